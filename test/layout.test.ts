@@ -6,10 +6,13 @@ import { shippedPath } from "../shared/base/package-root.ts";
 /** A folder may import from itself and from the rows above its own. */
 const ROWS = [
   ["base"],
-  ["agent", "transcript", "trace"],
-  ["students", "evidence", "research"],
+  ["agent", "storage", "transcript"],
+  ["trace"],
+  ["students"],
+  ["checks"],
+  ["drafting", "research"],
   ["workflows"],
-  ["models", "runs"],
+  ["offline", "runs"],
   ["eval", "http"],
   ["wiring"],
   ["functions"],

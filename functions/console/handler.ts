@@ -5,11 +5,11 @@ import { shippedPath } from "../../shared/base/package-root.ts";
 import { consoleApp } from "../../shared/http/console-app.ts";
 import { loadPage } from "../../shared/http/page.ts";
 import { PAGE_FOLDER, stackVariable } from "../../shared/wiring/aws/deployment.ts";
-import { lambdaDesk } from "../../shared/wiring/aws/lambda-desk.ts";
+import { lambdaDesk } from "../../shared/wiring/aws/lambda-services.ts";
 import { tracesTable } from "../../shared/wiring/aws/tables.ts";
-import { answerGateway } from "../doors/gateway.ts";
-import { guarded } from "../doors/guard.ts";
-import { log } from "../doors/log.ts";
+import { guarded } from "../common/error-boundary.ts";
+import { answerGateway } from "../common/gateway.ts";
+import { log } from "../common/log.ts";
 
 const app = lazy(async () => {
   const traces = tracesTable(stackVariable("MENTOR_TRACES_TABLE"), systemClock);

@@ -1,3 +1,3 @@
-import { workflowHandler } from "../doors/workflow-handler.ts";
+import { workflowHandler } from "../common/workflow-handler.ts";
 
 export const handler = workflowHandler("new-student");

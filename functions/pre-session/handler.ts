@@ -1,4 +1,4 @@
-import { workflowHandler } from "../doors/workflow-handler.ts";
+import { workflowHandler } from "../common/workflow-handler.ts";
 import { runTick } from "./tick.ts";
 
 export const handler = workflowHandler("pre-session", runTick);

@@ -1,7 +1,7 @@
 import { isPassingFault, toDeskError } from "../../shared/base/errors.ts";
-import { queueDueBriefs } from "../../shared/runs/schedule.ts";
-import { log } from "../doors/log.ts";
-import type { RunTick } from "../doors/queue.ts";
+import { queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
+import { log } from "../common/log.ts";
+import type { RunTick } from "../common/queue.ts";
 
 export const runTick: RunTick = async ({ desk, queue }, { signal }) => {
   try {

@@ -10,7 +10,7 @@ import type { Queue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import type { LogLine } from "../../shared/base/log.ts";
 import { STACK_NAME } from "../../shared/wiring/aws/deployment.ts";
-import type { DeskFunction } from "./desk-function.ts";
+import type { DeskFunction } from "./app-function.ts";
 
 type Props = { api: HttpApi; functions: DeskFunction[]; deadLetterQueues: Queue[]; email?: string };
 

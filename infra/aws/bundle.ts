@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import { OFFLINE_MODEL, WORKFLOWS } from "../../shared/base/names.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
+import { PROMPT_FILE } from "../../shared/drafting/prompts/prompts.ts";
 import { OWN_PROMPTS_FOLDER, PAGE_FOLDER } from "../../shared/wiring/aws/deployment.ts";
-import { PROMPT_FILE } from "../../shared/workflows/prompts.ts";
 import { DEFAULT_STACK_MODEL, type StackSettings } from "./settings.ts";
 import { credentialsFromEnvironment, leaveOut, NEVER_LOADED } from "./slim.ts";
 
@@ -59,8 +59,8 @@ export async function bundleFunction(
 function unusedParts(name: FunctionName, { model = DEFAULT_STACK_MODEL, profile }: Partial<StackSettings>): RegExp[] {
   return [
     ...(name === "console" || model === OFFLINE_MODEL ? [/\/models\/claude\.ts$/] : []),
-    ...(name === "console" || model !== OFFLINE_MODEL ? [/\/models\/offline\/model\.ts$/] : []),
-    ...(profile === "example" ? [/\/students\/notion\/source\.ts$/] : []),
+    ...(name === "console" || model !== OFFLINE_MODEL ? [/\/offline\/model\.ts$/] : []),
+    ...(profile === "example" ? [/\/sources\/notion\/source\.ts$/] : []),
   ];
 }
 

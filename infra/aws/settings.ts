@@ -1,9 +1,9 @@
 import { DeskError } from "../../shared/base/errors.ts";
-import { readExampleStudents } from "../../shared/students/example-file.ts";
-import { parseNotionRoot } from "../../shared/students/notion/root.ts";
+import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
+import { readExampleStudents } from "../../shared/students/sources/example/file.ts";
+import { parseNotionRoot } from "../../shared/students/sources/notion/root.ts";
 import { readEnvFile } from "../../shared/wiring/env-file.ts";
 import { readSettings, type Settings } from "../../shared/wiring/settings.ts";
-import { loadPrompts } from "../../shared/workflows/prompts.ts";
 
 export const DEFAULT_STACK_MODEL = "claude-opus-5-5";
 

@@ -4,11 +4,11 @@ import type { Table } from "aws-cdk-lib/aws-dynamodb";
 import type { CfnSecret } from "aws-cdk-lib/aws-secretsmanager";
 import type { Queue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
-import { deliveriesToOutlast } from "../../functions/doors/redelivery.ts";
+import { deliveriesToOutlast } from "../../functions/common/redelivery.ts";
 import { HOUR } from "../../shared/base/clock.ts";
 import { OFFLINE_MODEL, WORKFLOWS, type WorkflowName } from "../../shared/base/names.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
-import { RUNS_TABLE } from "../../shared/runs/stores/dynamo-records.ts";
+import { RUNS_TABLE } from "../../shared/storage/dynamo-records.ts";
 import { TRACES_TABLE } from "../../shared/trace/dynamo-store.ts";
 import {
   runQueueVariable,
@@ -17,8 +17,8 @@ import {
   TRACE_QUEUE_VARIABLE,
 } from "../../shared/wiring/aws/deployment.ts";
 import { Alarms } from "./alarms.ts";
+import { DeskFunction } from "./app-function.ts";
 import type { FunctionName } from "./bundle.ts";
-import { DeskFunction } from "./desk-function.ts";
 import { Gateway } from "./gateway.ts";
 import { createDeadLetterQueue, createQueue } from "./queues.ts";
 import { scheduleBriefs } from "./schedule.ts";

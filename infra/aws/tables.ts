@@ -8,7 +8,7 @@ import {
   TableEncryption,
 } from "aws-cdk-lib/aws-dynamodb";
 import type { Construct } from "constructs";
-import { RUNS_TABLE } from "../../shared/runs/stores/dynamo-records.ts";
+import { RUNS_TABLE } from "../../shared/storage/dynamo-records.ts";
 import { TRACES_TABLE } from "../../shared/trace/dynamo-store.ts";
 
 const text = (name: string): Attribute => ({ name, type: AttributeType.STRING });

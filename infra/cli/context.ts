@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { lazy } from "../../shared/base/lazy.ts";
 import type { Log } from "../../shared/base/log.ts";
-import type { LaptopDesk } from "../../shared/wiring/laptop.ts";
+import type { LaptopDesk } from "../../shared/wiring/local-services.ts";
 import { readSettings, type SettingSources, type Settings } from "../../shared/wiring/settings.ts";
 import type { Stream, Terminal } from "./terminal.ts";
 
@@ -35,6 +35,6 @@ export function createContext(io: Io, terminal: Terminal, flags: SettingSources[
     ...io,
     terminal,
     settings,
-    desk: async (log = quiet) => (await import("../../shared/wiring/laptop.ts")).laptopDesk(settings(), log),
+    desk: async (log = quiet) => (await import("../../shared/wiring/local-services.ts")).laptopDesk(settings(), log),
   };
 }

@@ -5,7 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { SECOND } from "../../shared/base/clock.ts";
 import { DeskError, systemCodeOf } from "../../shared/base/errors.ts";
 import { respond } from "../../shared/http/respond.ts";
-import type { Desk } from "../../shared/runs/desk.ts";
+import type { Desk } from "../../shared/runs/services.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** How long a request that is under way has to finish when the server closes. */

@@ -1,10 +1,10 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
 import { toDeskError } from "../../shared/base/errors.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
-import type { Desk, RunQueue } from "../../shared/runs/desk.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
-import { type Delivery, workRun } from "../../shared/runs/work.ts";
-import { withShift } from "./shift.ts";
+import type { Desk, RunQueue } from "../../shared/runs/services.ts";
+import { type Delivery, workRun } from "../../shared/runs/work/work.ts";
+import { withShift } from "./deadline.ts";
 
 const WORKERS_PER_WORKFLOW = 2;
 const FIRST_REDELIVERY_MS = SECOND;

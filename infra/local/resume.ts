@@ -1,6 +1,6 @@
-import type { Desk, RunQueue } from "../../shared/runs/desk.ts";
 import { hasWorkLeft, type RunRecord } from "../../shared/runs/record.ts";
 import { allRuns } from "../../shared/runs/run-store.ts";
+import type { Desk, RunQueue } from "../../shared/runs/services.ts";
 
 /** Queues what earlier processes left, oldest first. A live process keeps its run: that delivery is put off. */
 export async function resumeRuns(desk: Desk, queue: RunQueue): Promise<void> {

@@ -1,9 +1,9 @@
 import { MINUTE } from "../../shared/base/clock.ts";
 import { addDays, instantOf, whenAt } from "../../shared/base/dates.ts";
 import { isPassingFault, toDeskError } from "../../shared/base/errors.ts";
-import type { Desk, RunQueue } from "../../shared/runs/desk.ts";
-import { queueDueBriefs } from "../../shared/runs/schedule.ts";
-import { withShift } from "./shift.ts";
+import type { Desk, RunQueue } from "../../shared/runs/services.ts";
+import { queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
+import { withShift } from "./deadline.ts";
 
 /** A timer stands still while a laptop sleeps, and knows nothing of a clock that is set, so the time is looked at often. */
 const LOOK_EVERY_MS = MINUTE;

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { DeskError } from "../../shared/base/errors.ts";
 import type { PageFiles } from "../../shared/http/page.ts";
-import type { LaptopDesk } from "../../shared/wiring/laptop.ts";
+import type { LaptopDesk } from "../../shared/wiring/local-services.ts";
 import { type Listener, listen } from "./listener.ts";
 import { localQueue } from "./queue.ts";
 import { resumeRuns } from "./resume.ts";

@@ -4,8 +4,8 @@ import { chmod, mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../../shared/base/decode.ts";
 import { DeskError } from "../../shared/base/errors.ts";
-import { fileFault } from "../../shared/base/storage-faults.ts";
-import { withLock, withStagedFile } from "../../shared/runs/stores/safe-files.ts";
+import { fileFault } from "../../shared/storage/errors.ts";
+import { withLock, withStagedFile } from "../../shared/storage/safe-files.ts";
 
 /** The token in `home`, made the first time that it is asked for. Two servers that start together get the same one. */
 export async function keptToken(home: string): Promise<string> {

@@ -3,8 +3,8 @@ import { answerOf, failureOf } from "../agent/endings.ts";
 import { parseAnswer, toJsonSchema } from "../agent/json-schema.ts";
 import { type Agent, runAgent } from "../agent/loop.ts";
 import { type Model, userText } from "../agent/model.ts";
+import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Turn } from "../transcript/types.ts";
-import type { Prompts } from "../workflows/prompts.ts";
 
 export type Judging = { model: Model; prompts: Prompts; signal: AbortSignal; onEvent?: Agent["onEvent"] };
 

@@ -6,7 +6,7 @@ import { isCalendarDate } from "../base/dates.ts";
 import { DeskError } from "../base/errors.ts";
 import { WORKFLOWS } from "../base/names.ts";
 import { fold, sha256 } from "../base/text.ts";
-import { exampleStudent } from "../students/example-file.ts";
+import { exampleStudent } from "../students/sources/example/file.ts";
 import { assertRunnable } from "../transcript/limits.ts";
 import { readTranscript } from "../transcript/read.ts";
 import type { Transcript } from "../transcript/types.ts";

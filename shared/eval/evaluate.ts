@@ -2,12 +2,13 @@ import type { Model } from "../agent/model.ts";
 import { type Clock, MINUTE } from "../base/clock.ts";
 import { isInputError, toDeskError } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
-import { exampleSource } from "../students/example-source.ts";
+import { Meter } from "../drafting/conversation/attempt-tracker.ts";
+import { draftRun } from "../drafting/draft.ts";
+import type { Prompts } from "../drafting/prompts/prompts.ts";
+import type { Draft } from "../drafting/render/draft-schema.ts";
+import { exampleSource } from "../students/sources/example/source.ts";
 import { NO_TRACER } from "../trace/tracer.ts";
-import { draftRun } from "../workflows/draft.ts";
-import type { Draft } from "../workflows/draft-schema.ts";
-import { Meter } from "../workflows/meter.ts";
-import type { Prompts } from "../workflows/prompts.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import type { EvalCase } from "./cases.ts";
 import { judgeDraft } from "./judge.ts";
 import type { CaseResult, Evaluation, Spend } from "./report.ts";
@@ -64,7 +65,7 @@ function draftCase(evalCase: EvalCase, meter: Meter, { model, prompts, signal }:
   const others = otherStudents.map((other, at) => ({ ...other, recordId: `other-${at}` }));
   return draftRun(
     {
-      workflow,
+      workflow: WORKFLOW_BY_NAME[workflow],
       student: { name: student.name, recordId: isNew ? undefined : own.recordId },
       learningPath: isNew ? student.path : undefined,
       when: { date },

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { lenientEnum } from "../agent/json-schema.ts";
 import type { Notice } from "../base/errors.ts";
-import type { Check } from "../evidence/notes-check.ts";
-import { createQuoteIndex, type QuoteIndex } from "../evidence/quotes.ts";
+import type { Check } from "../checks/any-notes/check-notes.ts";
+import { createQuoteIndex, type QuoteIndex } from "../checks/evidence/quotes.ts";
+import { inert } from "../drafting/inert.ts";
 import type { Turn } from "../transcript/types.ts";
-import { inert } from "../workflows/inert.ts";
 import { askJudge, type Judging, numberedTurns } from "./ask-judge.ts";
 
 /** Keeps each answer far below the model's output limit, however long the notes are. */

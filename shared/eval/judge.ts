@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Draft } from "../workflows/draft-schema.ts";
-import { findNamed } from "../workflows/guide.ts";
+import { findNamed } from "../drafting/prompts/guide.ts";
+import type { Draft } from "../drafting/render/draft-schema.ts";
 import { askJudge, type Judging, numberedTurns } from "./ask-judge.ts";
 import type { EvalCase } from "./cases.ts";
 

@@ -1,7 +1,7 @@
 import { UNCONFIRMED } from "../base/wording.ts";
+import type { Draft } from "../drafting/render/draft-schema.ts";
 import { fromMarkdown, type NoteBlock } from "../students/note-blocks.ts";
 import { partSections } from "../students/note-sections.ts";
-import type { Draft } from "../workflows/draft-schema.ts";
 import { partProfile } from "../workflows/new-student.ts";
 
 export type DraftedItem = { line: string; task: string; owner: "student" | "mentor" | "unclear"; due: string | null };

@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DeskError, systemCodeOf } from "../base/errors.ts";
-import { withStagedFile } from "../runs/stores/safe-files.ts";
+import { withStagedFile } from "../storage/safe-files.ts";
 import { isFolder } from "./is-folder.ts";
 
 export type ReportFiles = { json: string; html: string };

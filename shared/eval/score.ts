@@ -1,5 +1,5 @@
 import { collapseSpace, fold } from "../base/text.ts";
-import type { Draft } from "../workflows/draft-schema.ts";
+import type { Draft } from "../drafting/render/draft-schema.ts";
 import type { EvalCase, Expectations } from "./cases.ts";
 import { type ExpectedItem, hasWords, pairItems } from "./matching.ts";
 import type { Metric, Outcome } from "./metrics.ts";

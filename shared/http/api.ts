@@ -1,4 +1,4 @@
-import type { Desk, RunQueue } from "../runs/desk.ts";
+import type { Desk, RunQueue } from "../runs/services.ts";
 import type { TraceStore } from "../trace/store.ts";
 
 /** What the routes need from their host: a Lambda, or `mentor serve`. */

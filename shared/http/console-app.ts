@@ -1,12 +1,12 @@
 import { Hono } from "hono/tiny";
 import { SECOND } from "../base/clock.ts";
 import { lazy } from "../base/lazy.ts";
-import { approveRun } from "../runs/approve.ts";
+import { approveRequest, readFields, redoRequest } from "../drafting/request.ts";
+import { approveRun } from "../runs/approve/approve.ts";
 import { startShift } from "../runs/lease.ts";
 import { deleteRun } from "../runs/run-store.ts";
-import { redoRun } from "../runs/submit.ts";
+import { redoRun } from "../runs/submit/submit.ts";
 import { waitForRun } from "../runs/wait.ts";
-import { approveRequest, readFields, redoRequest } from "../workflows/request.ts";
 import type { Api } from "./api.ts";
 import { readBody } from "./body.ts";
 import { runsAt, studentsOf, tracesAt } from "./lists.ts";

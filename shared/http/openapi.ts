@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { WORKFLOWS, type WorkflowName } from "../base/names.ts";
+import { approveRequest, REQUESTS, redoRequest } from "../drafting/request.ts";
 import { errorSchema, runSchema } from "../runs/view.ts";
-import { approveRequest, REQUESTS, redoRequest } from "../workflows/request.ts";
 import { FORM_TYPES } from "./body.ts";
 import { runList, runsQuery, studentList, traceList, tracesQuery } from "./lists.ts";
 import type { QuerySchema } from "./query.ts";

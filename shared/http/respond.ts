@@ -1,6 +1,6 @@
 import { SECOND } from "../base/clock.ts";
 import { type DeskError, httpStatusOf, toDeskError } from "../base/errors.ts";
-import type { Desk } from "../runs/desk.ts";
+import type { Desk } from "../runs/services.ts";
 
 const EVERY_ANSWER = {
   "cache-control": "no-store",

@@ -1,7 +1,7 @@
 import { Hono } from "hono/tiny";
 import type { WorkflowName } from "../base/names.ts";
-import { readSubmission, submitRun } from "../runs/submit.ts";
-import { readRunRequest } from "../workflows/request.ts";
+import { readRunRequest } from "../drafting/request.ts";
+import { readSubmission, submitRun } from "../runs/submit/submit.ts";
 import type { RunApi } from "./api.ts";
 import { readBody } from "./body.ts";
 import { readQuery } from "./query.ts";

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from "../base/clock.ts";
-import type { Desk } from "./desk.ts";
+import type { Desk } from "./services.ts";
 
 export type Lease = { until: number; holder?: string };
 

@@ -2,8 +2,8 @@ import { DAY, HOUR, MINUTE } from "../base/clock.ts";
 import type { When } from "../base/dates.ts";
 import type { ErrorBody, Notice } from "../base/errors.ts";
 import type { Attendance, Guard, Profile, Trigger, WorkflowName } from "../base/names.ts";
+import type { Draft } from "../drafting/render/draft-schema.ts";
 import type { Transcript } from "../transcript/types.ts";
-import type { Draft } from "../workflows/draft-schema.ts";
 import type { Lease } from "./lease.ts";
 
 export const RUNS_KEPT_MS = 30 * DAY;

@@ -1,11 +1,11 @@
 import { DeskError, isPassingFault, toDeskError } from "../base/errors.ts";
 import { RUN_ID } from "../base/ids.ts";
 import type { WorkflowName } from "../base/names.ts";
-import { type Page, type RecordBody, readVersioned, updateRecord } from "../base/records.ts";
+import { type Page, type RecordBody, readVersioned, updateRecord } from "../storage/records.ts";
 import type { Transcript } from "../transcript/types.ts";
-import type { Desk } from "./desk.ts";
 import { leaseWhileWriteShows } from "./lease.ts";
 import { asOf, RUNS_KEPT_MS, type RunInput, type RunRecord, type Tombstone } from "./record.ts";
+import type { Desk } from "./services.ts";
 
 type Stores = Pick<Desk, "records" | "clock">;
 

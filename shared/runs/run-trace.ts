@@ -1,7 +1,7 @@
 import type { SourceRequest, StudentSource } from "../students/source.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
-import type { Desk } from "./desk.ts";
 import type { RunRecord } from "./record.ts";
+import type { Desk } from "./services.ts";
 
 /** Each try at approval numbers its events from a multiple of this, so they sort after the attempt's own. */
 const SEQS_PER_APPROVAL = 10_000;

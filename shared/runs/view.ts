@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ERROR_CODES } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { ATTENDANCES, WORKFLOWS } from "../base/names.ts";
-import { draftSchema, notice } from "../workflows/draft-schema.ts";
+import { draftSchema, notice } from "../drafting/render/draft-schema.ts";
 import { isUnfinished, RUN_STATUSES, type RunRecord } from "./record.ts";
 
 export const errorSchema = z.object({

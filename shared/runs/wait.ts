@@ -1,7 +1,7 @@
 import { SECOND } from "../base/clock.ts";
-import type { Desk } from "./desk.ts";
 import { hasWorkLeft, type RunRecord } from "./record.ts";
 import { getRun } from "./run-store.ts";
+import type { Desk } from "./services.ts";
 
 /** The run once it has ended, or as it stands after `ms`. */
 export async function waitForRun(desk: Desk, id: string, ms: number, signal?: AbortSignal): Promise<RunRecord> {

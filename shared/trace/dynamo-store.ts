@@ -9,7 +9,7 @@ import {
 } from "@aws-sdk/client-dynamodb";
 import { type Clock, DAY, SECOND } from "../base/clock.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
-import { tableFault } from "../base/storage-faults.ts";
+import { tableFault } from "../storage/errors.ts";
 import { eventKeyOf, type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,

@@ -2,7 +2,7 @@ import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Clock } from "../base/clock.ts";
 import { systemCodeOf } from "../base/errors.ts";
-import { fileFault } from "../base/storage-faults.ts";
+import { fileFault } from "../storage/errors.ts";
 import { type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,

@@ -1,6 +1,6 @@
 import { type Clock, DAY } from "../base/clock.ts";
 import { DeskError } from "../base/errors.ts";
-import type { Page } from "../base/records.ts";
+import type { Page } from "../storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "./events.ts";
 import type { TraceQuery } from "./store.ts";
 

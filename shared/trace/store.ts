@@ -1,4 +1,4 @@
-import type { Page } from "../base/records.ts";
+import type { Page } from "../storage/records.ts";
 import type { TraceEvent } from "./events.ts";
 
 /** Where a run sends its events: a file, a table, or the queue in front of the trace Lambda. */

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { UNCONFIRMED } from "../base/wording.ts";
-import type { Claim } from "../evidence/types.ts";
+import type { Claim } from "../checks/evidence/types.ts";
+import { sessionSheet } from "../drafting/answer/check-session.ts";
+import { checkedLine, type Line, plainLine, type Section } from "../drafting/answer/checked-answer.ts";
+import { claims, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
+import { findNamed } from "../drafting/prompts/guide.ts";
+import type { Review, Workflow } from "../drafting/workflow.ts";
 import type { NoteBlock } from "../students/note-blocks.ts";
 import { partHeaded } from "../students/note-sections.ts";
 import type { StudentFacts } from "../students/source.ts";
-import { findNamed } from "./guide.ts";
-import { claims, namedFact, sessionFields } from "./session-answer.ts";
-import { sessionSheet } from "./session-sheet.ts";
-import { checkedLine, type Line, plainLine, type Section } from "./sheet.ts";
-import type { Review, Workflow } from "./workflow.ts";
 
 const { concerns, ...firstSessionFields } = sessionFields;
 const answer = z.object({
@@ -22,6 +22,7 @@ export type NewStudentAnswer = z.output<typeof answer>;
 const UNKNOWN = "unknown";
 
 export const newStudent: Workflow<NewStudentAnswer> = {
+  name: "new-student",
   title: "New student",
   instructions: ["common", "session", "new-student"],
   requiredTools: ["get_student_context", "get_path_context"],

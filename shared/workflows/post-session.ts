@@ -1,18 +1,19 @@
 import * as z from "zod";
-import { checkMilestone } from "../evidence/finished-work.ts";
-import { earlierItemLines } from "./action-items.ts";
-import { findNamed } from "./guide.ts";
-import { inert } from "./inert.ts";
-import { earlierItems, namedFact, sessionFields } from "./session-answer.ts";
-import { sessionSheet } from "./session-sheet.ts";
-import { checkedLine, type Line, withProblems } from "./sheet.ts";
-import type { Review, Workflow } from "./workflow.ts";
+import { checkMilestone } from "../checks/flags/finished-work.ts";
+import { earlierItemLines } from "../drafting/answer/action-items.ts";
+import { sessionSheet } from "../drafting/answer/check-session.ts";
+import { checkedLine, type Line, withProblems } from "../drafting/answer/checked-answer.ts";
+import { earlierItems, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
+import { inert } from "../drafting/inert.ts";
+import { findNamed } from "../drafting/prompts/guide.ts";
+import type { Review, Workflow } from "../drafting/workflow.ts";
 
 const { objectives, report, ...notesFields } = sessionFields;
 const answer = z.object({ ...notesFields, earlierItems, milestone: namedFact, objectives, report });
 export type PostSessionAnswer = z.output<typeof answer>;
 
 export const postSession: Workflow<PostSessionAnswer> = {
+  name: "post-session",
   title: "Session notes",
   instructions: ["common", "session", "post-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],

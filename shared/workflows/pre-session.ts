@@ -1,10 +1,10 @@
 import * as z from "zod";
 import type { Notice } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import { openItemLine } from "./action-items.ts";
-import type { NotesContext } from "./context.ts";
-import { checkedLine, flaggedLine, type Line } from "./sheet.ts";
-import type { Workflow } from "./workflow.ts";
+import { openItemLine } from "../drafting/answer/action-items.ts";
+import { checkedLine, flaggedLine, type Line } from "../drafting/answer/checked-answer.ts";
+import type { NotesContext } from "../drafting/context/context.ts";
+import type { Workflow } from "../drafting/workflow.ts";
 
 const answer = z.object({
   readFirst: z.array(z.string()),
@@ -17,6 +17,7 @@ export const DEFAULT_SESSION_MINUTES = 45;
 const READ_FIRST_LINES = 3;
 
 export const preSession: Workflow<PreSessionAnswer> = {
+  name: "pre-session",
   title: "Brief",
   instructions: ["common", "pre-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],

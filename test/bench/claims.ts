@@ -2,7 +2,7 @@
 // One dialogue a line: {"dialogue": "Speaker: text\n…", "claims": [{"claim": "…", "supported": true}]}
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { checkNotes } from "../../shared/evidence/notes-check.ts";
+import { checkNotes } from "../../shared/checks/any-notes/check-notes.ts";
 import { readTranscript } from "../../shared/transcript/read.ts";
 
 const Dialogue = z.object({

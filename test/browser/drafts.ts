@@ -1,7 +1,7 @@
 import type { Model } from "../../shared/agent/model.ts";
+import { scriptedModel } from "../../shared/agent/models/scripted.ts";
 import { DeskError } from "../../shared/base/errors.ts";
-import { offlineModel } from "../../shared/models/offline/model.ts";
-import { scriptedModel } from "../../shared/models/scripted.ts";
+import { offlineModel } from "../../shared/offline/model.ts";
 import { claim, emptyAnswer, rebuildItem, reportWith } from "../support/answers.ts";
 
 export const worryingSession = {

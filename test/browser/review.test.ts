@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scriptedModel } from "../../shared/models/scripted.ts";
+import { scriptedModel } from "../../shared/agent/models/scripted.ts";
 import { sampleReply, sampleSession } from "../support/answers.ts";
 import { forgetfulModel, withholdingModel, worriedModel, worryingSession } from "./drafts.ts";
 import { inspect } from "./inspect.ts";

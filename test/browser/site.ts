@@ -4,7 +4,7 @@ import { startServer } from "../../infra/local/server.ts";
 import { DAY, systemClock } from "../../shared/base/clock.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { loadPage } from "../../shared/http/page.ts";
-import { testDesk } from "../support/desk.ts";
+import { testDesk } from "../support/services.ts";
 import { shared } from "./browser.ts";
 
 export const TOKEN = "test+token/0123456789abcdef=";

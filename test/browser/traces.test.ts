@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { systemClock } from "../../shared/base/clock.ts";
-import { notionSource } from "../../shared/students/notion/source.ts";
+import { notionSource } from "../../shared/students/sources/notion/source.ts";
 import { fileTraces } from "../../shared/trace/file-store.ts";
 import { RUNS_PER_PAGE } from "../../shared/trace/selection.ts";
 import { notionStandIn } from "../stand-ins/notion.ts";
 import { studentsRoot } from "../stand-ins/notion-students.ts";
-import { runOnce } from "../support/desk.ts";
+import { runOnce } from "../support/services.ts";
 import { tempFolder } from "../support/temp.ts";
 import { unreliableModel } from "./drafts.ts";
 import { inspect } from "./inspect.ts";

@@ -13,7 +13,9 @@ test("the post-session function's code is at most 900 KiB at its largest, with C
   });
   const files = Object.values(outputs);
   const parts = files.flatMap(({ inputs }) => Object.keys(inputs));
-  expect(parts).toEqual(expect.arrayContaining(["shared/models/claude.ts", "shared/students/notion/source.ts"]));
+  expect(parts).toEqual(
+    expect.arrayContaining(["shared/agent/models/claude.ts", "shared/students/sources/notion/source.ts"]),
+  );
   expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(900 * 1024);
 });
 

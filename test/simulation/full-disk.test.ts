@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { testCli } from "../support/cli.ts";
-import { SAMPLE_TRANSCRIPT } from "../support/desk.ts";
+import { SAMPLE_TRANSCRIPT } from "../support/services.ts";
 
 const disk = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY }));
 

@@ -1,7 +1,7 @@
 import { HOUR } from "../../shared/base/clock.ts";
 import { isPassingFault } from "../../shared/base/errors.ts";
-import { allRecords } from "../../shared/base/records.ts";
 import { asOf, type RunRecord } from "../../shared/runs/record.ts";
+import { allRecords } from "../../shared/storage/records.ts";
 import type { TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
 import type { Mentor } from "./mentor.ts";

@@ -1,9 +1,9 @@
 import "../support/clean-environment.ts";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { FAULTS } from "./fault-plan.ts";
 import { killAfterEachStep, PLAIN_STORIES } from "./kills.ts";
 import { simulate } from "./simulate.ts";
 import { OPEN_STORES } from "./stores.ts";
-import { FAULTS } from "./weather.ts";
 
 const SHOWN_PER_SEED = 10;
 

@@ -1,13 +1,13 @@
 import { DAY, HOUR, MINUTE } from "../../shared/base/clock.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { paragraph } from "../stand-ins/notion-blocks.ts";
+import { badSpells } from "./fault-plan.ts";
 import { checkInvariants } from "./invariants.ts";
 import { createMentor, type Mentor } from "./mentor.ts";
 import { seededRandom } from "./random.ts";
 import { OPEN_STORES, type StoreKind } from "./stores.ts";
 import { inventStudent, marker } from "./students.ts";
 import { createSystem } from "./system.ts";
-import { badSpells } from "./weather.ts";
 import { createWorld, type Invariant, type WorldOptions } from "./world.ts";
 
 const START = Date.parse("2026-03-02T00:00Z");

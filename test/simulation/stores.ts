@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Clock } from "../../shared/base/clock.ts";
-import { fileRecords } from "../../shared/runs/stores/file-records.ts";
+import { fileRecords } from "../../shared/storage/file-records.ts";
 import { fileTraces } from "../../shared/trace/file-store.ts";
 import { memoryRecords, memoryTraces } from "../support/memory-stores.ts";
-import type { Stores } from "./services.ts";
+import type { Stores } from "./faulty-services.ts";
 
 export const OPEN_STORES = {
   async memory(clock) {
@@ -20,7 +20,7 @@ export const OPEN_STORES = {
 
   async dynamo(clock) {
     const { startDynamo } = await import("../stand-ins/dynamo.ts");
-    const { dynamoRecords } = await import("../../shared/runs/stores/dynamo-records.ts");
+    const { dynamoRecords } = await import("../../shared/storage/dynamo-records.ts");
     const { dynamoTraces } = await import("../../shared/trace/dynamo-store.ts");
     const { client, runsTable, tracesTable, close } = await startDynamo();
     return {

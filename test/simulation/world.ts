@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { MINUTE } from "../../shared/base/clock.ts";
 import type { ErrorCode } from "../../shared/base/errors.ts";
+import { createWeather, type Spell } from "./fault-plan.ts";
 import { seededRandom } from "./random.ts";
 import { createScheduler, type Owner } from "./scheduler.ts";
-import { createWeather, type Spell } from "./weather.ts";
 
 /** One invocation of a Lambda. */
 export type Process = Owner & {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { CLAUDE_MODELS } from "../../shared/base/claude-models.ts";
-import { offlineModel } from "../../shared/models/offline/model.ts";
+import { offlineModel } from "../../shared/offline/model.ts";
 import { refusalOf } from "./anthropic-rules.ts";
 
 /** A reply, an HTTP error, or a stream that goes wrong after it has begun. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { CreateTableCommand, DynamoDBClient, waitUntilTableExists } from "@aws-sdk/client-dynamodb";
 import dynalite from "dynalite";
-import { RUNS_TABLE } from "../../shared/runs/stores/dynamo-records.ts";
+import { RUNS_TABLE } from "../../shared/storage/dynamo-records.ts";
 import { TRACES_TABLE } from "../../shared/trace/dynamo-store.ts";
 import { awsClientConfig } from "../../shared/wiring/aws/client-config.ts";
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { SAMPLE_TRANSCRIPT } from "./desk.ts";
+import { SAMPLE_TRANSCRIPT } from "./services.ts";
 
 /** Maya's session of eight turns, on a Tuesday. */
 export const sampleSession = {

@@ -1,4 +1,4 @@
-import { readBriefing } from "../../shared/workflows/briefing.ts";
+import { readBriefing } from "../../shared/drafting/conversation/model-input.ts";
 import { claim, emptyAnswer, reportWith } from "./answers.ts";
 
 export const marker = "ZQXMARKER";

@@ -1,5 +1,5 @@
 import type { Clock } from "../../shared/base/clock.ts";
-import type { RecordStore, StoredRecord } from "../../shared/base/records.ts";
+import type { RecordStore, StoredRecord } from "../../shared/storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
 

@@ -1,8 +1,8 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
-import { approveRun } from "../../../shared/runs/approve.ts";
+import { approveRequest, readFields } from "../../../shared/drafting/request.ts";
+import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { COMMAND_BUDGET_MS, startShift } from "../../../shared/runs/lease.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
-import { approveRequest, readFields } from "../../../shared/workflows/request.ts";
 import type { Context } from "../context.ts";
 import { readNotesFile } from "../input.ts";
 

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { AgentEvent } from "../../../shared/agent/loop.ts";
 import { textOf } from "../../../shared/agent/model.ts";
+import { readScript, scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
-import { readScript, scriptedModel } from "../../../shared/models/scripted.ts";
 import { ask } from "../../../shared/research/ask.ts";
 import { COMMAND_BUDGET_MS, startShift } from "../../../shared/runs/lease.ts";
 import type { Context } from "../context.ts";

@@ -1,10 +1,11 @@
 import { isInputError } from "../../../shared/base/errors.ts";
 import { collapseSpace, plural, withoutControls } from "../../../shared/base/text.ts";
-import type { Desk } from "../../../shared/runs/desk.ts";
-import { laptopDesk } from "../../../shared/wiring/laptop.ts";
+import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
+import { systemPromptOf } from "../../../shared/drafting/workflow.ts";
+import type { Desk } from "../../../shared/runs/services.ts";
+import { laptopDesk } from "../../../shared/wiring/local-services.ts";
 import type { Settings } from "../../../shared/wiring/settings.ts";
-import { loadPrompts } from "../../../shared/workflows/prompts.ts";
-import { systemPromptOf, WORKFLOW_BY_NAME } from "../../../shared/workflows/workflows.ts";
+import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
 import { checkModel } from "../doctor/model.ts";

@@ -1,6 +1,6 @@
 import { DeskError } from "../../../shared/base/errors.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/ids.ts";
-import type { Desk } from "../../../shared/runs/desk.ts";
+import type { Desk } from "../../../shared/runs/services.ts";
 import { findStudent } from "../../../shared/students/match.ts";
 import type { TraceEvent } from "../../../shared/trace/events.ts";
 import { readSince } from "../../../shared/trace/since.ts";

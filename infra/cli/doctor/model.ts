@@ -1,9 +1,9 @@
 import { toJsonSchema } from "../../../shared/agent/json-schema.ts";
 import { userText } from "../../../shared/agent/model.ts";
 import { OFFLINE_MODEL, WORKFLOWS } from "../../../shared/base/names.ts";
-import type { Desk } from "../../../shared/runs/desk.ts";
-import { TOOL_DEFINITIONS } from "../../../shared/workflows/tools.ts";
-import { WORKFLOW_BY_NAME } from "../../../shared/workflows/workflows.ts";
+import { TOOL_DEFINITIONS } from "../../../shared/drafting/context/tools.ts";
+import type { Desk } from "../../../shared/runs/services.ts";
+import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import { type Check, failed, ok } from "./check.ts";
 
 /** Any reply will do: the API checks the schemas and tools before it answers at all. */

@@ -1,11 +1,11 @@
 import { isPassingFault } from "../../../shared/base/errors.ts";
 import { foldedWords, plural } from "../../../shared/base/text.ts";
-import type { Desk } from "../../../shared/runs/desk.ts";
-import { readMeets, readNextSession } from "../../../shared/runs/slots.ts";
+import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
+import type { Desk } from "../../../shared/runs/services.ts";
 import { latestNotes } from "../../../shared/students/latest-notes.ts";
-import { isNotionSource, type Unused } from "../../../shared/students/notion/source.ts";
+import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
 import type { RosterEntry, StudentFacts, StudentSource } from "../../../shared/students/source.ts";
-import { findNamed, type Guide } from "../../../shared/workflows/guide.ts";
+import { isNotionSource, type Unused } from "../../../shared/students/sources/notion/source.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
 const END_OF_TIME = { date: "9999-12-31" };

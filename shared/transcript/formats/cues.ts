@@ -2,8 +2,8 @@ import type { Notice } from "../../base/errors.ts";
 import type { Line } from "../lines.ts";
 import { CHAT_WARNING, type Reading } from "../reading.ts";
 import { countFromStart, secondsOf } from "../times.ts";
+import { isFooter, sortLooseLines } from "./boilerplate.ts";
 import { attributeCues, type Cue } from "./cue-speakers.ts";
-import { isFooter, sortLooseLines } from "./furniture.ts";
 
 const STAMP = String.raw`\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,7})?`;
 const LONG_STAMP = String.raw`\d{1,2}:\d\d:\d\d(?:[.,:]\d{1,3})?`;

@@ -10,7 +10,7 @@ import {
 import { type Line, SHORT_LINE } from "../lines.ts";
 import { CHAT_WARNING } from "../reading.ts";
 import { DATE_BEFORE, EARLY_START, secondsOf, TIME } from "../times.ts";
-import { readsAsSentence } from "./furniture.ts";
+import { readsAsSentence } from "./boilerplate.ts";
 import { countEach, type Layout, type Opening } from "./layout.ts";
 
 // Layouts in which a name and a time stand above the speech.

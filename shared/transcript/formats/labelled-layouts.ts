@@ -3,7 +3,14 @@ import { chooseSpeakers, doubtWarning, hasTopicWord, type Labelled, likenessOf, 
 import type { Line } from "../lines.ts";
 import { tooLarge } from "../reading.ts";
 import { DATE_BEFORE, secondsOf, TIME } from "../times.ts";
-import { isCastField, isField, isFooter, isTitleOfMeeting, isTranscriptHeading, readsAsSentence } from "./furniture.ts";
+import {
+  isCastField,
+  isField,
+  isFooter,
+  isTitleOfMeeting,
+  isTranscriptHeading,
+  readsAsSentence,
+} from "./boilerplate.ts";
 import { bareTime } from "./headed-layouts.ts";
 import { countEach, type Layout, type Opening } from "./layout.ts";
 

@@ -2,7 +2,7 @@ import { MAX_LINES, toLines, tooManyLines } from "../lines.ts";
 import { type Reading, unsupported } from "../reading.ts";
 import { secondsOf } from "../times.ts";
 import type { Turn } from "../types.ts";
-import { sortLooseLines } from "./furniture.ts";
+import { sortLooseLines } from "./boilerplate.ts";
 
 // JSON and CSV exports: a list of records, each with some name for the words, the speaker and the start.
 

@@ -1,6 +1,6 @@
 import { DeskError } from "../../base/errors.ts";
 import type { Line } from "../lines.ts";
-import { countPlainWords, GRANOLA_NOTES, isField, isFooter, isSummaryHeading, sortLooseLines } from "./furniture.ts";
+import { countPlainWords, GRANOLA_NOTES, isField, isFooter, isSummaryHeading, sortLooseLines } from "./boilerplate.ts";
 import { bareTime } from "./headed-layouts.ts";
 import type { Layout } from "./layout.ts";
 

@@ -17,7 +17,7 @@ import {
   toolOf,
   withInsertsJoined,
   withoutInserts,
-} from "./furniture.ts";
+} from "./boilerplate.ts";
 import { bareTime, headedLayouts } from "./headed-layouts.ts";
 import { labelledLayout, splitTime, withRunOnTurnsSplit } from "./labelled-layouts.ts";
 import type { Layout } from "./layout.ts";

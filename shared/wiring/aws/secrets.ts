@@ -1,7 +1,7 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { type Clock, MINUTE } from "../../base/clock.ts";
 import { DeskError } from "../../base/errors.ts";
-import { isAwsRefusal } from "../../base/storage-faults.ts";
+import { isAwsRefusal } from "../../storage/errors.ts";
 import { SECRETS, type SecretKey, stackVariable } from "./deployment.ts";
 
 /** A changed key takes effect within this time, with no deployment. */

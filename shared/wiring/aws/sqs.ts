@@ -1,7 +1,7 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
 import { SECOND } from "../../base/clock.ts";
 import { DeskError } from "../../base/errors.ts";
-import type { RunQueue } from "../../runs/desk.ts";
+import type { RunQueue } from "../../runs/services.ts";
 import type { TraceSink } from "../../trace/store.ts";
 import { awsClientConfig } from "./client-config.ts";
 import { runQueueVariable, stackVariable } from "./deployment.ts";

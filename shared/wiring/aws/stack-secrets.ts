@@ -5,7 +5,7 @@ import {
   SecretsManagerClient,
 } from "@aws-sdk/client-secrets-manager";
 import { DeskError } from "../../base/errors.ts";
-import { isAwsRefusal, isRegionMissing } from "../../base/storage-faults.ts";
+import { isAwsRefusal, isRegionMissing } from "../../storage/errors.ts";
 import { awsClientConfig } from "./client-config.ts";
 import { SECRETS, type SecretKey, URL_TAG } from "./deployment.ts";
 

@@ -1,7 +1,7 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Clock } from "../../base/clock.ts";
-import type { RecordStore } from "../../base/records.ts";
-import { dynamoRecords } from "../../runs/stores/dynamo-records.ts";
+import { dynamoRecords } from "../../storage/dynamo-records.ts";
+import type { RecordStore } from "../../storage/records.ts";
 import { dynamoTraces } from "../../trace/dynamo-store.ts";
 import type { TraceStore } from "../../trace/store.ts";
 import { awsClientConfig } from "./client-config.ts";

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { answerOf } from "../../../shared/agent/endings.ts";
 import { runAgent } from "../../../shared/agent/loop.ts";
 import { userText } from "../../../shared/agent/model.ts";
+import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { defineTool } from "../../../shared/agent/tools.ts";
-import { claudeModel } from "../../../shared/models/claude.ts";
 import { KEY, MAX_CALLS, MODEL, QUESTION, SYSTEM, TOOLS } from "./task.ts";
 
 export function createAgent(baseUrl: string) {

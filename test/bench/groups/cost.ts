@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { answerOf } from "../../../shared/agent/endings.ts";
 import { runAgent } from "../../../shared/agent/loop.ts";
-import { claudeModel } from "../../../shared/models/claude.ts";
+import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { anthropicStandIn, STAND_IN_KEY } from "../../stand-ins/anthropic.ts";
-import { runOnce, testDesk } from "../../support/desk.ts";
+import { runOnce, testDesk } from "../../support/services.ts";
 import { MODEL } from "../agents/task.ts";
 import { SESSION, ZOOM } from "../support/inputs.ts";
 import { type Row, rounded } from "../support/table.ts";

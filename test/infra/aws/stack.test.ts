@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Queue } from "aws-cdk-lib/aws-sqs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { leastDelayMs } from "../../../functions/doors/redelivery.ts";
+import { leastDelayMs } from "../../../functions/common/redelivery.ts";
 import { createApp } from "../../../infra/aws/app.ts";
 import { readStackSettings } from "../../../infra/aws/settings.ts";
 import { HOUR } from "../../../shared/base/clock.ts";

@@ -6,7 +6,7 @@ import { shippedPath } from "../../../shared/base/package-root.ts";
 import { startAnthropic } from "../../stand-ins/anthropic.ts";
 import { claim, sampleReply } from "../../support/answers.ts";
 import { testCli } from "../../support/cli.ts";
-import { SAMPLE_TRANSCRIPT } from "../../support/desk.ts";
+import { SAMPLE_TRANSCRIPT } from "../../support/services.ts";
 
 const post = (...more) => ["post-session", "--student", "Maya Okafor", "--transcript", SAMPLE_TRANSCRIPT, ...more];
 const filesIn = (home) =>

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadPrompts } from "../../../shared/workflows/prompts.ts";
+import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { startAnthropic } from "../../stand-ins/anthropic.ts";
 import * as b from "../../stand-ins/notion-blocks.ts";
 import { LAYOUTS } from "../../stand-ins/notion-students.ts";

@@ -7,7 +7,7 @@ import { tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { runId, runsOf, studentId, trace } from "../../shared/trace/stores/events.ts";
 import { startAnthropic } from "../../stand-ins/anthropic.ts";
 import { testCli } from "../../support/cli.ts";
-import { SAMPLE_TRANSCRIPT } from "../../support/desk.ts";
+import { SAMPLE_TRANSCRIPT } from "../../support/services.ts";
 
 const POST_SESSION = ["post-session", "--student", "Maya Okafor", "--transcript", SAMPLE_TRANSCRIPT, "--json"];
 const eventsIn = ({ stdout }) => stdout.match(/.+/g)?.map((line) => JSON.parse(line)) ?? [];

@@ -2,11 +2,11 @@ import { expect, it, vi } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
 import { SECOND } from "../../../shared/base/clock.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { offlineModel } from "../../../shared/models/offline/model.ts";
+import { offlineModel } from "../../../shared/offline/model.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
-import { readSubmission, storeRun } from "../../../shared/runs/submit.ts";
+import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { SESSION } from "../../shared/http/setup.ts";
-import { testDesk } from "../../support/desk.ts";
+import { testDesk } from "../../support/services.ts";
 import { heldModel, steppedClock } from "./setup.ts";
 
 function setUp(model = offlineModel) {

@@ -3,9 +3,9 @@ import { localQueue } from "../../../infra/local/queue.ts";
 import { keepSchedule } from "../../../infra/local/schedule.ts";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { offlineModel } from "../../../shared/models/offline/model.ts";
+import { offlineModel } from "../../../shared/offline/model.ts";
 import { listRuns } from "../../../shared/runs/run-store.ts";
-import { testDesk } from "../../support/desk.ts";
+import { testDesk } from "../../support/services.ts";
 import { steppedClock } from "./setup.ts";
 
 function scheduleFrom(start, { briefTime = "06:00", ...options } = {}) {

@@ -6,12 +6,12 @@ import { createInterface } from "node:readline";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { addDays } from "../../../shared/base/dates.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { laptopDesk } from "../../../shared/wiring/laptop.ts";
+import { laptopDesk } from "../../../shared/wiring/local-services.ts";
 import { readSettings } from "../../../shared/wiring/settings.ts";
 import { clientOf, multipart, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
 import { draftedAnswer, startAnthropic } from "../../stand-ins/anthropic.ts";
 import { testCli } from "../../support/cli.ts";
-import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/desk.ts";
+import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/services.ts";
 import { testServer } from "./setup.ts";
 
 /** `mentor serve` in a process of its own. */

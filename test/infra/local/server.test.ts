@@ -3,10 +3,10 @@ import { request } from "node:http";
 import { describe, expect, it, vi } from "vitest";
 import { MINUTE } from "../../../shared/base/clock.ts";
 import { changeRun, getRun } from "../../../shared/runs/run-store.ts";
-import { readSubmission, storeRun } from "../../../shared/runs/submit.ts";
+import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
-import { runOnce, testDesk } from "../../support/desk.ts";
+import { runOnce, testDesk } from "../../support/services.ts";
 import { heldModel, testServer } from "./setup.ts";
 
 /** `fetch` sets its own `Host`. */

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { startServer } from "../../../infra/local/server.ts";
-import { offlineModel } from "../../../shared/models/offline/model.ts";
+import { offlineModel } from "../../../shared/offline/model.ts";
 import { clientOf, TOKEN } from "../../shared/http/setup.ts";
 
 export async function testServer(desk, options = {}) {

@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import * as z from "zod";
 import { runAgent } from "../../../shared/agent/loop.ts";
 import { userText } from "../../../shared/agent/model.ts";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { defineTool } from "../../../shared/agent/tools.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
 
 const tool = (name, run) =>
   defineTool({ name, description: name, input: z.strictObject({ n: z.number().optional() }), run });

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { WORKFLOWS } from "../../../shared/base/names.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
+import { findNamed } from "../../../shared/drafting/prompts/guide.ts";
 import { loadCases } from "../../../shared/eval/cases.ts";
-import { findNamed } from "../../../shared/workflows/guide.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { CASE, prompts, writeCase } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { judgeClaims } from "../../../shared/eval/judge-claims.ts";
-import { claudeModel } from "../../../shared/models/claude.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
 import { anthropicStandIn, STAND_IN_KEY } from "../../stand-ins/anthropic.ts";
 import { prompts, TRANSCRIPT } from "./support.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { systemClock } from "../../../shared/base/clock.ts";
+import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { loadCases } from "../../../shared/eval/cases.ts";
 import { evaluate } from "../../../shared/eval/evaluate.ts";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
-import { loadPrompts } from "../../../shared/workflows/prompts.ts";
 import { tempFolder } from "../../support/temp.ts";
 
 export const prompts = loadPrompts();

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { DAY } from "../../../shared/base/clock.ts";
 import { runList } from "../../../shared/http/lists.ts";
 import { fileTraces } from "../../../shared/trace/file-store.ts";
-import { manualClock, runOnce, testDesk } from "../../support/desk.ts";
+import { manualClock, runOnce, testDesk } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { fingerprint, NOW, runsOf, studentId, trace } from "../trace/stores/events.ts";
 import { SESSION, testApi } from "./setup.ts";

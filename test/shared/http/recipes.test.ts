@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startServer } from "../../../infra/local/server.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { testDesk } from "../../support/desk.ts";
+import { testDesk } from "../../support/services.ts";
 
 // The requests are read from the docs, so that a recipe cannot drift from the API.
 

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { createLog } from "../../../shared/base/log.ts";
 import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
-import { testDesk } from "../../support/desk.ts";
+import { testDesk } from "../../support/services.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 
 const NO_RUN = `/v1/runs/run_${"0".repeat(20)}`;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DeskError } from "../../../shared/base/errors.ts";
 import { runSchema } from "../../../shared/runs/view.ts";
-import { manualClock, testDesk } from "../../support/desk.ts";
+import { manualClock, testDesk } from "../../support/services.ts";
 import { BEARER, multipart, ORIGIN, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 
 describe("starting a run", () => {

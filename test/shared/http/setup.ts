@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
 import { localRoutes } from "../../../infra/local/routes.ts";
-import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/desk.ts";
+import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/services.ts";
 
 export const TOKEN = "test-token";
 export const BEARER = { authorization: `Bearer ${TOKEN}` };

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { DeskError } from "../../../shared/base/errors.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { approveRun } from "../../../shared/runs/approve.ts";
+import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { manualClock, runOnce, shiftOf, testDesk } from "../../support/desk.ts";
+import { manualClock, runOnce, shiftOf, testDesk } from "../../support/services.ts";
 
 const intake = {
   student: "Priya Raman",

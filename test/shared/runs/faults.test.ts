@@ -1,18 +1,18 @@
 import { describe, expect, it } from "vitest";
 import { HOUR, MINUTE } from "../../../shared/base/clock.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { offlineModel } from "../../../shared/models/offline/model.ts";
-import { approveRun } from "../../../shared/runs/approve.ts";
+import { offlineModel } from "../../../shared/offline/model.ts";
+import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { deleteRun, findRun, getRun, listRuns } from "../../../shared/runs/run-store.ts";
 import { tracerFor } from "../../../shared/runs/run-trace.ts";
-import { readSubmission, submitRun } from "../../../shared/runs/submit.ts";
+import { readSubmission, submitRun } from "../../../shared/runs/submit/submit.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
-import { workRun } from "../../../shared/runs/work.ts";
-import { notionSource } from "../../../shared/students/notion/source.ts";
+import { workRun } from "../../../shared/runs/work/work.ts";
+import { notionSource } from "../../../shared/students/sources/notion/source.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { runOnce, shiftOf, testDesk } from "../../support/desk.ts";
 import { memoryRecords } from "../../support/memory-stores.ts";
-import { notionSetup } from "../students/notion/setup.ts";
+import { runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { notionSetup } from "../students/sources/notion/setup.ts";
 
 const fail = (code) => Promise.reject(new DeskError(code, code));
 

@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { offlineModel } from "../../../shared/models/offline/model.ts";
+import { offlineModel } from "../../../shared/offline/model.ts";
 import { deleteRun, findRun, getRun, listRuns } from "../../../shared/runs/run-store.ts";
-import { readSubmission, redoRun, submitRun } from "../../../shared/runs/submit.ts";
-import { workRun } from "../../../shared/runs/work.ts";
+import { readSubmission, redoRun, submitRun } from "../../../shared/runs/submit/submit.ts";
+import { workRun } from "../../../shared/runs/work/work.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { manualClock, shiftOf, testDesk } from "../../support/desk.ts";
+import { manualClock, shiftOf, testDesk } from "../../support/services.ts";
 
 /** `before` runs ahead of each model call, with its number, and may throw or wait. */
 function setUp(before = (_call) => {}) {

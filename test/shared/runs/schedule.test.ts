@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { DeskError } from "../../../shared/base/errors.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
-import { queueDueBriefs } from "../../../shared/runs/schedule.ts";
-import { dueSession, readMeets } from "../../../shared/runs/slots.ts";
-import { workRun } from "../../../shared/runs/work.ts";
-import { exampleStudent } from "../../../shared/students/example-file.ts";
-import { manualClock, shiftOf, testDesk } from "../../support/desk.ts";
+import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
+import { workRun } from "../../../shared/runs/work/work.ts";
+import { dueSession, readMeets } from "../../../shared/students/slots.ts";
+import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
+import { manualClock, shiftOf, testDesk } from "../../support/services.ts";
 
 describe("a weekly slot", () => {
   it.each([

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { readSubmission } from "../../../shared/runs/submit.ts";
-import { testDesk } from "../../support/desk.ts";
+import { readSubmission } from "../../../shared/runs/submit/submit.ts";
+import { testDesk } from "../../support/services.ts";
 
 describe("a date typed without its year", () => {
   const desk = testDesk();

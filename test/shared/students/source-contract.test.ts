@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { systemClock } from "../../../shared/base/clock.ts";
 import { studentIdOf } from "../../../shared/base/ids.ts";
-import { exampleSource } from "../../../shared/students/example-source.ts";
 import { latestNotes } from "../../../shared/students/latest-notes.ts";
 import { fromMarkdown, type NoteBlock } from "../../../shared/students/note-blocks.ts";
 import type { StudentSource } from "../../../shared/students/source.ts";
+import { exampleSource } from "../../../shared/students/sources/example/source.ts";
 import { page, paragraph, todo } from "../../stand-ins/notion-blocks.ts";
 import type { Layout } from "../../stand-ins/notion-students.ts";
 import { memoryRecords } from "../../support/memory-stores.ts";
-import { MARCH, notionSetup, OTHER_RUN, RUN, texts, todos } from "./notion/setup.ts";
+import { MARCH, notionSetup, OTHER_RUN, RUN, texts, todos } from "./sources/notion/setup.ts";
 
 // Every source starts with the same two invented students: Maya, who has had one session, and Ben, who has had none.
 type World = { open(): Promise<StudentSource>; maya: string; ben: string };

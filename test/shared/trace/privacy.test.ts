@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { createLog } from "../../../shared/base/log.ts";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
-import { approveRun } from "../../../shared/runs/approve.ts";
-import { exampleStudent } from "../../../shared/students/example-file.ts";
+import { approveRun } from "../../../shared/runs/approve/approve.ts";
+import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
 import { traceEvent } from "../../../shared/trace/events.ts";
 import { claim, sampleReply, sampleSession } from "../../support/answers.ts";
-import { runOnce, shiftOf, testDesk } from "../../support/desk.ts";
+import { runOnce, shiftOf, testDesk } from "../../support/services.ts";
 
 const MARK = "zqxmark";
 const name = `Ana ${MARK}`;

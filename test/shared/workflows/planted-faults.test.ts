@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
-import { exampleSource } from "../../../shared/students/example-source.ts";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
+import { Meter } from "../../../shared/drafting/conversation/attempt-tracker.ts";
+import { draftRun } from "../../../shared/drafting/draft.ts";
+import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
+import { exampleSource } from "../../../shared/students/sources/example/source.ts";
 import { NO_TRACER } from "../../../shared/trace/tracer.ts";
-import { draftRun } from "../../../shared/workflows/draft.ts";
-import { Meter } from "../../../shared/workflows/meter.ts";
-import { loadPrompts } from "../../../shared/workflows/prompts.ts";
 import type { Answer, CorrectDraft } from "./planted-faults/drafts.ts";
 import { FAULTS, type Fault, OPENING_NAME, seeded } from "./planted-faults/faults.ts";
 import { BRIEFS, FIRST_SESSIONS } from "./planted-faults/first-sessions-and-briefs.ts";

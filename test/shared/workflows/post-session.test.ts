@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { DeskError } from "../../../shared/base/errors.ts";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
 import { runText } from "../../../shared/runs/view.ts";
 import { fromMarkdown } from "../../../shared/students/note-blocks.ts";
 import { openItems } from "../../../shared/students/open-items.ts";
@@ -13,7 +13,7 @@ import {
   sampleReply,
   sampleSession,
 } from "../../support/answers.ts";
-import { runOnce, testDesk } from "../../support/desk.ts";
+import { runOnce, testDesk } from "../../support/services.ts";
 
 async function draft(...replies) {
   const requests = [];

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { scriptedModel } from "../../../shared/models/scripted.ts";
-import { exampleStudent } from "../../../shared/students/example-file.ts";
-import { runOnce, testDesk } from "../../support/desk.ts";
+import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
+import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
+import { runOnce, testDesk } from "../../support/services.ts";
 
 const answer = (changes) => ({
   text: JSON.stringify({

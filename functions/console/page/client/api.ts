@@ -1,8 +1,8 @@
 import type { Candidate } from "../../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../../shared/base/names.ts";
+import type { ApproveRequest, RedoRequest } from "../../../../shared/drafting/request.ts";
 import type { Run } from "../../../../shared/runs/view.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
-import type { ApproveRequest, RedoRequest } from "../../../../shared/workflows/request.ts";
 import { currentSession, refuseToken } from "./session.ts";
 
 export type { Candidate as Student, RedoRequest, Run, TraceEvent, WorkflowName };

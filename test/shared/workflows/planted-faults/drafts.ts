@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
+import type { WorkflowName } from "../../../../shared/base/names.ts";
 import { shippedPath } from "../../../../shared/base/package-root.ts";
+import type { Claim } from "../../../../shared/checks/evidence/types.ts";
+import type { Job } from "../../../../shared/drafting/job.ts";
 import { loadCases } from "../../../../shared/eval/cases.ts";
-import type { Claim } from "../../../../shared/evidence/types.ts";
-import { type ExampleStudent, readExampleStudents } from "../../../../shared/students/example-file.ts";
+import { type ExampleStudent, readExampleStudents } from "../../../../shared/students/sources/example/file.ts";
 import { readTranscript } from "../../../../shared/transcript/read.ts";
-import type { Job } from "../../../../shared/workflows/job.ts";
+import { WORKFLOW_BY_NAME } from "../../../../shared/workflows/index.ts";
 import type { NewStudentAnswer } from "../../../../shared/workflows/new-student.ts";
 import type { PostSessionAnswer } from "../../../../shared/workflows/post-session.ts";
 import type { PreSessionAnswer } from "../../../../shared/workflows/pre-session.ts";
@@ -19,9 +21,9 @@ const cases = loadCases(shippedPath("example-data", "eval", "development"));
 export const exampleTranscript = (file: string) =>
   readFileSync(shippedPath("example-data", "transcripts", file), "utf8");
 
-export function example(workflow: Job["workflow"], name: string, transcript?: string): Setting {
+export function example(workflow: WorkflowName, name: string, transcript?: string): Setting {
   const recordId = roster.find((student) => student.name === name)?.recordId;
-  const job = { workflow, student: { name, recordId }, when: { date: "2026-12-01" } };
+  const job = { workflow: WORKFLOW_BY_NAME[workflow], student: { name, recordId }, when: { date: "2026-12-01" } };
   return { students: roster, job: transcript ? { ...job, transcript: readTranscript(transcript) } : job };
 }
 
@@ -32,7 +34,12 @@ export function evalCase(name: string): Setting {
   const recordId = workflow === "new-student" ? undefined : "student";
   return {
     students: recordId ? [{ ...student, recordId }] : [],
-    job: { workflow, student: { name: student.name, recordId }, when: { date }, transcript },
+    job: {
+      workflow: WORKFLOW_BY_NAME[workflow],
+      student: { name: student.name, recordId },
+      when: { date },
+      transcript,
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Evidence } from "../../../../shared/evidence/types.ts";
+import type { Evidence } from "../../../../shared/checks/evidence/types.ts";
 import type { Answer, CorrectDraft } from "./drafts.ts";
 
 /** A number from 0 up to, and without, `below`. */

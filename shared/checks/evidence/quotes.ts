@@ -1,0 +1,111 @@
+import type { Turn } from "../../transcript/types.ts";
+import { type Word, wordsOf } from "../language/words.ts";
+import type { Evidence, Span } from "./types.ts";
+
+/** The part of one turn that a quote covers. */
+export type Place = Span & { turn: number };
+
+export type QuoteIndex = {
+  /** No words for a turn that does not exist. */
+  wordsIn(turn: number): readonly Word[];
+  /** Where a quote stands if it starts in its turn: one place, or several when it runs on into the next cues. */
+  locate(evidence: Evidence): Place[] | undefined;
+  /** Every occurrence that starts in a turn. */
+  within(turn: number, quote: string): Place[][];
+  /** Every occurrence, whoever speaks, in order and without overlaps. */
+  everywhere(quote: string): Generator<Place[]>;
+};
+
+/** Words with the spacing gone. `starts[i]` is where word `i` begins; a last entry closes the last word. */
+type Joined = { text: string; starts: number[] };
+
+/** Consecutive turns from `first`, joined. `firstWords` holds the index of each turn's first word. */
+type Stretch = Joined & { first: number; words: Word[]; firstWords: number[] };
+
+function join(words: readonly Word[]): Joined {
+  const starts = [0];
+  let text = "";
+  for (const { key } of words) {
+    // Fenced, or "1 5" would read as "15".
+    text += /^[-.\d]/.test(key) ? `<${key}>` : key;
+    starts.push(text.length);
+  }
+  return { text, starts };
+}
+
+/** The index of the last of the sorted values that is at most `value`. */
+function floorIndex(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((sorted[middle] ?? 0) <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Subtitles cut one person's sentence into cues, so the next turn may be the same speech. */
+export function runsOn(turns: readonly Turn[], turn: number): boolean {
+  const [current, next] = [turns[turn - 1], turns[turn]];
+  return !!current?.text && !!next?.text && current.speaker === next.speaker;
+}
+
+export function createQuoteIndex(turns: readonly Turn[]): QuoteIndex {
+  const known = new Map<number, Word[]>();
+
+  function wordsIn(turn: number): Word[] {
+    const words = known.get(turn) ?? wordsOf(turns[turn - 1]?.text ?? "");
+    known.set(turn, words);
+    return words;
+  }
+
+  const stretches = new Map<string, Stretch>();
+
+  function stretch(first: number, last: number): Stretch {
+    const made = stretches.get(`${first}-${last}`);
+    if (made) return made;
+    const words: Word[] = [];
+    const firstWords: number[] = [];
+    for (let turn = first; turn <= last; turn++) {
+      firstWords.push(words.length);
+      for (const word of wordsIn(turn)) words.push(word);
+    }
+    const result = { ...join(words), first, words, firstWords };
+    stretches.set(`${first}-${last}`, result);
+    return result;
+  }
+
+  function* search(within: Stretch, needle: string): Generator<Place[]> {
+    if (!needle) return;
+    for (let at = within.text.indexOf(needle); at >= 0; ) {
+      const [from, to] = [floorIndex(within.starts, at), floorIndex(within.starts, at + needle.length)];
+      const wholeWords = within.starts[from] === at && within.starts[to] === at + needle.length;
+      if (wholeWords) yield placesOf(within, from, to);
+      at = within.text.indexOf(needle, within.starts[wholeWords ? to : from + 1]);
+    }
+  }
+
+  function placesOf({ first, words, firstWords }: Stretch, from: number, to: number): Place[] {
+    const places: Place[] = [];
+    for (let index = floorIndex(firstWords, from); (firstWords[index] ?? to) < to; index++) {
+      const [start, end] = [Math.max(from, firstWords[index] ?? 0), Math.min(to, firstWords[index + 1] ?? to)];
+      if (start < end) places.push({ turn: first + index, from: words[start]?.from ?? 0, to: words[end - 1]?.to ?? 0 });
+    }
+    return places;
+  }
+
+  function* startingIn(turn: number, quote: string): Generator<Place[]> {
+    if (!turns[turn - 1]) return;
+    const needle = join(wordsOf(quote)).text;
+    let last = turn;
+    for (let ahead = 0; ahead < needle.length && runsOn(turns, last); ) ahead += wordsIn(++last).length || 1;
+    for (const places of search(stretch(turn, last), needle)) if (places[0]?.turn === turn) yield places;
+  }
+
+  return {
+    wordsIn,
+    locate: ({ turn, quote }) => startingIn(turn, quote).next().value,
+    within: (turn, quote) => [...startingIn(turn, quote)],
+    everywhere: (quote) => search(stretch(1, turns.length), join(wordsOf(quote)).text),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Notice } from "../../base/errors.ts";
+import type { Grounds } from "../evidence/grounding.ts";
+import { runsOn } from "../evidence/quotes.ts";
+import type { Claim, Evidence } from "../evidence/types.ts";
+import { clausesOf } from "../language/clauses.ts";
+import { duePhrasesIn, isBinding, timeMeantBy, timesBorneOutBy } from "../language/due-words.ts";
+import { dayMeantBy } from "../language/spoken-dates.ts";
+import { isTaskVerb } from "../language/verbs.ts";
+import { looksEnglish, quoted, sentencesOf, wordsOf } from "../language/words.ts";
+import { taskIn } from "../tasks/task.ts";
+import { resolveDue } from "./due.ts";
+
+/** A note's first word that only looks like an order: "Read chapter four this week", "Work today went well". */
+const NO_ORDER = /^(?:read|set|split|put|fit|work|look forward)\b/i;
+const LOOKS_BACK =
+  /\b(?:last|yesterday)\b|^(?:before|until) (?:today|this week|this morning)$|^by the (?:start|beginning)/i;
+const NOT_IN_FORCE = /n['’]t\b|\b(?:not|cannot|moved?|instead|rather than|too|tight)\b/i;
+
+function setsTask(sentence: string, words: string): boolean {
+  return clausesOf(sentence).some((clause) => {
+    const task = clause.doer === "nobody" || NO_ORDER.test(clause.body) ? undefined : taskIn(clause);
+    return task?.dueWords === words && isTaskVerb(task.verb);
+  });
+}
+
+/** "By Tuesday" anywhere, and "today" or "on Tuesday" where it says when a task is to be done. */
+function deadlinesIn(sentence: string, isTask: boolean, today: string): string[] {
+  return duePhrasesIn(sentence).flatMap(({ 0: words, index }) => {
+    const before = sentence.slice(Math.max(0, index - 12), index);
+    if (LOOKS_BACK.test(words) || /\b(?:was|were) $/.test(before) || dayMeantBy(words, today).fault === "past")
+      return [];
+    if (isBinding(words)) return words;
+    // Homework is for next time unless someone says otherwise, and "the notes from today" are not due today.
+    if (timeMeantBy(words, today) === "next session" || /\b(?:from|since|of|every|\w+ed|said|did) $/i.test(before))
+      return [];
+    return isTask || setsTask(sentence, words) ? words : [];
+  });
+}
+
+/** The cited turns, with the subtitle cues into which they run on. */
+function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounds): string {
+  const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
+  const isCue = (turn: number): boolean => runsOn(turns, turn) && turns[turn]?.start !== undefined;
+  const spoken = cited.flatMap((turn) => [isCue(turn - 1) ? turn - 1 : turn, turn, isCue(turn) ? turn + 1 : turn]);
+  return [...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? "").join(" ");
+}
+
+/**
+ * A deadline inside a statement must have been said in the speech that it cites: the record's "Meets: Tuesdays" makes
+ * nothing due on Tuesday. With `isTask`, the whole text is work to be done.
+ */
+export function checkStatedDeadlines({ text, evidence }: Claim, grounds: Grounds, isTask: boolean): Notice[] {
+  const today = grounds.sessionDate;
+  // A brief has no speech, and its deadlines are those of the last notes.
+  if (grounds.turns.length === 0) return [];
+  const stated = sentencesOf(text).flatMap(({ from, to }) => {
+    const sentence = text.slice(from, to).trim();
+    return deadlinesIn(sentence, isTask, today).map((words) => ({ words, sentence }));
+  });
+  if (stated.length === 0) return [];
+  const speech = citedSpeech(evidence, grounds);
+  if (!looksEnglish(wordsOf(speech))) return [];
+  const said = [...new Set(duePhrasesIn(speech).map(([words]) => words))];
+
+  return stated.flatMap(({ words, sentence }): Notice[] => {
+    const time = timeMeantBy(words, today);
+    const same = said.filter((each) => timesBorneOutBy(each, today).includes(time));
+    if (same.length === 0) {
+      return [{ code: "due_not_said", message: `The deadline ${quoted(words)} was not said in a cited turn.` }];
+    }
+    // "She cannot finish by Friday" reports a deadline and sets none.
+    if (!isTask && NOT_IN_FORCE.test(sentence)) return [];
+    const problems = same.map((each) =>
+      resolveDue(each, evidence, grounds).problems.filter(({ code }) => /^due_(?:of_other_task|changed)$/.test(code)),
+    );
+    return problems.some((each) => each.length === 0) ? [] : (problems[0] ?? []);
+  });
+}

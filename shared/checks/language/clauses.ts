@@ -1,0 +1,157 @@
+import type { Turn } from "../../transcript/types.ts";
+import { runsOn } from "../evidence/quotes.ts";
+import type { Span } from "../evidence/types.ts";
+import { isTaskVerb } from "./verbs.ts";
+import { isContentWord, sentencesOf } from "./words.ts";
+
+/** A clause in which someone takes on, asks for or suggests something. It may still be only talk. */
+export type Clause = Span & {
+  /** Whom the grammar makes the doer. A `named` doer is `name`; `nobody` is a bare to-do or a "we". */
+  doer: "speaker" | "listener" | "imperative" | "named" | "nobody";
+  /** The doer, or the person addressed: "Maya to rebuild…", "Maya, can you…". */
+  name?: string;
+  /**
+   * `firm` binds. `soft` is a suggestion until it has a deadline or is taken up. `loose` is a form that people use all
+   * the time without setting a task ("you'll get…", "let's look…", "open the tab"), and is nothing without one of those.
+   */
+  force: "firm" | "soft" | "loose";
+  /** Verbatim. */
+  said: string;
+  /** From the verb on. */
+  body: string;
+  /** What stands before it in its sentence, back to the previous clause. */
+  lead: string;
+};
+
+const WILL = "(?:['’]ll| will| shall|(?:['’]m| am|['’]re| are) (?:\\w+ly |also |just )?(?:going to|gonna))";
+const CUES: [Clause["doer"], Clause["force"], string][] = [
+  [
+    "listener",
+    "firm",
+    "(?:i(?:['’]d| would) (?:\\w+ly |also )?(?:like|love)|i(?:['’]ll| will)? (?:\\w+ly |also )?(?:want|need|ask)|i['’]m (?:going to|gonna) (?:ask|need)) you to",
+  ],
+  [
+    "listener",
+    "firm",
+    "(?:can|could|would|will) you(?: please)?|please|make sure (?:that you|you|to)|be sure to|let['’]s have you",
+  ],
+  ["listener", "firm", "(?:don['’]t forget|(?<!\\b(?:i|to|ll) )remember) to"],
+  [
+    "listener",
+    "firm",
+    "your (?:\\w+ )?(?:task|homework|job|goal|assignment|step)(?: (?:for|this) [\\w ]{1,20}?)? (?:is|will be) to",
+  ],
+  [
+    "listener",
+    "soft",
+    `you${WILL} (?:need|have) to|you (?:should|could|need to|have to|ought to|must|might(?: want to)?)`,
+  ],
+  [
+    "listener",
+    "soft",
+    "why don['’]t you|i(?:['’]d| would)? (?:suggest|recommend)(?: that)? you|it would be (?:good|great) if you(?: could)?",
+  ],
+  [
+    "speaker",
+    "firm",
+    `i${WILL}(?: need to| have to)?|i (?:promise|plan|intend|commit) to|i['’]m planning to|(?<!\\w )me to|remind me to`,
+  ],
+  ["speaker", "soft", "i (?:should|need to|have to|must)|i['’]ve got to|(?:shall|should) i|(?:want|like) me to"],
+  ["speaker", "loose", "i (?:can|could)|let me"],
+  ["listener", "loose", `you${WILL}`],
+  ["nobody", "loose", `we${WILL}|we (?:can|should|need to|have to)|let['’]s`],
+];
+const CUE = new RegExp(
+  `\\b(?:what (?=[\\w'’ ]{4,30} do is))?(?:${CUES.map(([, , pattern]) => `(${pattern})`).join("|")})(?: do is(?: to)?)?(?![\\w'’])`,
+  "gi",
+);
+
+const NAME =
+  "\\p{Lu}[\\p{L}-]{1,30}(?: \\p{Lu}[\\p{L}'’-]{1,30})?|(?<=^|^[-*•] )\\p{Ll}{2,30}|student|mentor|s?he|her|him";
+const NAMED = new RegExp(
+  `(?<=^|[,;:(*•-] |\\] |\\b(?:and|that|[Aa]sked) )(${NAME})(?:['’]ll| (?:to|will|(?:needs|agreed|has|is|is going|promised|plans) to)|( should| might| could)|:| -+>?| →) (?=([a-zA-Z]+)( (?:the|an?|her|his|their) )?)`,
+  "gu",
+);
+const TO_DO = /^(?:[-*•] )?(?:\[ ?\]|(?:to[- ]?do|action(?: items?)?|homework|hw|next steps?)\s?[:–-])\s?/i;
+const NOT_A_NAME =
+  /^(?:I|We|You|It|This|That|They|There|How|What|Which|Who|Need|Needs|Want|Wants|Try|Time|Going|Have|Just|And|But|So|Then|Remember|Me|Not|Able|Happy|Easy|Hard|Good|Nice|Like|Used|Where|When|\w+(?:ed|ing))\b/i;
+const FILLER =
+  "(?:and|but|so|then|also|just|um+|uh+|erm?|like|you know|okay|ok|right|well|yeah|yes|great|good|first|second|finally|now|maybe|perhaps|please|definitely|probably|actually|really|certainly|still|go ahead and|go and|try to|try and|make sure to|make sure i|be sure to|kind of|sort of)";
+const OPENING = new RegExp(
+  `^(?:[-*•] |\\d\\d?[.)] )?(?:${FILLER}[, ]+){0,6}(?:(?:by|for|before|over|this|between) [^,.]{2,40}, )?(?:${FILLER}[, ]+){0,3}`,
+  "i",
+);
+const BEFORE_VERB = new RegExp(`^[\\s,.…–—-]{0,6}(?:${FILLER}[, ]+){0,6}`, "i");
+const JOINT = /(?:[\s,;:–—-]{1,4}(?:and|but|so|then|also|plus|while|um|uh)){0,4}[\s,;:.!?–—-]{0,6}$/i;
+
+/** Speech recognition can go for pages without a full stop. No task takes this long to say. */
+const LONGEST = 300;
+
+type Cue = Span & Pick<Clause, "doer" | "force" | "name">;
+
+function cuesIn(sentence: string): Cue[] {
+  const cues: Cue[] = [];
+  for (const match of sentence.matchAll(CUE)) {
+    const [doer = "nobody", force = "soft"] = CUES.find((_, index) => match[index + 1]) ?? [];
+    const to = match.index + match[0].length;
+    // A closing "please" opens nothing.
+    if (!/\w/.test(sentence.slice(to, to + 8))) continue;
+    const name = /(?:^|[,.] )(\p{Lu}\p{L}+), $/u.exec(sentence.slice(Math.max(0, match.index - 30), match.index))?.[1];
+    cues.push({ from: match.index, to, doer, force, name: doer === "listener" ? name : undefined });
+  }
+  const toDo = TO_DO.exec(sentence)?.[0].length ?? 0;
+  for (const { 0: text, 1: name = "", 2: soft, 3: verb = "", 4: object, index } of sentence.matchAll(NAMED)) {
+    if (index < toDo || NOT_A_NAME.test(name) || !(isTaskVerb(verb) || (object && isContentWord(verb)))) continue;
+    cues.push({ from: index, to: index + text.length, doer: "named", force: soft ? "soft" : "firm", name });
+  }
+  const opening = toDo || (OPENING.exec(sentence)?.[0].length ?? 0);
+  if (!cues.some(({ from }) => from <= opening)) {
+    const verb = /^([a-z-]+) (?!(?:is|was|are|were|of|has|went|looks|you)\b)/i.exec(
+      sentence.slice(opening, opening + 40),
+    )?.[1];
+    if (toDo) cues.push({ from: toDo, to: toDo, doer: "nobody", force: "firm" });
+    else if (verb && isTaskVerb(verb)) cues.push({ from: opening, to: opening, doer: "imperative", force: "loose" });
+  }
+  return cues.sort((a, b) => a.from - b.from).filter((cue, index) => cue.from >= (cues[index - 1]?.to ?? 0));
+}
+
+function clausesInSentence(sentence: string, offset: number): Clause[] {
+  const cues = cuesIn(sentence);
+  return cues.flatMap((cue, index): Clause[] => {
+    const limit = Math.min(cues[index + 1]?.from ?? sentence.length, cue.to + LONGEST);
+    const rest = sentence.slice(cue.to, limit).split(/;|\s[–—]\s/)[0] ?? "";
+    const wholeWords = rest.length === LONGEST ? rest.slice(0, rest.lastIndexOf(" ")) : rest;
+    const tail = wholeWords.slice(0, -40) + wholeWords.slice(-40).replace(JOINT, "");
+    const body = tail.replace(BEFORE_VERB, "");
+    if (!body) return [];
+    const previous = cues[index - 1];
+    const lead = sentence.slice(Math.max(previous?.from ?? 0, cue.from - 120), cue.from);
+    const { doer, force, name } = cue;
+    const said = sentence.slice(cue.from, cue.to) + tail;
+    return [{ from: offset + cue.from, to: offset + cue.from + said.length, doer, force, name, said, body, lead }];
+  });
+}
+
+/** Subtitles break a sentence anywhere, so a timed cue is read with the rest of its last sentence. */
+function speechOf(turns: readonly Turn[], turn: number): string {
+  let speech = turns[turn - 1]?.text ?? "";
+  for (let next = turn; next < turn + 4 && runsOn(turns, next) && !/[.?!。]["”']?$/.test(speech.slice(-2)); next++) {
+    const { text = "", start } = turns[next] ?? {};
+    if (start === undefined) break;
+    speech += ` ${text.slice(0, sentencesOf(text)[0]?.to)}`;
+  }
+  return speech;
+}
+
+/** The clauses that start in a turn. The last may end beyond it, in the next cue. */
+export function clausesIn(turns: readonly Turn[], turn: number): Clause[] {
+  const length = turns[turn - 1]?.text.length ?? 0;
+  return clausesOf(speechOf(turns, turn)).filter(({ from }) => from < length);
+}
+
+export function clausesOf(text: string): Clause[] {
+  return sentencesOf(text).flatMap(({ from, to }) => {
+    const sentence = text.slice(from, to).trimStart();
+    return clausesInSentence(sentence, to - sentence.length);
+  });
+}

@@ -1,0 +1,54 @@
+import type { Tally } from "../../checks/evidence/tallies.ts";
+import type { Claim, Evidence } from "../../checks/evidence/types.ts";
+import { missedCommitments } from "../../checks/tasks/commitments.ts";
+import { inert } from "../inert.ts";
+import type { Review } from "../workflow.ts";
+import { actionItemLine } from "./action-items.ts";
+import { checkedLine, type Line, type Section, type Sheet } from "./checked-answer.ts";
+import { checkReport, NOT_DISCUSSED } from "./report.ts";
+import type { SessionAnswer } from "./session-schema.ts";
+
+type Carried = { earlier?: Line[]; milestone?: Line };
+
+/** A draft may count everyone's items, or the student's alone. */
+const talliesOf = (lines: Line[], student: string): Tally[] =>
+  [lines, lines.filter(({ text }) => text.startsWith(`${student}: `))].map((counted) => ({
+    all: counted.length,
+    done: counted.filter(({ todo }) => todo === "done").length,
+  }));
+
+/** The notes and the report of a held session, first or later. */
+export function sessionSheet(
+  answer: SessionAnswer,
+  review: Review,
+  { earlier = [], milestone }: Carried = {},
+): Sheet & { notes: Section[] } {
+  const items = answer.actionItems.map((item) => actionItemLine(item, review));
+  const lists = [earlier, items.filter(({ todo }) => todo)];
+  const grounds = { ...review.grounds, tallies: lists.flatMap((lines) => talliesOf(lines, review.job.student.name)) };
+  const checked = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounds));
+  const { report, strays } = checkReport(answer, milestone, { ...review, grounds });
+  const cited: Evidence[] = [...answer.actionItems, ...earlier].flatMap(({ evidence }) => evidence);
+
+  return {
+    notes: [
+      { title: "Action items", lines: items.filter(({ todo }) => todo), whenEmpty: "None agreed." },
+      { title: "Suggested, not agreed", lines: items.filter(({ todo }) => !todo) },
+      { title: "Earlier action items", lines: earlier },
+      { title: "Topics", lines: checked(answer.topics), whenEmpty: NOT_DISCUSSED },
+      {
+        title: "Progress",
+        lines: [...(milestone ? [milestone] : []), ...checked(answer.progress)],
+        whenEmpty: NOT_DISCUSSED,
+      },
+      { title: "Blockers", lines: checked(answer.blockers), whenEmpty: NOT_DISCUSSED },
+      { title: "Private observations", lines: checked(answer.privateObservations) },
+    ],
+    report,
+    shown: [{ title: "Answers to no question", lines: strays }],
+    warnings: missedCommitments(cited, review.grounds).map(({ turn, quote }) => ({
+      code: "possibly_missed",
+      message: `Possibly missed: "${inert(quote)}" (turn ${turn}) sounds like a commitment, and no action item cites it.`,
+    })),
+  };
+}

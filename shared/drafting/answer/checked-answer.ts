@@ -1,0 +1,65 @@
+import type { Notice } from "../../base/errors.ts";
+import type { Grounds } from "../../checks/evidence/grounding.ts";
+import type { Claim, ShownEvidence } from "../../checks/evidence/types.ts";
+import { checkClaim } from "../../checks/flags/claims.ts";
+import { inert } from "../inert.ts";
+import type { ReportQuestion } from "../prompts/prompts.ts";
+
+/** One checked statement, in inert plain text. Any problem flags it. */
+export type Line = {
+  text: string;
+  evidence: ShownEvidence[];
+  problems: Notice[];
+  todo?: "open" | "done";
+  /** For an item carried over from earlier notes. The draft shows its age; the notes keep this date. */
+  openSince?: string;
+};
+
+/** With no lines, a section shows `whenEmpty`, or is left out. */
+export type Section = { title: string; lines: Line[]; whenEmpty?: string };
+
+export type ReportAnswer = { question: ReportQuestion; answer: string; lines: Line[] };
+
+/** A model's answer after code has checked it and done its sums: all that a draft is rendered from. */
+export type Sheet = {
+  /** What approval saves. A brief has none. */
+  notes?: Section[];
+  report?: ReportAnswer[];
+  /** Shown to the mentor, and neither saved nor shared. */
+  shown: Section[];
+  warnings: Notice[];
+};
+
+export const plainLine = (text: string): Line => ({ text, evidence: [], problems: [] });
+
+export const flaggedLine = (text: string, code: string, message: string): Line => ({
+  text,
+  evidence: [],
+  problems: [{ code, message }],
+});
+
+export function checkedLine(claim: Claim, grounds: Grounds, evidence: "required" | "optional" = "required"): Line {
+  const checked = checkClaim(claim, grounds, { evidence });
+  const text = inert(claim.text);
+  const vanished = !text && checked.problems.length === 0;
+  return {
+    text: text || "(empty)",
+    evidence: checked.evidence.map((each) => ({ ...each, quote: inert(each.quote) })),
+    problems: vanished ? [{ code: "empty_text", message: "The statement is empty." }] : checked.problems,
+  };
+}
+
+export const withProblems = (line: Line, ...problems: Notice[]): Line => ({
+  ...line,
+  problems: [...line.problems, ...problems],
+});
+
+export const isFlagged = (line: Line): boolean => line.problems.length > 0;
+
+/** Every line, with the title of its section or its report question. */
+export function linesOf({ notes = [], shown, report = [] }: Sheet): (Line & { section: string })[] {
+  const answers = report.map(({ question, lines }) => ({ title: question.question, lines }));
+  return [...notes, ...shown, ...answers].flatMap(({ title, lines }) =>
+    lines.map((line) => ({ ...line, section: title })),
+  );
+}

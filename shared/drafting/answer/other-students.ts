@@ -1,0 +1,52 @@
+import type { Notice } from "../../base/errors.ts";
+import { fold, foldedWords } from "../../base/text.ts";
+import type { Job } from "../job.ts";
+import { type Line, type Sheet, withProblems } from "./checked-answer.ts";
+
+/** Capitalised, these are more often words than somebody's first name. */
+const EVERYDAY_WORDS = new Set(
+  "april august bill grace hope june mark max may page pat ray ruby rust sky will".split(" "),
+);
+
+/**
+ * Flags each line of the notes and the report that names another student, or rests on words that one spoke.
+ * The roster is for this check alone: no model sees it.
+ */
+export function flagOtherStudents(sheet: Sheet, { student, otherStudents = [], transcript }: Job): Sheet {
+  const others = otherStudents.map(foldedWords).filter((words) => words.length > 0);
+  const fullNames = others.filter((words) => words.length > 1).map((words) => ` ${words.join(" ")} `);
+  const namedInFull = (text: string): boolean => {
+    const padded = ` ${fold(text.replace(/['’]s\b/g, ""))} `;
+    return fullNames.some((name) => padded.includes(name));
+  };
+  const labels = [...new Set(transcript?.turns.flatMap(({ speaker }) => speaker ?? []))];
+  const guests = new Set(labels.filter(namedInFull));
+  // A first name that this student or the mentor also has points at nobody else.
+  const present = new Set([student.name, ...labels.filter((label) => !guests.has(label))].flatMap(foldedWords));
+  const firstNames = new Set(
+    others.map(([first = ""]) => first).filter((name) => !present.has(name) && !EVERYDAY_WORDS.has(name)),
+  );
+
+  function problemOf({ text, evidence }: Line): Notice | undefined {
+    const code = "other_student";
+    const guest = evidence.find(({ speaker }) => speaker !== null && guests.has(speaker));
+    if (guest)
+      return { code, message: `Turn ${guest.turn} was spoken by another student, so it is not about this one.` };
+    const capitalised = text.match(/\p{Lu}[\p{L}\p{M}]+/gu) ?? [];
+    const named = namedInFull(text) || capitalised.some((word) => firstNames.has(fold(word)));
+    return named
+      ? { code, message: "This names another student, who does not belong in this one's notes or report." }
+      : undefined;
+  }
+
+  function flagged<Part extends { lines: Line[] }>(part: Part): Part {
+    const lines = part.lines.map((line) => {
+      // The mentor has already approved an item that is carried over.
+      const problem = line.openSince ? undefined : problemOf(line);
+      return problem ? withProblems(line, problem) : line;
+    });
+    return { ...part, lines };
+  }
+
+  return { ...sheet, notes: sheet.notes?.map(flagged), report: sheet.report?.map(flagged) };
+}

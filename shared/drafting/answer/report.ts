@@ -1,0 +1,73 @@
+import { collapseSpace, countCodePoints } from "../../base/text.ts";
+import type { Statement } from "../../checks/flags/claims.ts";
+import { checkObjective } from "../../checks/flags/objectives.ts";
+import { checkNotPrivate } from "../../checks/flags/private-echo.ts";
+import { inert } from "../inert.ts";
+import type { ReportQuestion } from "../prompts/prompts.ts";
+import type { Review } from "../workflow.ts";
+import { dueOf, withoutFullStop } from "./action-items.ts";
+import { checkedLine, flaggedLine, type Line, type ReportAnswer, withProblems } from "./checked-answer.ts";
+import type { SessionAnswer } from "./session-schema.ts";
+
+export const NOT_DISCUSSED = "Not discussed.";
+
+/** One answer per question of the programme, and a flagged line for each answer to a question that was not asked. */
+export function checkReport(
+  answer: SessionAnswer,
+  milestone: Line | undefined,
+  review: Review,
+): { report: ReportAnswer[]; strays: Line[] } {
+  const { questions } = review.prompts;
+  const observations = answer.privateObservations.map(({ text }) => text);
+  const shareable = (line: Line): Line =>
+    withProblems(line, ...checkNotPrivate(line.text, observations, review.grounds));
+  const report = questions.map((question) => {
+    const given = answer.report.filter(({ id }) => id === question.id);
+    if (question.kind === "objectives")
+      return toAnswer(
+        question,
+        answer.objectives.map((each) => shareable(objectiveLine(each, review))),
+      );
+    const evidence = question.kind === "message" ? "optional" : "required";
+    const lines = given.flatMap(({ sentences }) =>
+      sentences.map((sentence) => shareable(checkedLine(sentence, review.grounds, evidence))),
+    );
+    const checked = toAnswer(question, question.kind === "progress" && milestone ? [milestone, ...lines] : lines);
+    if (given.length > 0) return checked;
+    const unanswered = flaggedLine("No answer", "unanswered", `The report question "${question.id}" was not answered.`);
+    return { question, answer: checked.lines.length > 0 ? checked.answer : "", lines: [...checked.lines, unanswered] };
+  });
+  const strays = answer.report
+    .filter(({ id }) => !questions.some((question) => question.id === id))
+    .map(({ id, sentences }) =>
+      flaggedLine(
+        inert(sentences.map(({ text }) => text).join(" ")) || "(empty)",
+        "unknown_question",
+        `The report has no question "${id}".`,
+      ),
+    );
+  return { report, strays };
+}
+
+function objectiveLine(
+  { deliverable, doneWhen, dueWords, evidence }: SessionAnswer["objectives"][number],
+  review: Review,
+): Line {
+  const task: Statement = { text: `${withoutFullStop(deliverable)}. Done when: ${doneWhen}`, evidence, isTask: true };
+  const line = checkedLine(task, review.grounds);
+  const due = dueOf(dueWords, evidence, review);
+  return {
+    ...withProblems(line, ...checkObjective({ deliverable, doneWhen }), ...due.problems),
+    text: `${withoutFullStop(inert(deliverable))}${due.suffix}. Done when: ${withoutFullStop(inert(doneWhen))}.`,
+  };
+}
+
+function toAnswer(question: ReportQuestion, lines: Line[]): ReportAnswer {
+  const texts = lines.map(({ text }) => (/[.!?…。！？]["”')]?$/.test(text) ? text : `${text}.`));
+  const answer = texts.join(question.kind === "objectives" ? "\n" : " ") || NOT_DISCUSSED;
+  const length = countCodePoints(answer);
+  if (length <= question.limit || lines.length === 0) return { question, answer, lines };
+  // Cutting it here could change its meaning, so shortening is left to the repair or to the mentor.
+  const message = `The answer to "${question.id}" has ${length} characters, and its limit is ${question.limit}.`;
+  return { question, answer, lines: [...lines, flaggedLine(collapseSpace(answer), "over_limit", message)] };
+}

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { lenientEnum } from "../../agent/json-schema.ts";
+
+// Every property is required, and nothing here depends on the student or on the report's questions:
+// Anthropic caches schemas for a day, apart from the request.
+
+const evidence = z.array(z.object({ turn: z.number(), quote: z.string() }));
+
+export const claim = z.object({ text: z.string(), evidence });
+export const claims = z.array(claim);
+export const namedFact = z.object({ name: z.string(), evidence }).nullable();
+
+const dueWords = z.string().nullable();
+
+/** What every workflow with a transcript answers. Concerns come first, so that they are settled before any note. */
+export const sessionFields = {
+  concerns: claims,
+  actionItems: z.array(
+    z.object({
+      text: z.string(),
+      owner: lenientEnum(["student", "mentor", "unclear"]),
+      status: lenientEnum(["agreed", "suggested"]),
+      dueWords,
+      evidence,
+    }),
+  ),
+  topics: claims,
+  progress: claims,
+  blockers: claims,
+  privateObservations: claims,
+  objectives: z.array(z.object({ deliverable: z.string(), doneWhen: z.string(), dueWords, evidence })),
+  report: z.array(z.object({ id: z.string(), sentences: claims })),
+};
+
+export const earlierItems = z.array(
+  z.object({ item: z.number(), status: lenientEnum(["done", "open", "replaced"]), evidence }),
+);
+
+export type SessionAnswer = z.output<z.ZodObject<typeof sessionFields>>;
+export type EarlierItems = z.output<typeof earlierItems>;

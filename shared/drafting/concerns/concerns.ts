@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { parseAnswer } from "../../agent/json-schema.ts";
+import type { Notice } from "../../base/errors.ts";
+import { countCodePoints } from "../../base/text.ts";
+import { listTurns } from "../../base/wording.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { MIN_RUN_CHARS } from "../../transcript/limits.ts";
+import type { Turn } from "../../transcript/types.ts";
+import type { Sheet } from "../answer/checked-answer.ts";
+import { claims } from "../answer/session-schema.ts";
+
+const justConcerns = z.object({ concerns: claims });
+
+/** Read apart from the rest, so that an otherwise malformed answer cannot be repaired into one with no concern. */
+export function concernsIn(answerText: string): Claim[] {
+  const parsed = parseAnswer(justConcerns, answerText);
+  return "answer" in parsed ? parsed.answer.concerns : [];
+}
+
+/** What would be too short as an upload is too short to redraft from. */
+export const enoughIsLeft = (turns: readonly Turn[]): boolean =>
+  turns.reduce((sum, { text }) => sum + countCodePoints(text), 0) >= MIN_RUN_CHARS;
+
+export function redraftNotice(turns: readonly Turn[]): Notice {
+  const cut = turns.flatMap(({ text }, at) => (text ? [] : [at + 1]));
+  return {
+    code: "redrafted",
+    message: `The notes and the report were drafted afresh without ${listTurns(cut)}. Anything else said there, an action item included, is yours to add.`,
+  };
+}
+
+export const WITHHELD: Sheet = {
+  shown: [],
+  warnings: [
+    {
+      code: "withheld",
+      message:
+        "The notes and the report are withheld, because they could not be drafted apart from the concern. " +
+        "Remove that passage from the transcript and run it again, or approve notes of your own.",
+    },
+  ],
+};

@@ -1,0 +1,47 @@
+import { answerOf, failureOf } from "../../agent/endings.ts";
+import { type Agent, MAX_MODEL_CALLS, runAgent } from "../../agent/loop.ts";
+import { type Message, userText } from "../../agent/model.ts";
+import { DeskError } from "../../base/errors.ts";
+import type { Meter } from "./attempt-tracker.ts";
+
+const MAX_FAULTS_LISTED = 40;
+
+/** `faults` is what code found wrong, in words that a model can act on. An unusable answer has no `result`. */
+export type Reviewed<Result> = { result?: Result; faults: string[] };
+
+export type Conversation<Result> = {
+  agent: Agent;
+  meter: Meter;
+  opening: Message[];
+  repairPrompt: string;
+  review(text: string, history: Message[]): Reviewed<Result>;
+};
+
+/** Gets a usable answer, with one chance to repair it if a call is left. */
+export async function converse<Result>(
+  conversation: Conversation<Result>,
+): Promise<{ result: Result; repaired: boolean }> {
+  const { agent, meter, opening, repairPrompt, review } = conversation;
+
+  async function ask(history: Message[]): Promise<Reviewed<Result> & { messages: Message[] }> {
+    const { ending, messages } = await runAgent(agent, history, MAX_MODEL_CALLS - meter.calls);
+    const text = answerOf(ending);
+    meter.enter("check");
+    return { ...review(text, messages), messages };
+  }
+
+  const first = await ask(opening);
+  const repaired = first.faults.length > 0 && meter.calls < MAX_MODEL_CALLS;
+  let { result } = first;
+  if (repaired) {
+    const faults = first.faults.slice(0, MAX_FAULTS_LISTED).map((fault) => `- ${fault}`);
+    try {
+      result = (await ask([...first.messages, userText(`${repairPrompt}\n\n${faults.join("\n")}`)])).result ?? result;
+    } catch (error) {
+      // A whole answer is in hand and paid for. With its flags showing, it serves better than a failure.
+      if (result === undefined || !(error instanceof DeskError)) throw error;
+    }
+  }
+  if (result === undefined) throw failureOf("invalid_answer");
+  return { result, repaired };
+}

@@ -1,0 +1,105 @@
+import type { Message, TextBlock, ToolCall, ToolResult } from "../../agent/model.ts";
+import { WEEKDAY_NAMES, weekdayOf } from "../../base/dates.ts";
+import type { ToolName, WorkflowName } from "../../base/names.ts";
+import type { Role, Roles, Turn } from "../../transcript/types.ts";
+import type { Context } from "../context/context.ts";
+import type { ReportQuestion } from "../prompts/prompts.ts";
+
+/** Everything that a model is told about one run. It is written and read back here, so the two cannot drift. */
+export type Briefing = {
+  workflow: WorkflowName;
+  student: string;
+  date: string;
+  /** A turn with empty text was cut for privacy. */
+  turns: readonly Turn[];
+  roles: Roles;
+  questions: readonly ReportQuestion[];
+  instructions?: string;
+};
+
+type Header = Pick<Briefing, "workflow" | "student" | "date"> & {
+  weekday?: string;
+  speakers: { label: string; role: Role | "unknown" }[];
+  reportQuestions: readonly ReportQuestion[];
+};
+
+const section = (tag: string, body: string): TextBlock => ({
+  type: "text",
+  // So that nothing inside can pose as the end of this section or the start of another.
+  text: `<${tag}>\n${body.replace(/<(?=\/?(?:session|transcript|mentor_instructions)\b)/gi, "< ")}\n</${tag}>`,
+});
+
+export const requiredCall = (name: ToolName): ToolCall => ({
+  type: "tool_use",
+  id: `required_${name}`,
+  name,
+  input: {},
+});
+
+/** The request, then the required tools' calls and results as if the model had asked for them. */
+export function openingMessages(briefing: Briefing, calls: ToolCall[], results: ToolResult[]): Message[] {
+  const { workflow, student, date, turns, roles, questions, instructions } = briefing;
+  const labels = new Set(turns.flatMap(({ speaker }) => speaker ?? []));
+  const header: Header = {
+    workflow,
+    student,
+    date,
+    weekday: WEEKDAY_NAMES[weekdayOf(date)],
+    speakers: [...labels].map((label) => ({ label, role: roles.get(label) ?? "unknown" })),
+    reportQuestions: questions,
+  };
+  const lines = turns.map(({ speaker, text }, at) => `[${at + 1}] ${speaker === null ? "" : `${speaker}: `}${text}`);
+  const request = [section("session", JSON.stringify(header))];
+  if (lines.length > 0) request.push(section("transcript", lines.join("\n")));
+  if (instructions) request.push(section("mentor_instructions", instructions));
+  return [
+    { role: "user", content: request },
+    { role: "assistant", content: calls },
+    { role: "user", content: results },
+  ];
+}
+
+export function contextOf(results: readonly (ToolResult | TextBlock)[]): Context {
+  function resultOf<Result>(name: ToolName): Result | undefined {
+    const found = results.find((block) => block.type === "tool_result" && block.tool_use_id === requiredCall(name).id);
+    return found?.type === "tool_result" ? JSON.parse(found.content) : undefined;
+  }
+  return {
+    student: resultOf("get_student_context") ?? { name: "", isNew: true, background: "" },
+    notes: resultOf("get_latest_session_notes") ?? { openItems: [], notHeldSince: [] },
+    path: resultOf("get_path_context") ?? {},
+  };
+}
+
+/** For a model that is code. */
+export function readBriefing(messages: readonly Message[]): Briefing & { context: Context } {
+  const blocks = messages.flatMap((message) => (message.role === "user" ? message.content : []));
+  function body(tag: string): string | undefined {
+    const found = blocks.find((block) => block.type === "text" && block.text.startsWith(`<${tag}>\n`));
+    return found?.type === "text" ? found.text.slice(tag.length + 3, -(tag.length + 4)) : undefined;
+  }
+  const { workflow, student, date, speakers, reportQuestions }: Header = JSON.parse(body("session") ?? "{}");
+  const labels = new Set(speakers.map(({ label }) => label));
+  return {
+    workflow,
+    student,
+    date,
+    turns:
+      body("transcript")
+        ?.split("\n")
+        .map((line) => readTurn(line, labels)) ?? [],
+    roles: new Map(speakers.flatMap(({ label, role }) => (role === "unknown" ? [] : [[label, role] as const]))),
+    questions: reportQuestions,
+    instructions: body("mentor_instructions"),
+    context: contextOf(blocks),
+  };
+}
+
+function readTurn(line: string, labels: ReadonlySet<string>): Turn {
+  const rest = line.slice(line.indexOf(" ") + 1);
+  // A label may itself hold a colon.
+  for (const { index } of rest.slice(0, 300).matchAll(/: /g)) {
+    if (labels.has(rest.slice(0, index))) return { speaker: rest.slice(0, index), text: rest.slice(index + 2) };
+  }
+  return { speaker: null, text: rest };
+}

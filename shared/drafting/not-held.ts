@@ -1,0 +1,26 @@
+import type { Job } from "./job.ts";
+import type { Prompts } from "./prompts/prompts.ts";
+import type { Draft } from "./render/draft-schema.ts";
+import { renderDraft } from "./render/render.ts";
+
+/** A cancelled or missed session leaves nothing to judge, so no model is asked. */
+export function recordNotHeld(job: Job, prompts: Prompts): Draft {
+  const answer = job.attendance === "no-show" ? "No-show: the student did not attend." : "The session was cancelled.";
+  const unused = {
+    code: "input_unused",
+    message: "The session was not held, so the instructions were not used.",
+  };
+  return renderDraft({
+    title: "Session not held",
+    job,
+    sheet: {
+      notes: [],
+      report: prompts.questions.map((question) => ({ question, answer, lines: [] })),
+      shown: [],
+      warnings: [],
+    },
+    concerns: [],
+    about: ["Recorded without a model call. Open action items stay open."],
+    warnings: job.instructions ? [unused] : [],
+  });
+}

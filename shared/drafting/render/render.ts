@@ -1,0 +1,153 @@
+import { daysBetween, formatWhen } from "../../base/dates.ts";
+import type { Notice } from "../../base/errors.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
+import { countCodePoints, plural } from "../../base/text.ts";
+import { clockTime, listTurns, UNCONFIRMED } from "../../base/wording.ts";
+import type { ShownEvidence } from "../../checks/evidence/types.ts";
+import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
+import { carriedText } from "../../students/open-items.ts";
+import {
+  isFlagged,
+  type Line,
+  linesOf,
+  type ReportAnswer,
+  type Section,
+  type Sheet,
+} from "../answer/checked-answer.ts";
+import { inert } from "../inert.ts";
+import type { Job } from "../job.ts";
+import type { Draft, ShownClaim } from "./draft-schema.ts";
+
+const CONCERNS_TITLE = "⚠ Concerns (private: not saved, not shared)";
+const REPORT_TITLE = "Report (the only part to share)";
+
+/** The draft is what a command prints, so it is easily edited and sent back in place of the notes. */
+export const isWholeDraft = (text: string): boolean => text.includes(CONCERNS_TITLE) || text.includes(REPORT_TITLE);
+
+export type Page = {
+  title: string;
+  job: Job;
+  sheet: Sheet;
+  concerns: Line[];
+  /** Sentences under the title. */
+  about: string[];
+  warnings: Notice[];
+};
+
+/** The three audiences' texts from one sheet: the draft is shown, the notes are saved, the report is shared. */
+export function renderDraft(page: Page): Draft {
+  const { sheet, job } = page;
+  const { date } = job.when;
+  const claims = linesOf(sheet)
+    .filter((line) => line.evidence.length > 0 || isFlagged(line))
+    .map(toClaim);
+  const checks = {
+    claims: claims.length,
+    quoteFound: claims.filter(({ evidence }) => evidence.length > 0 && evidence.every(({ found }) => found)).length,
+    flagged: claims.filter(({ flagged }) => flagged).length,
+  };
+  const warnings = [...page.warnings, ...sheet.warnings];
+  const attendance: NoteBlock = { kind: "paragraph", text: `Attendance: ${job.attendance ?? "held"}` };
+  const tally = `${plural(checks.claims, "claim")}, quote found for ${checks.quoteFound}, ${checks.flagged} flagged.`;
+
+  const draft = [
+    `# ${escapeMarkdown(`${page.title}: ${job.student.name}, ${formatWhen(job.when)}`)}`,
+    escapeMarkdown([...page.about, ...(checks.claims > 0 ? [tally] : [])].join(" ")),
+    ...showSection({ title: CONCERNS_TITLE, lines: page.concerns }, 2, date),
+    ...showList("⚠ Check before you use this draft", claims.filter(({ flagged }) => flagged).map(flagSummary)),
+    ...showList(
+      "Worth knowing",
+      warnings.map(({ message }) => message),
+    ),
+    ...(sheet.notes ? ["## Notes (saved when you approve)", ...(sheet.notes.length > 0 ? [] : [attendance.text])] : []),
+    ...(sheet.notes ?? []).flatMap((section) => showSection(section, 3, date)),
+    ...sheet.shown.flatMap((section) => showSection(section, 2, date)),
+    ...(sheet.report ? [`## ${REPORT_TITLE}`, ...sheet.report.flatMap(showAnswer)] : []),
+  ];
+
+  return {
+    draft: draft.filter(Boolean).join("\n\n"),
+    notes: sheet.notes && toMarkdown([attendance, ...sheet.notes.flatMap(savedBlocks)]),
+    report: sheet.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
+      id,
+      question,
+      answer,
+      limit,
+      flagged: lines.some(isFlagged),
+    })),
+    claims,
+    concerns: page.concerns.map((line) => toClaim({ ...line, section: "Concerns" })),
+    checks,
+    warnings,
+  };
+}
+
+/** A problem's message may quote the model. */
+const reasonsOf = (line: Line): Notice[] =>
+  line.problems.map(({ code, message }) => ({ code, message: inert(message) }));
+
+const toClaim = (line: Line & { section: string }): ShownClaim => ({
+  text: line.text,
+  section: line.section,
+  flagged: isFlagged(line),
+  reasons: reasonsOf(line),
+  evidence: line.evidence,
+});
+
+function flagSummary({ section, text, reasons }: ShownClaim): string {
+  const opening = text.replace(/^(.{70}\S*) .*/su, "$1…");
+  return `${section.replace(/[.?:]$/, "")}: "${opening}". ${reasons.map(({ message }) => message).join(" ")}`;
+}
+
+function savedText(line: Line): string {
+  if (line.openSince) return carriedText({ text: line.text, since: line.openSince });
+  return isFlagged(line) ? line.text + UNCONFIRMED : line.text;
+}
+
+function savedBlocks({ title, lines, whenEmpty }: Section): NoteBlock[] {
+  const blocks = lines.map((line): NoteBlock => {
+    const text = savedText(line);
+    return line.todo
+      ? { kind: "todo", depth: 0, checked: line.todo === "done", text }
+      : { kind: "bullet", depth: 0, text };
+  });
+  if (blocks.length === 0 && whenEmpty) blocks.push({ kind: "paragraph", text: whenEmpty });
+  return blocks.length > 0 ? [{ kind: "heading", level: 2, text: title }, ...blocks] : [];
+}
+
+const showList = (title: string, items: string[]): string[] =>
+  items.length > 0 ? [`## ${title}`, items.map((item) => `- ${escapeMarkdown(item)}`).join("\n")] : [];
+
+function showSection({ title, lines, whenEmpty }: Section, level: number, date: string): string[] {
+  const body = lines.map((line) => showLine(line, date)).join("\n") || whenEmpty;
+  return body ? [`${"#".repeat(level)} ${title}`, body] : [];
+}
+
+function showLine(line: Line, date: string): string {
+  const age = line.openSince ? ` · ${ageOf(daysBetween(line.openSince, date))}` : "";
+  const box = line.todo ? `[${line.todo === "done" ? "x" : " "}] ` : "";
+  const text = `- ${box}${isFlagged(line) ? "⚠ " : ""}${escapeMarkdown(line.text)}${age}`;
+  return [text, ...line.evidence.map((evidence) => `  ${showQuote(evidence)}`)].join("\n");
+}
+
+const ageOf = (days: number): string => (days > 0 ? `open for ${plural(days, "day")}` : "new");
+
+function showQuote({ quote, speaker, turn, start, found }: ShownEvidence): string {
+  const place = [
+    speaker && inert(speaker),
+    `turn ${turn}`,
+    start !== undefined && clockTime(start),
+    !found && "⚠ quote not found",
+  ];
+  return `> ${escapeMarkdown(`"${quote}" (${place.filter(Boolean).join(", ")})`)}`;
+}
+
+function showAnswer({ question, answer, lines }: ReportAnswer): string[] {
+  const turns = [...new Set(lines.flatMap(({ evidence }) => evidence.map(({ turn }) => turn)))].sort((a, b) => a - b);
+  const from = turns.length > 0 ? `; from ${listTurns(turns)}` : "";
+  return [
+    `### ${lines.some(isFlagged) ? "⚠ " : ""}${escapeMarkdown(question.question)}`,
+    answer.split("\n").map(escapeMarkdown).join("\n"),
+    `> ${countCodePoints(answer)} of ${question.limit} characters${from}`,
+  ];
+}

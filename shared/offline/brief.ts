@@ -1,0 +1,185 @@
+import { checkClaim } from "../checks/flags/claims.ts";
+import { isEverydayStem } from "../checks/language/everyday-words.ts";
+import { countShared, sentencesOf, stemsIn } from "../checks/language/words.ts";
+import type { Milestone } from "../drafting/prompts/guide.ts";
+import { fromMarkdown, type NoteBlock } from "../students/note-blocks.ts";
+import { partSections } from "../students/note-sections.ts";
+import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../workflows/pre-session.ts";
+import { readItem } from "./finished.ts";
+import type { Session } from "./session.ts";
+import { midSentence, uncapitalised } from "./wording.ts";
+
+const MOST_BLOCKERS = 3;
+/** In words. A brief is read on a phone. */
+const LONGEST_LINE = 28;
+
+/** What the last notes say, whether this product wrote them or the mentor did. */
+type Standing = Record<"progress" | "topics" | "blockers" | "observations" | "other" | "tasks" | "owed", string[]> & {
+  next?: Milestone;
+};
+
+export function writeBrief(session: Session): PreSessionAnswer {
+  const standing = standingOf(session);
+  return {
+    readFirst: readFirst(standing, session),
+    agenda: timed(agendaOf(standing, session), session.context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES),
+    likelyBlockers: likelyBlockers(standing, session),
+  };
+}
+
+function shortened(text: string): string {
+  const words = text.replace(/\.$/, "").split(/\s+/);
+  return words.length > LONGEST_LINE ? `${words.slice(0, LONGEST_LINE).join(" ")}…` : words.join(" ");
+}
+
+const linesIn = (blocks: NoteBlock[]): string[] =>
+  blocks
+    .filter(({ kind }) => kind !== "heading" && kind !== "todo" && kind !== "code")
+    .map(({ text }) => shortened(text.replace(/^(?:progress|topics?|blockers?|private[\w ]*):\s*/i, "")))
+    .filter((text) => text && !/^(?:not discussed|none|unknown|none agreed)$/i.test(text));
+
+function standingOf({ context, student }: Session): Standing {
+  const notes = context.notes.session?.notes ?? "";
+  let rest = fromMarkdown(notes);
+  const take = (label: RegExp): string[] => {
+    const parts = partSections(rest, label);
+    rest = parts.rest;
+    return linesIn(parts.inside);
+  };
+  const observations = take(/^private\b/);
+  const progress = take(/^(?:progress|done|wins)\b/);
+  const topics = take(/^(?:topics?|covered|discussed)\b/).map((topic) => topic.split(": ")[0] ?? topic);
+  const blockers = take(/^(?:blockers?|stuck|problems|challenges)\b/);
+  take(/^(?:suggested|action items|earlier action items)\b/);
+  const other = linesIn(rest);
+
+  const items = context.notes.openItems.map(({ text }) => readItem(text, student));
+  const percents = [...progress.join(" ").matchAll(/(\d+)%(?: \(|\))/g)].map(([, percent]) => Number(percent));
+  const milestones = context.path.project?.milestones ?? [];
+  // A percentage that is not one of this project's was another project's.
+  const reached = milestones.findLastIndex(({ percent }) => percents.includes(percent));
+  return {
+    progress,
+    topics,
+    blockers:
+      blockers.length > 0 ? blockers : other.filter((line) => /\b(?:stuck|blocked|struggl\w+|confused)\b/i.test(line)),
+    observations,
+    other,
+    tasks: items.filter(({ owner }) => owner !== "mentor").map(({ task }) => shortened(task)),
+    owed: items.filter(({ owner }) => owner === "mentor").map(({ task }) => shortened(task)),
+    next: reached >= 0 || !context.notes.session ? milestones[reached + 1] : undefined,
+  };
+}
+
+/** Shortening can part a figure from what it counts, so each line is checked as the run will check it. */
+const firstSound = (lines: (string | undefined)[], { grounds }: Session): string | undefined =>
+  lines.find(
+    (text) => text && checkClaim({ text, evidence: [] }, grounds, { evidence: "optional" }).problems.length === 0,
+  );
+
+const labelled = (label: string, text: string | undefined): string | undefined =>
+  text && `${label} ${text}${/[.?!…]"?$/.test(text) ? "" : "."}`;
+
+/** "Stuck on the API key" becomes "the API key", to follow a label that says as much. */
+const obstacleIn = (blocker: string | undefined): string | undefined =>
+  blocker && midSentence(blocker.replace(/^(?:still )?(?:stuck|blocked)(?: on| with| at| by|:) /i, ""));
+
+function readFirst(standing: Standing, session: Session): string[] {
+  const { progress, topics, blockers, observations, other, tasks, owed, next } = standing;
+  const { student, notes } = session.context;
+  const background = student.background
+    .split("\n")
+    .filter((line) => !line.startsWith("#"))
+    .flatMap((line) => sentencesOf(line).map(({ from, to }) => shortened(line.slice(from, to).replace(/^[\s*-]+/, ""))))
+    .filter((line) => line && line !== "Unknown");
+  const learning = background.slice(1).find((line) => /\b(?:learns?|prefers?|likes?|dislikes?)\b/i.test(line));
+
+  const stood = notes.session
+    ? [
+        labelled("Last time:", progress[0]?.replace(/: (?=\d+%)/, " at ")),
+        labelled("Last time covered:", topics.slice(0, 2).join("; ")),
+        labelled("From the last notes:", other[0]),
+      ]
+    : [labelled("This is a first session. On record:", background[0])];
+  const matters = [
+    labelled("Ask first about last time's blocker:", obstacleIn(blockers[0])),
+    labelled("The main task was to", tasks[0] && uncapitalised(tasks[0])),
+    labelled("The milestone to aim for:", next?.name),
+    labelled("The project in hand:", student.currentProject),
+  ];
+  const watch = [
+    labelled("You noted:", observations[0]),
+    labelled("You had promised to", owed[0] && uncapitalised(owed[0])),
+    labelled("Keep in mind:", learning ?? background[notes.session ? 0 : 1]),
+  ];
+  return [
+    firstSound(stood, session) ??
+      (notes.session
+        ? "The last notes do not say where the work stood."
+        : "This is a first session, with no background on record."),
+    firstSound(matters, session) ?? "No task or project is on record, so agree what to work on.",
+    firstSound(watch, session) ?? "Open by asking what they most want from this session.",
+  ];
+}
+
+/** `share` is an item's part of the time, against the others'. */
+type Step = { item: string; share: number };
+
+function agendaOf({ tasks, owed, blockers, next }: Standing, session: Session): Step[] {
+  const { notes, student } = session.context;
+  const step = (share: number, ...wordings: (string | undefined)[]): Step[] => {
+    const item = firstSound(wordings, session);
+    return item ? [{ item, share }] : [];
+  };
+  const prefixed = (label: string, text: string | undefined): string | undefined => text && `${label}: ${text}`;
+  const opening = notes.session
+    ? "Ask what has happened since last time"
+    : "Introductions: background, goals and the time they have";
+  const work = [
+    ...step(3, prefixed("Look at the work together", tasks.slice(0, 2).join("; "))),
+    ...step(2, prefixed("Clear the blocker, if it remains", obstacleIn(blockers[0]))),
+    ...step(
+      3,
+      prefixed("Work towards the next milestone", next?.name),
+      prefixed("Work on the project", student.currentProject),
+      "Work on what they bring",
+    ),
+  ];
+  return [
+    ...step(notes.session ? 1 : 2, tasks.length + owed.length > 0 ? "Ask how the open action items went" : opening),
+    ...work,
+    ...(work.length < 2 ? step(1, "Take their questions") : []),
+    ...step(1, "Agree the next steps and their deadlines"),
+  ];
+}
+
+/** In fives where the session is long enough. The largest item takes what rounding leaves over. */
+function timed(steps: Step[], total: number): PreSessionAnswer["agenda"] {
+  const kept = steps.slice(0, Math.max(1, Math.floor(total)));
+  const unit = total >= kept.length * 8 ? 5 : 1;
+  const shares = kept.reduce((sum, { share }) => sum + share, 0);
+  const spare = total - kept.length * unit;
+  const agenda = kept.map(({ item, share }) => ({
+    item,
+    minutes: unit + Math.floor((spare * share) / shares / unit) * unit,
+  }));
+  let left = total - agenda.reduce((sum, { minutes }) => sum + minutes, 0);
+  for (const entry of agenda.toSorted((a, b) => b.minutes - a.minutes)) {
+    const more = left < 2 * unit ? left : unit;
+    entry.minutes += more;
+    left -= more;
+  }
+  return agenda;
+}
+
+/** The guide's blockers that share most words with where the student is. With nothing to go on, its first ones. */
+function likelyBlockers({ blockers, tasks, topics, next }: Standing, { context }: Session): string[] {
+  const termsIn = (...texts: (string | undefined)[]): Set<string> =>
+    new Set([...stemsIn(texts.join(" "))].filter((stem) => !isEverydayStem(stem)));
+  const [ahead, behind] = [termsIn(...blockers, ...tasks, next?.name), termsIn(...topics)];
+  const ranked = (context.path.project?.blockers ?? [])
+    .map((text) => ({ text, fit: 2 * countShared(stemsIn(text), ahead) + countShared(stemsIn(text), behind) }))
+    .sort((a, b) => b.fit - a.fit);
+  const fitting = ranked.filter(({ fit }) => fit > 0).slice(0, MOST_BLOCKERS);
+  return (fitting.length > 0 ? fitting : ranked.slice(0, 2)).map(({ text }) => text);
+}

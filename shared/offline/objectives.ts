@@ -1,0 +1,89 @@
+import { countCodePoints } from "../base/text.ts";
+import type { Evidence } from "../checks/evidence/types.ts";
+import { checkObjective } from "../checks/flags/objectives.ts";
+import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
+import { inert } from "../drafting/inert.ts";
+import { type ActionItem, objectOf, verbOf } from "./action-items.ts";
+import { cite, isQuestion } from "./sentences.ts";
+import { holdsUp, type Session } from "./session.ts";
+import { inThirdPerson, tidy } from "./wording.ts";
+
+type Objective = SessionAnswer["objectives"][number];
+
+const MOST_OBJECTIVES = 3;
+
+/** Verbs that leave something to look at. The test says where to look, and sets no target of its own. */
+const WHERE_TO_LOOK: [verbs: RegExp, test: string][] = [
+  [
+    /^(?:write|rewrite|draft|outline|summari[sz]e|document|list|revise)$/,
+    "there is a written version to read together",
+  ],
+  [
+    /^(?:draw|sketch|plot|design|make|create|prepare|record|map|finish|complete|compare|calculate|compute|measure|test|tune|analy[sz]e)$/,
+    "the result can be shown and talked through",
+  ],
+  [
+    /^(?:build|rebuild|implement|add|fix|refactor|rework|redo|convert|replace|link|connect|clean|train|retrain|migrate|update|split|merge|group|move|remove|rerun|style|install|set|configure)$/,
+    "the change can be shown working",
+  ],
+  [/^(?:send|email|submit|share|push|upload)$/, "it has arrived and can be opened"],
+  [/^(?:deploy|publish)$/, "it can be opened from its public address"],
+];
+
+const ASKS_FOR_TEST = /\bhow (?:will|would|do) (?:you|we|i) (?:know|tell|test|check)\b|\bwhat does done look like/i;
+const STATES_TEST = /\b(?:(?:done|finished) (?:when|means)|success (?:is|means)):? (.{10,})/i;
+
+/** The test of done, if the two of them settled one just after the task. */
+function testSaid(
+  { evidence }: ActionItem,
+  items: ActionItem[],
+  { sentences }: Session,
+): { test: string; evidence: Evidence[] } | undefined {
+  const turn = evidence[0]?.turn ?? 0;
+  const nextTask = Math.min(
+    turn + 6,
+    ...items.flatMap((each) => each.evidence.map((cited) => cited.turn)).filter((each) => each > turn),
+  );
+  const after = sentences.filter((each) => each.turn >= turn && each.turn < nextTask).slice(0, 20);
+  if (items.filter((each) => each.evidence[0]?.turn === turn).length > 1) return undefined;
+  for (const [at, sentence] of after.entries()) {
+    const isAnswer = ASKS_FOR_TEST.test(after[at - 1]?.quote ?? "") && /^when /i.test(tidy(sentence.quote));
+    const test = STATES_TEST.exec(sentence.quote)?.[1] ?? (isAnswer ? tidy(sentence.quote).slice(5) : undefined);
+    if (test && !isQuestion(sentence)) return { test: inThirdPerson(tidy(test)), evidence: [cite(sentence)] };
+  }
+  return undefined;
+}
+
+/** What code puts around an objective: "(due …). Done when: …". */
+const FRAME = 35;
+
+export function objectivesOf(items: ActionItem[], session: Session): Objective[] {
+  const limits = session.questions.filter(({ kind }) => kind === "objectives").map(({ limit }) => limit);
+  let room = Math.min(...limits);
+  const objectives: Objective[] = [];
+
+  for (const item of items) {
+    const { text: deliverable, owner, status, dueWords } = item;
+    if (owner !== "student" || status !== "agreed" || objectOf(deliverable).size === 0) continue;
+    const test = WHERE_TO_LOOK.find(([verbs]) => verbs.test(verbOf(deliverable)))?.[1];
+    const objective = [testSaid(item, items, session), test ? { test, evidence: [] } : undefined]
+      .flatMap((each) =>
+        each ? { deliverable, doneWhen: each.test, dueWords, evidence: [...item.evidence, ...each.evidence] } : [],
+      )
+      .find((each) => lengthOf(each) <= room && passes(each, session));
+    if (!objective) continue;
+    room -= lengthOf(objective);
+    if (objectives.push(objective) === MOST_OBJECTIVES) break;
+  }
+  return objectives;
+}
+
+const lengthOf = ({ deliverable, doneWhen, dueWords }: Objective): number =>
+  countCodePoints(inert(deliverable + doneWhen + (dueWords ?? ""))) + FRAME;
+
+const passes = (objective: Objective, session: Session): boolean =>
+  checkObjective(objective).length === 0 &&
+  holdsUp(
+    { text: `${objective.deliverable}. Done when: ${objective.doneWhen}`, evidence: objective.evidence, isTask: true },
+    session,
+  );

@@ -1,0 +1,71 @@
+import { findDueWords } from "../checks/language/due-words.ts";
+import { countShared, stemsIn } from "../checks/language/words.ts";
+import { ABOUT_MEETING, movedIn, newDayIn, RULES_OUT } from "../checks/tasks/moved-due-dates.ts";
+import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
+import { cite, isQuestion, type Sentence, withEnoughWords } from "./sentences.ts";
+import type { Session } from "./session.ts";
+
+type ActionItem = SessionAnswer["actionItems"][number];
+
+const DROPS =
+  /\b(?:forget(?<!(?:n['’]t|not|I|always) forget)|(?<!(?:to|from) )(?:scrap|scratch)|(?:let['’]s|you can|we can|actually,?|just) (?:skip|drop|park)|don['’]t (?:bother|worry about)|no need (?:to|for)|hold off on|never mind)\b(.*)/i;
+
+const lastTurnOf = ({ evidence }: ActionItem): number => evidence.at(-1)?.turn ?? 0;
+const dayOf = (dueWords: string | null): string =>
+  dueWords?.toLowerCase().replace(/^(?:by|on|before|for|until) /, "") ?? "";
+
+/** Follows each task through the rest of the session, where its deadline may be set or moved, or the task dropped. */
+export function withSecondThoughts(found: readonly ActionItem[], { sentences }: Session): ActionItem[] {
+  const tasks = found.map((item) => ({ item: { ...item }, about: stemsIn(item.text.replace(/^\S+/, "")) }));
+  // A day that was ruled out still tells which task is meant.
+  const firstDays = new Map(tasks.map(({ item }) => [item, dayOf(item.dueWords)]));
+  const dropped = new Set<ActionItem>();
+  const saidAt = new Map(tasks.map(({ item }) => [item, placeOf(item, sentences)]));
+
+  /** The task that a sentence is about: by its words, by its old day, or by having just been set. */
+  function meant(sentence: Sentence): ActionItem | undefined {
+    // A sentence that names its own task can move no other.
+    const own = tasks.find(({ item, about }) => saidAt.get(item) === sentence.at && about.size > 0);
+    const named = own?.about ?? movedIn(sentence.quote);
+    const earlier = tasks.filter(
+      ({ item, about }) => (saidAt.get(item) ?? 0) < sentence.at && countShared(named, about) >= named.size / 2,
+    );
+    for (const { stems, quote } of sentences.slice(Math.max(0, sentence.at - 3), sentence.at + 1).reverse()) {
+      const days = (item: ActionItem): string[] => [firstDays.get(item) ?? "", dayOf(item.dueWords)].filter(Boolean);
+      const fit = ({ item, about }: (typeof tasks)[number]): number =>
+        countShared(about, stems) + (days(item).some((day) => quote.toLowerCase().includes(day)) ? 0.9 : 0);
+      const fits = earlier.map(fit);
+      const best = Math.max(...fits);
+      if (best > 0) return earlier[fits.lastIndexOf(best)]?.item;
+      if (ABOUT_MEETING.test(quote)) return undefined;
+    }
+    return earlier.findLast(({ item }) => sentence.turn - lastTurnOf(item) <= 2)?.item;
+  }
+
+  for (const sentence of sentences) {
+    const { quote, at } = sentence;
+    const unwanted = isQuestion(sentence) ? undefined : DROPS.exec(quote)?.[1]?.split(/[,;]| and | but /)[0];
+    if (unwanted) {
+      const named = stemsIn(unwanted.replace(findDueWords(unwanted) ?? "", ""));
+      for (const { item, about } of tasks) {
+        if ((saidAt.get(item) ?? 0) < at && countShared(named, about) > named.size / 2) dropped.add(item);
+      }
+    }
+    const day = newDayIn(at, sentences);
+    const isRuledOut = !day && RULES_OUT.test(quote);
+    const item = day || isRuledOut ? meant(sentence) : undefined;
+    if (item && day) {
+      item.dueWords = day;
+      item.evidence = [...item.evidence, cite(withEnoughWords(sentence, sentences))];
+    } else if (item?.dueWords && quote.toLowerCase().includes(dayOf(item.dueWords))) {
+      item.dueWords = null;
+    }
+  }
+  return tasks.map(({ item }) => item).filter((item) => !dropped.has(item));
+}
+
+function placeOf({ evidence }: ActionItem, sentences: readonly Sentence[]): number {
+  const { turn = 0, quote = "" } = evidence.at(-1) ?? {};
+  const holder = sentences.findLast((each) => each.turn === turn && each.quote.includes(quote));
+  return (holder ?? sentences.findLast((each) => each.turn <= turn))?.at ?? 0;
+}

@@ -1,0 +1,164 @@
+import { DeskError, isPassingFault, toDeskError } from "../../base/errors.ts";
+import type { Guard } from "../../base/names.ts";
+import { plural, withoutControls } from "../../base/text.ts";
+import { isWholeDraft } from "../../drafting/render/render.ts";
+import { isLive, LEASE_MARGIN_MS, leaseFor, leaseWhileWriteShows, type Shift } from "../lease.ts";
+import { awaitsApproval, leftUnsaved, type RunRecord } from "../record.ts";
+import { changeRun, forgetInput, getRun, insistOn } from "../run-store.ts";
+import { openTracedSource, tracerFor } from "../run-trace.ts";
+import type { Desk } from "../services.ts";
+import { assertSameProfile } from "../work/attempt.ts";
+import { editedShare } from "./edited-share.ts";
+import { prepareSave } from "./save.ts";
+import { awaitTurn } from "./save-lock.ts";
+
+const MAX_NOTES_BYTES = 100_000;
+
+export type Verdict = {
+  /** The mentor's edit, in place of the draft's notes. */
+  notes?: string;
+  allow?: Guard[];
+  /** Nobody has read the draft, as with `--approve`. */
+  unread?: boolean;
+};
+
+/**
+ * Saves a run's notes to the student's record. It can be repeated, and run many times at once:
+ * one caller holds the lease and writes, the rest wait for it, and a save that was cut off is finished.
+ */
+export async function approveRun(desk: Desk, id: string, verdict: Verdict, shift: Shift): Promise<RunRecord> {
+  const edited = verdict.notes === undefined ? undefined : readEdit(verdict.notes);
+  for (;;) {
+    const run = await getRun(desk, id);
+    const allow = [...run.allow, ...(verdict.allow ?? [])];
+    // Refuses here what would be refused under the lease.
+    notesToSave(run, edited);
+    if (run.approvedAt) return run;
+    assertSameProfile(desk, run);
+    if (verdict.unread && !allow.includes("needs_review")) assertClean(run);
+
+    const leased = await changeRun(desk, id, ({ approval = { tries: 0 }, ...current }) =>
+      current.approvedAt || isLive(approval.lease, desk)
+        ? undefined
+        : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(desk, shift) } },
+    );
+    if (leased) return save(desk, leased, { notes: edited, allow }, shift);
+    await awaitTurn(desk, shift);
+  }
+}
+
+/** For a request with `approve`. A refusal is left on the run as a warning. False asks for another try. */
+export async function approveUnread(desk: Desk, run: RunRecord, shift: Shift): Promise<boolean> {
+  const mayRetry = desk.clock.now() < run.retryUntil;
+  try {
+    await approveRun(desk, run.id, { unread: true }, shift);
+  } catch (error) {
+    const { code, message } = toDeskError(error);
+    if (mayRetry && isPassingFault(code)) return false;
+    await changeRun(desk, run.id, (current) =>
+      awaitsApproval(current) ? leftUnsaved(current, { code, message }) : undefined,
+    );
+  }
+  return true;
+}
+
+async function save(
+  desk: Desk,
+  run: RunRecord,
+  { notes: edited, allow = [] }: Verdict,
+  shift: Shift,
+): Promise<RunRecord> {
+  const tracer = tracerFor(desk, run);
+  const tries = run.approval?.tries ?? 0;
+  const changeOwn = (change: (current: RunRecord) => RunRecord): Promise<RunRecord | undefined> =>
+    insistOn(desk, () =>
+      changeRun(desk, run.id, (current) => (current.approval?.tries === tries ? change(current) : undefined)),
+    );
+
+  async function advance(change: (current: RunRecord) => RunRecord): Promise<RunRecord> {
+    const changed = await changeOwn(change);
+    if (changed) return changed;
+    // Throws if the run was deleted.
+    await getRun(desk, run.id);
+    throw new DeskError(
+      "approval_in_progress",
+      "Another request has taken over saving these notes. Try again in a minute.",
+    );
+  }
+
+  let mayHaveWritten = false;
+  try {
+    const notes = notesToSave(run, edited);
+    const source = await openTracedSource(desk, tracer, shift.signal, shift.leaseUntil - LEASE_MARGIN_MS);
+    const write = await prepareSave({ desk, source, run, allow, shift }, notes);
+    await advance((current) => ({ ...current, approval: { ...current.approval, tries, notes } }));
+    mayHaveWritten = true;
+    const { student, warnings } = await write();
+    // Before the run is marked, since nobody comes back to an approved run.
+    await insistOn(desk, () => forgetInput(desk, run.id));
+    const approvedAt = desk.clock.now();
+    const approved = await advance((current) => ({
+      ...current,
+      student,
+      approvedAt,
+      approval: { tries, notes, warnings },
+    }));
+    tracer.identify(student.id);
+    tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", notes) });
+    return approved;
+  } catch (error) {
+    const lease = mayHaveWritten ? leaseWhileWriteShows(desk.clock.now()) : undefined;
+    // If the lease cannot be given back, it runs out.
+    await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});
+    throw shift.signal.aborted ? toDeskError(shift.signal.reason) : error;
+  } finally {
+    await tracer.flush();
+  }
+}
+
+function readEdit(notes: string): string {
+  const text = withoutControls(notes.replace(/\r\n?/g, "\n")).trim();
+  if (!/[\p{L}\p{N}]/u.test(text))
+    throw new DeskError("invalid_request", "The notes are empty. Write some, or leave them out to save the draft's.");
+  if (Buffer.byteLength(text) > MAX_NOTES_BYTES)
+    throw new DeskError("too_large", "The notes are over 100 KB. Shorten them.");
+  if (isWholeDraft(text)) {
+    throw new DeskError(
+      "invalid_request",
+      "This is the whole draft, whose concerns and report must not be saved. Edit the notes alone: get them with --format notes.",
+    );
+  }
+  return text;
+}
+
+function notesToSave(run: RunRecord, edited: string | undefined): string {
+  const refuse = (message: string): DeskError => new DeskError("nothing_to_approve", message);
+  if (run.workflow === "pre-session")
+    throw refuse("A brief has no notes to save. Only post-session and new-student runs are approved.");
+  if (run.status === "failed") throw refuse("This run failed, so it has no notes. Start it again.");
+  if (run.status !== "completed") throw refuse("This run has not finished. Approve it when its draft is ready.");
+
+  const frozen = run.approval?.notes;
+  if (frozen !== undefined && edited !== undefined && edited !== frozen) {
+    const next = run.approvedAt
+      ? "Make further changes in the student's record."
+      : "Approve it without new notes to finish saving.";
+    throw new DeskError("already_approved", `This run was already approved with other notes. ${next}`);
+  }
+  const notes = frozen ?? edited ?? run.output?.notes;
+  if (notes === undefined) throw refuse("This run's notes were withheld. Approve it with notes of your own.");
+  return notes;
+}
+
+function assertClean({ id, output }: RunRecord): void {
+  const flags = output?.checks.flagged ?? 0;
+  const concerns = output?.concerns.length ?? 0;
+  if (flags + concerns === 0) return;
+  const found = [flags > 0 && plural(flags, "flag"), concerns > 0 && plural(concerns, "concern")]
+    .filter(Boolean)
+    .join(" and ");
+  throw new DeskError(
+    "needs_review",
+    `The draft has ${found}, so it was not saved unread. Read it and approve ${id}, or allow needs_review.`,
+  );
+}

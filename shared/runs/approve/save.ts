@@ -1,0 +1,88 @@
+import { formatWhen, isSameSession, type When, whenAt } from "../../base/dates.ts";
+import { DeskError, type Notice } from "../../base/errors.ts";
+import type { Guard } from "../../base/names.ts";
+import { fold, sha256 } from "../../base/text.ts";
+import { attendanceIn } from "../../students/latest-notes.ts";
+import { namesakes, toCandidate } from "../../students/match.ts";
+import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
+import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
+import { partProfile } from "../../workflows/new-student.ts";
+import type { Shift } from "../lease.ts";
+import type { RunRecord } from "../record.ts";
+import type { Desk } from "../services.ts";
+import { claim } from "./save-lock.ts";
+
+type Saving = { desk: Desk; source: StudentSource; run: RunRecord; allow: Guard[]; shift: Shift };
+type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
+
+/** Claims the session or the name, then checks the guards on what stands there, and only then hands over the write. */
+export function prepareSave(saving: Saving, notes: string): Promise<Write> {
+  const blocks = fromMarkdown(notes);
+  const { name, id, recordId } = saving.run.student;
+  return id && recordId ? prepareSession(saving, { name, id, recordId }, blocks) : prepareStudent(saving, blocks);
+}
+
+async function prepareSession(saving: Saving, student: RosterEntry, blocks: NoteBlock[]): Promise<Write> {
+  const { desk, source, run, allow, shift } = saving;
+  const isSame = (when: When): boolean => isSameSession(when, run.when);
+  const approved = await claim(desk, run, `${student.id}.${run.when.date}`, shift);
+  const { sessions } = await source.sessions(student.recordId);
+  const same = await Promise.all(sessions.filter(({ when }) => isSame(when)).map((session) => source.notes(session)));
+  const savedBy = same.flatMap((notes) => notes.savedBy);
+  const mayShare = allow.includes("already_saved") || savedBy.includes(run.id);
+
+  if (!mayShare && (savedBy.length > 0 || approved.some(isSame))) {
+    throw new DeskError(
+      "already_saved",
+      `Another run's notes are saved for ${student.name} on ${formatWhen(sessions.find(({ when }) => isSame(when))?.when ?? run.when)}. Allow already_saved to add these below them.`,
+    );
+  }
+  return async () => {
+    await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks: withAttendance(run, blocks) });
+    return { student, warnings: orderWarnings(saving, sessions) };
+  };
+}
+
+/** Open items pass from one session's notes to the next's draft, so notes approved out of turn break the chain. */
+function orderWarnings({ desk, run }: Saving, sessions: Session[]): Notice[] {
+  if (run.attendance !== "held") return [];
+  const today = whenAt(desk.clock.now(), desk.timeZone).date;
+  const later = sessions.find(({ when }) => when.date > run.when.date && when.date <= today);
+  const unseen = sessions.find(({ when, createdAt }) => when.date < run.when.date && createdAt > run.createdAt);
+  const message = later
+    ? `There is a later session (${later.when.date}), and briefs start from that one. Copy to it any of these action items that are still open.`
+    : unseen &&
+      `The notes of ${unseen.when.date} were added after this draft was made. Copy to these notes any of its action items that are still open.`;
+  return message ? [{ code: "out_of_order", message }] : [];
+}
+
+async function prepareStudent(saving: Saving, blocks: NoteBlock[]): Promise<Write> {
+  const { desk, source, run, allow, shift } = saving;
+  const { name } = run.student;
+  const approved = await claim(desk, run, `name.${sha256(fold(name))}`, shift);
+  const mayShare = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
+  const taken = mayShare ? [] : namesakes(await source.roster(), name);
+
+  if (taken.length > 0 || (!mayShare && approved.length > 0)) {
+    throw new DeskError(
+      "student_exists",
+      `${name} was added since this draft was made. Allow student_exists if this is someone else.`,
+      {
+        candidates: taken.map(toCandidate),
+      },
+    );
+  }
+  const { facts, background, notes } = partProfile(blocks);
+  const path = facts.path ?? run.learningPath;
+  return async () => {
+    const student = await source.addStudent({ runId: run.id, name, facts: { ...facts, path }, background });
+    if (notes.length > 0) await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks: notes });
+    return { student, warnings: [] };
+  };
+}
+
+/** An edit must not turn a cancelled session into the latest held one. */
+function withAttendance({ attendance = "held" }: RunRecord, blocks: NoteBlock[]): NoteBlock[] {
+  const stated = attendance === "held" || blocks.some((block) => attendanceIn(block) !== undefined);
+  return stated ? blocks : [{ kind: "paragraph", text: `Attendance: ${attendance}` }, ...blocks];
+}

@@ -1,0 +1,27 @@
+import type { Model } from "../agent/model.ts";
+import type { Clock } from "../base/clock.ts";
+import type { Log } from "../base/log.ts";
+import type { Profile, WorkflowName } from "../base/names.ts";
+import type { Prompts } from "../drafting/prompts/prompts.ts";
+import type { RecordStore } from "../storage/records.ts";
+import type { OpenSource } from "../students/source.ts";
+import type { TraceSink } from "../trace/store.ts";
+
+/** Everything that a run needs from outside. The same code runs on a laptop's desk and on a Lambda's. */
+export type Desk = {
+  profile: Profile;
+  timeZone: string;
+  prompts: Prompts;
+  modelId: string;
+  model(): Promise<Model>;
+  openSource: OpenSource;
+  records: RecordStore;
+  traces: TraceSink;
+  clock: Clock;
+  log: Log;
+  /** On a laptop a lease names its process, so that a dead one's work is taken over at once. */
+  process?: { name: string; isGone(name: string): boolean };
+};
+
+/** Delivers a run's id to `workRun`, at least once. A fault is `queue_unavailable`. */
+export type RunQueue = { send(workflow: WorkflowName, runId: string): Promise<void> };

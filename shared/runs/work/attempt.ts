@@ -1,0 +1,67 @@
+import { DeskError } from "../../base/errors.ts";
+import { fold } from "../../base/text.ts";
+import type { Drafting } from "../../drafting/conversation/writer.ts";
+import { draftRun } from "../../drafting/draft.ts";
+import type { Job } from "../../drafting/job.ts";
+import type { Draft } from "../../drafting/render/draft-schema.ts";
+import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import type { RunRecord } from "../record.ts";
+import { changeRun, readInput } from "../run-store.ts";
+import { openTracedSource } from "../run-trace.ts";
+import type { Desk } from "../services.ts";
+import { guardNewName, guardSpeakers, resolveStudent } from "./resolve-student.ts";
+
+/** A record id means nothing to another profile's source. */
+export function assertSameProfile(desk: Desk, run: RunRecord): void {
+  if (run.profile === desk.profile) return;
+  throw new DeskError(
+    "invalid_setting",
+    `This run was made with the ${run.profile} profile. Set MENTOR_PROFILE or --profile to ${run.profile}.`,
+  );
+}
+
+/** Every write by a worker goes through this: it needs the worker's own attempt, and an undeleted run. */
+export const changeOwnRun = (
+  desk: Desk,
+  own: RunRecord,
+  change: (run: RunRecord) => RunRecord,
+): Promise<RunRecord | undefined> =>
+  changeRun(desk, own.id, (run) => (run.attempt === own.attempt ? change(run) : undefined));
+
+/** Resolves the student and drafts. Returns nothing if the run stopped being this attempt's before the model was asked. */
+export async function attemptRun(
+  desk: Desk,
+  run: RunRecord,
+  { meter, signal, mayRetry }: Pick<Drafting, "meter" | "signal" | "mayRetry">,
+): Promise<Draft | undefined> {
+  const { tracer } = meter;
+  assertSameProfile(desk, run);
+  const [transcript, source] = await Promise.all([readInput(desk, run), openTracedSource(desk, tracer, signal)]);
+
+  meter.enter("resolve");
+  let { student } = run;
+  if (run.workflow === "new-student") {
+    await guardNewName(student.name, run.allow, { source, tracer });
+  } else if (!student.recordId) {
+    student = await resolveStudent(student.name, { source, tracer });
+    tracer.identify(student.id);
+    if (!(await changeOwnRun(desk, run, (current) => ({ ...current, student })))) return undefined;
+  }
+  const roster = transcript ? await source.roster() : [];
+  if (transcript && !run.allow.includes("transcript_mismatch")) guardSpeakers(student.name, transcript, roster);
+
+  const { workflow, when, askedAt, attendance, instructions, learningPath } = run;
+  const job: Job = {
+    workflow: WORKFLOW_BY_NAME[workflow],
+    student,
+    otherStudents: roster.map(({ name }) => name).filter((name) => fold(name) !== fold(student.name)),
+    when,
+    createdAt: run.createdAt,
+    askedAt,
+    attendance,
+    instructions,
+    learningPath,
+    transcript,
+  };
+  return draftRun(job, { source, model: desk.model, prompts: desk.prompts, meter, signal, mayRetry });
+}

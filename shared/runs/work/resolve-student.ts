@@ -1,0 +1,44 @@
+import { DeskError } from "../../base/errors.ts";
+import type { Guard } from "../../base/names.ts";
+import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
+import { findStudent, namesakes, toCandidate } from "../../students/match.ts";
+import type { RosterEntry, StudentSource } from "../../students/source.ts";
+import type { Tracer } from "../../trace/tracer.ts";
+import { identifySpeakers } from "../../transcript/speakers.ts";
+import type { Transcript } from "../../transcript/types.ts";
+
+type Lookup = { source: StudentSource; tracer: Tracer };
+
+export function resolveStudent(sought: string, { source, tracer }: Lookup): Promise<RosterEntry> {
+  const find = async (): Promise<RosterEntry> => findStudent(await source.roster(), sought);
+  return traceRetrieval(tracer, "student", find, () => ({ outcome: "found" }));
+}
+
+export async function guardNewName(name: string, allow: readonly Guard[], { source, tracer }: Lookup): Promise<void> {
+  const find = async (): Promise<RosterEntry[]> => namesakes(await source.roster(), name);
+  const taken = await traceRetrieval(tracer, "student", find, (found) => ({
+    outcome: found[0] ? "found" : "not_found",
+  }));
+  if (taken[0] && !allow.includes("student_exists")) {
+    throw new DeskError(
+      "student_exists",
+      `${taken[0].name} is already a student. Use post-session for them, or allow student_exists if this is someone else.`,
+      { candidates: taken.map(toCandidate) },
+    );
+  }
+}
+
+/** One student's session must never end up in another's notes. */
+export function guardSpeakers(name: string, transcript: Transcript, roster: readonly RosterEntry[]): void {
+  const others = roster.filter((student) => student.name !== name);
+  const { otherStudent } = identifySpeakers(transcript.turns, {
+    student: name,
+    otherStudents: others.map((other) => other.name),
+  });
+  if (otherStudent === undefined) return;
+  throw new DeskError(
+    "transcript_mismatch",
+    `The transcript's speakers include ${otherStudent} and not ${name}. Check the file and the student, or allow transcript_mismatch.`,
+    { candidates: namesakes(others, otherStudent).map(toCandidate) },
+  );
+}

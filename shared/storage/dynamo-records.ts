@@ -1,0 +1,165 @@
+import { randomBytes } from "node:crypto";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import {
+  type AttributeValue,
+  ConditionalCheckFailedException,
+  DeleteItemCommand,
+  type DynamoDBClient,
+  GetItemCommand,
+  PutItemCommand,
+  type PutItemCommandInput,
+  QueryCommand,
+} from "@aws-sdk/client-dynamodb";
+import { type Clock, SECOND } from "../base/clock.ts";
+import { DeskError } from "../base/errors.ts";
+import { tableFault } from "./errors.ts";
+import { isExpired, isKey, placeOf, requireCursor, requireKey } from "./keys.ts";
+import type { Collection, RecordBody, RecordStore, StoredRecord } from "./records.ts";
+
+type Item = Record<string, AttributeValue>;
+
+/** The index is local, because only a local index can be read consistently. */
+export const RUNS_TABLE = {
+  partitionKey: "collection",
+  sortKey: "key",
+  index: { name: "byPlace", sortKey: "place", attributes: ["v", "revision", "createdAt", "expiresAt", "value"] },
+  timeToLive: "ttl",
+} as const;
+
+/** An item may have 409,600 bytes; the rest is left for keys and attribute names. */
+const MAX_VALUE_BYTES = 405_000;
+/** An item and its entry in a local index share that limit, so a larger value is kept out of the index. */
+const MAX_INDEXED_BYTES = 50_000;
+const REMEMBERED_WRITES = 8;
+
+export function dynamoRecords(client: DynamoDBClient, table: string, clock: Clock): RecordStore {
+  const fail = (error: unknown): never => {
+    throw tableFault(error, table);
+  };
+
+  async function getItem(collection: Collection, key: string): Promise<Item | undefined> {
+    const request = { TableName: table, Key: keyOf(collection, key), ConsistentRead: true };
+    return (await client.send(new GetItemCommand(request)).catch(fail)).Item;
+  }
+
+  const isLive = (item: Item): boolean => !isExpired({ expiresAt: numberIn(item.expiresAt) }, clock.now());
+
+  return {
+    async get(collection, key) {
+      const item = isKey(key) ? await getItem(collection, key) : undefined;
+      if (!item || !isLive(item)) return undefined;
+      const record = recordOf(item);
+      if (record) return record;
+      throw new DeskError(
+        "unreadable_record",
+        `The item ${collection}/${key} in ${table} is damaged, or was written by a newer mentor-desk. Upgrade, or delete that item.`,
+      );
+    },
+
+    async put(collection, key, body, ifRevision) {
+      requireKey(key);
+      const writeId = randomBytes(9).toString("base64url");
+      const item = itemOf(collection, key, body, revisionAfter(ifRevision, writeId));
+      try {
+        await client.send(new PutItemCommand({ TableName: table, Item: item, ...condition(ifRevision, clock.now()) }));
+        return true;
+      } catch (error) {
+        if (!(error instanceof ConditionalCheckFailedException)) return fail(error);
+        // When a reply is lost the SDK sends the write again, and it then loses to its own first try.
+        const wasResent = (error.$metadata.attempts ?? 1) > 1;
+        return wasResent && ((await getItem(collection, key))?.revision?.S?.includes(writeId) ?? false);
+      }
+    },
+
+    async delete(collection, key) {
+      if (!isKey(key)) return;
+      await client.send(new DeleteItemCommand({ TableName: table, Key: keyOf(collection, key) })).catch(fail);
+    },
+
+    async list(collection, { limit, after }) {
+      requireCursor(after);
+      const found: StoredRecord[] = [];
+      let startKey: Item | undefined;
+      do {
+        const query = new QueryCommand({
+          TableName: table,
+          IndexName: RUNS_TABLE.index.name,
+          KeyConditionExpression: "#collection = :collection AND place < :after",
+          ExpressionAttributeNames: { "#collection": "collection" },
+          ExpressionAttributeValues: { ":collection": { S: collection }, ":after": { S: after ?? "~" } },
+          ScanIndexForward: false,
+          ConsistentRead: true,
+          Limit: limit + 1,
+          ExclusiveStartKey: startKey,
+        });
+        const { Items = [], LastEvaluatedKey } = await client.send(query).catch(fail);
+        for (const entry of Items.filter(isLive)) {
+          const item = entry.value ? entry : await getItem(collection, entry.key?.S ?? "");
+          const record = item && recordOf(item);
+          if (record) found.push(record);
+        }
+        startKey = LastEvaluatedKey;
+      } while (startKey && found.length <= limit);
+      const items = found.slice(0, limit);
+      const last = items.at(-1);
+      return last && found.length > limit ? { items, next: placeOf(last.key, last.createdAt) } : { items };
+    },
+  };
+}
+
+const keyOf = (collection: Collection, key: string): Item => ({ collection: { S: collection }, key: { S: key } });
+
+const numberIn = (value: AttributeValue | undefined): number | undefined => (value?.N ? Number(value.N) : undefined);
+
+/** A revision lists the last few writes, so a writer can tell that its own landed even after others have followed. */
+const revisionAfter = (previous: string | undefined, writeId: string): string =>
+  [writeId, ...(previous?.split(".") ?? [])].slice(0, REMEMBERED_WRITES).join(".");
+
+function condition(
+  ifRevision: string | undefined,
+  now: number,
+): Pick<PutItemCommandInput, "ConditionExpression" | "ExpressionAttributeValues"> {
+  const time = { ":now": { N: String(now) } };
+  if (ifRevision === undefined) {
+    return {
+      ConditionExpression: "attribute_not_exists(revision) OR expiresAt <= :now",
+      ExpressionAttributeValues: time,
+    };
+  }
+  return {
+    ConditionExpression: "revision = :revision AND (attribute_not_exists(expiresAt) OR expiresAt > :now)",
+    ExpressionAttributeValues: { ...time, ":revision": { S: ifRevision } },
+  };
+}
+
+function itemOf(collection: Collection, key: string, body: RecordBody, revision: string): Item {
+  const value = brotliCompressSync(JSON.stringify(body.value), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
+  if (value.length > MAX_VALUE_BYTES) {
+    throw new DeskError("too_large", "This is too large to store, even compressed. Send a shorter transcript.");
+  }
+  return {
+    ...keyOf(collection, key),
+    v: { N: "1" },
+    place: { S: placeOf(key, body.createdAt) },
+    revision: { S: revision },
+    createdAt: { N: String(body.createdAt) },
+    [value.length > MAX_INDEXED_BYTES ? "largeValue" : "value"]: { B: value },
+    ...(body.expiresAt !== undefined && {
+      expiresAt: { N: String(body.expiresAt) },
+      [RUNS_TABLE.timeToLive]: { N: String(Math.ceil(body.expiresAt / SECOND)) },
+    }),
+  };
+}
+
+/** Undefined for an item that this version cannot read. */
+function recordOf(item: Item): StoredRecord | undefined {
+  const [key, revision, compressed] = [item.key?.S, item.revision?.S, (item.value ?? item.largeValue)?.B];
+  const [createdAt, expiresAt] = [numberIn(item.createdAt), numberIn(item.expiresAt)];
+  if (item.v?.N !== "1" || !key || !revision || !compressed || createdAt === undefined) return undefined;
+  try {
+    const value: unknown = JSON.parse(brotliDecompressSync(compressed).toString());
+    return { key, revision, createdAt, value, ...(expiresAt !== undefined && { expiresAt }) };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,57 @@
+import { DeskError } from "../base/errors.ts";
+
+/** What a caller keeps: any JSON value, and when it was first made. Lists run newest first by `createdAt`. */
+export type RecordBody = { value: unknown; createdAt: number; expiresAt?: number };
+
+/** `revision` is opaque and never repeats for a key, not even after a delete. */
+export type StoredRecord = RecordBody & { key: string; revision: string };
+
+export type Page<T> = { items: T[]; next?: string };
+
+export type Collection = "runs" | "inputs" | "requests" | "claims" | "example-students" | "example-notes";
+
+/**
+ * Keyed JSON records with single-item conditional writes: files on a laptop, DynamoDB in AWS.
+ * Reads see every finished write. An expired record is never served, and counts as absent for `put`.
+ * Keys match `[A-Za-z0-9_.-]{1,200}`. Faults are `DeskError`s with a `storage_*` or `too_large` code.
+ */
+export type RecordStore = {
+  get(collection: Collection, key: string): Promise<StoredRecord | undefined>;
+  /** Writes only if the record is at `ifRevision`, or absent when that is undefined. False means another writer won. */
+  put(collection: Collection, key: string, body: RecordBody, ifRevision: string | undefined): Promise<boolean>;
+  delete(collection: Collection, key: string): Promise<void>;
+  list(collection: Collection, page: { limit: number; after?: string }): Promise<Page<StoredRecord>>;
+};
+
+/**
+ * Applies `change` to the current record until the write wins, and returns what then stands.
+ * `change` may run several times, and returns undefined to leave the record alone.
+ */
+export async function updateRecord(
+  store: RecordStore,
+  collection: Collection,
+  key: string,
+  change: (current: StoredRecord | undefined) => RecordBody | undefined,
+): Promise<RecordBody | undefined> {
+  for (;;) {
+    const current = await store.get(collection, key);
+    const next = change(current);
+    if (!next) return current;
+    if (await store.put(collection, key, next, current?.revision)) return next;
+  }
+}
+
+export async function* allRecords(store: RecordStore, collection: Collection): AsyncGenerator<StoredRecord> {
+  let after: string | undefined;
+  do {
+    const page = await store.list(collection, { limit: 1000, after });
+    yield* page.items;
+    after = page.next;
+  } while (after);
+}
+
+/** Every stored value has a `v`. A later format's migrations belong here; an unknown one is refused, not misread. */
+export function readVersioned<Value>(value: unknown): Value {
+  if (typeof value === "object" && value !== null && "v" in value && value.v === 1) return value as Value;
+  throw new DeskError("unreadable_record", "A stored record was written by a newer mentor-desk. Upgrade to read it.");
+}

@@ -1,0 +1,143 @@
+import { type Clock, systemClock } from "../../../base/clock.ts";
+import { formatWhen, isSameSession, type When } from "../../../base/dates.ts";
+import { DeskError } from "../../../base/errors.ts";
+import { studentIdOf } from "../../../base/ids.ts";
+import { lazy } from "../../../base/lazy.ts";
+import { sha256 } from "../../../base/text.ts";
+import { allRecords, type RecordStore, readVersioned, updateRecord } from "../../../storage/records.ts";
+import { fromMarkdown, type NoteBlock, toMarkdown } from "../../note-blocks.ts";
+import type { RosterEntry, Session, SessionNotes, StudentFacts, StudentSource } from "../../source.ts";
+import type { ExampleStudent } from "./file.ts";
+
+type AddedStudent = { v: 1; recordId: string; name: string; facts: StudentFacts; background: string };
+type SavedNotes = { v: 1; studentId: string; runId: string; when: When; savedAt: number; blocks: NoteBlock[] };
+/** Notes have a record each, as one record for all would outgrow a table's item; this lists a student's. */
+type NotesIndex = { v: 1; saved: Pick<SavedNotes, "runId" | "when" | "savedAt">[] };
+
+const toEntry = ({ recordId, name }: { recordId: string; name: string }): RosterEntry => ({
+  recordId,
+  id: studentIdOf(recordId),
+  name,
+});
+
+/** Run ids are random, so this is too; and a repeated approval arrives at the same student. */
+const recordIdFor = (runId: string): string => sha256(`student added by ${runId}`).slice(0, 32);
+
+/**
+ * The students of a file, which is never written to, and what was approved since, which `records` keeps for good.
+ * Without `records` the source is read-only.
+ */
+export function exampleSource(
+  students: readonly ExampleStudent[],
+  records?: RecordStore,
+  clock: Clock = systemClock,
+): StudentSource {
+  const readers = new Map<string, () => Promise<SessionNotes>>();
+
+  function writable(): RecordStore {
+    if (!records) throw new DeskError("internal", "This student source is read-only.");
+    return records;
+  }
+
+  async function read<Value>(
+    collection: "example-students" | "example-notes",
+    key: string,
+  ): Promise<Value | undefined> {
+    const stored = await records?.get(collection, key);
+    return stored && readVersioned<Value>(stored.value);
+  }
+
+  const roster = lazy(async () => {
+    const added: AddedStudent[] = [];
+    if (records)
+      for await (const { value } of allRecords(records, "example-students")) added.unshift(readVersioned(value));
+    return [...students, ...added].map(toEntry);
+  });
+
+  return {
+    roster,
+
+    async record(recordId) {
+      const listed = students.find((student) => student.recordId === recordId);
+      if (listed) {
+        const { path, currentProject, sessionMinutes, nextSession, meets, mentor } = listed;
+        const background = [listed.background, mentor && `Mentor: ${mentor}`].filter(Boolean).join("\n");
+        return { facts: { path, currentProject, sessionMinutes, nextSession, meets }, background, incomplete: false };
+      }
+      const added = await read<AddedStudent>("example-students", studentIdOf(recordId));
+      if (!added)
+        throw new DeskError(
+          "student_not_found",
+          "This student is no longer in the students file. Put them back, or start a new run.",
+        );
+      return { facts: added.facts, background: added.background, incomplete: false };
+    },
+
+    async sessions(recordId) {
+      const listed = students.find((student) => student.recordId === recordId)?.sessions ?? [];
+      const index = await read<NotesIndex>("example-notes", studentIdOf(recordId));
+      const found: (Session & { markdown: string; savedBy: string[] })[] = listed.map(
+        ({ date, time, attendance, notes }, at) => ({
+          key: `${recordId}/${at}`,
+          when: time ? { date, time } : { date },
+          createdAt: at,
+          title: `${formatWhen({ date, time })} ${attendance ?? ""}`.trim(),
+          markdown: [notes].flat().join("\n"),
+          savedBy: [],
+        }),
+      );
+      for (const { runId, when, savedAt } of index?.saved ?? []) {
+        const session = found.find((each) => isSameSession(each.when, when));
+        if (session) session.savedBy.push(runId);
+        else
+          found.push({ key: runId, when, createdAt: savedAt, title: formatWhen(when), markdown: "", savedBy: [runId] });
+      }
+      const sessions = found.map(({ markdown, savedBy, ...session }) => {
+        readers.set(session.key, async () => {
+          const saved = await Promise.all(savedBy.map((runId) => read<SavedNotes>("example-notes", runId)));
+          const blocks = [...fromMarkdown(markdown), ...saved.flatMap((notes) => notes?.blocks ?? [])];
+          return { blocks, savedBy, incomplete: saved.includes(undefined) };
+        });
+        return session;
+      });
+      return { sessions, incomplete: false };
+    },
+
+    notes(session) {
+      const reader = readers.get(session.key);
+      if (!reader) throw new DeskError("internal", "Notes were asked of a session that this source did not list.");
+      return reader();
+    },
+
+    async saveNotes(recordId, { runId, when, blocks }) {
+      const studentId = studentIdOf(recordId);
+      const savedAt = clock.now();
+      const notes: SavedNotes = { v: 1, studentId, runId, when, savedAt, blocks };
+      await writable().put("example-notes", runId, { value: notes, createdAt: savedAt }, undefined);
+      await updateRecord(writable(), "example-notes", studentId, (current) => {
+        const saved = current ? readVersioned<NotesIndex>(current.value).saved : [];
+        if (saved.some((entry) => entry.runId === runId)) return undefined;
+        const index: NotesIndex = { v: 1, saved: [...saved, { runId, when, savedAt }] };
+        return { value: index, createdAt: current?.createdAt ?? savedAt };
+      });
+    },
+
+    async addStudent({ runId, name, facts, background }) {
+      const student: AddedStudent = {
+        v: 1,
+        recordId: recordIdFor(runId),
+        name,
+        facts,
+        background: toMarkdown(background),
+      };
+      const entry = toEntry(student);
+      await writable().put("example-students", entry.id, { value: student, createdAt: clock.now() }, undefined);
+      return entry;
+    },
+
+    async addedBy(runId) {
+      const added = await read<AddedStudent>("example-students", studentIdOf(recordIdFor(runId)));
+      return added && toEntry(added);
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import { Client } from "@notionhq/client";
+import { type Clock, SECOND } from "../../../base/clock.ts";
+import { DeskError, isPassingFault } from "../../../base/errors.ts";
+import { httpFetch } from "../../../base/http-fetch.ts";
+import type { NotionOperation } from "../../../trace/events.ts";
+import type { SourceRequest } from "../../source.ts";
+import { type Answer, badToken, faultOf, wasTurnedAway } from "./errors.ts";
+import type { Pacer } from "./pacer.ts";
+
+const NOTION_VERSION = "2026-03-11";
+const ATTEMPT_TIMEOUT_MS = 20 * SECOND;
+const ATTEMPTS = 3;
+const FIRST_BACKOFF_MS = 500;
+/** A longer wait is better spent on the queue than in a running Lambda or in front of the mentor. */
+const LONGEST_WAIT_MS = 10 * SECOND;
+/** Keeps one deeply nested page from booking all of the pacer's slots ahead of other runs. */
+const REQUESTS_AT_ONCE = 4;
+
+export type ConnectionOptions = {
+  token: string;
+  baseUrl?: string;
+  fetch?: typeof fetch;
+  clock: Clock;
+  pacer: Pacer;
+  signal: AbortSignal;
+  /** Notion cannot refuse a writer whose lease has run out, so no write is sent after this. */
+  writeUntil?: number;
+  onRequest?: (request: SourceRequest) => void;
+};
+
+type Call<Result> = (client: Client) => Promise<Result>;
+
+/** One run's way to Notion: paced, retried where that is safe, cancellable, and failing only with a `DeskError`. */
+export type Connection = {
+  send<Result extends { object: string }>(operation: NotionOperation, call: Call<Result>): Promise<Result>;
+  pause(ms: number): Promise<void>;
+};
+
+export function connect(options: ConnectionOptions): Connection {
+  const { clock, pacer, signal } = options;
+  const auth = options.token.trim();
+  if (!/^[!-~]+$/.test(auth)) throw badToken();
+  const inTurn = limitConcurrency(REQUESTS_AT_ONCE);
+
+  const rethrow = (error: unknown): never => {
+    if (!signal.aborted) throw error;
+    if (signal.reason instanceof DeskError) throw signal.reason;
+    throw outOfTime();
+  };
+
+  async function attempt<Result extends { object: string }>(
+    operation: NotionOperation,
+    call: Call<Result>,
+  ): Promise<{ result: Result } | { error: unknown; answer: Answer }> {
+    signal.throwIfAborted();
+    await pacer.turn(signal);
+    signal.throwIfAborted();
+    if (writes(operation) && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY)) throw outOfTime();
+    const answer: Answer = { status: 0 };
+    const request = new AbortController();
+    const cancel = (): void => request.abort();
+    // The SDK takes no signal and its timeout neither covers the body nor cancels, so each attempt has its own fetch.
+    const client = new Client({
+      auth,
+      baseUrl: options.baseUrl?.replace(/(?:\/v1)?\/*$/, "") || undefined,
+      notionVersion: NOTION_VERSION,
+      timeoutMs: ATTEMPT_TIMEOUT_MS,
+      retry: false,
+      logger: () => {},
+      async fetch(url, { method, headers, body } = {}) {
+        const response = await (options.fetch ?? httpFetch)(url, { method, headers, body, signal: request.signal });
+        const text = await response.text();
+        answer.status = response.status;
+        answer.retryAfterMs = retryAfterMs(response.headers.get("retry-after"), clock.now());
+        return { ok: response.ok, status: response.status, headers: response.headers, text: async () => text };
+      },
+    });
+    const startedAt = clock.now();
+    signal.addEventListener("abort", cancel);
+    const outcome = await call(client).then(
+      (result) => (typeof result?.object === "string" ? { result } : { error: undefined, answer }),
+      (error: unknown) => ({ error, answer }),
+    );
+    signal.removeEventListener("abort", cancel);
+    if (answer.status === 0) cancel();
+    const durationMs = Math.max(0, Math.round(clock.now() - startedAt));
+    options.onRequest?.({ operation, httpStatus: answer.status, ok: "result" in outcome, durationMs });
+    return outcome;
+  }
+
+  async function withRetries<Result extends { object: string }>(
+    operation: NotionOperation,
+    call: Call<Result>,
+  ): Promise<Result> {
+    const isWrite = writes(operation);
+    for (let tries = 1; ; tries++) {
+      const outcome = await attempt(operation, call);
+      if ("result" in outcome) return outcome.result;
+      const fault = faultOf(outcome.error, outcome.answer, isWrite);
+      const turnedAway = wasTurnedAway(outcome.answer.status);
+      const wait = fault.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
+      if (!isPassingFault(fault.code) || wait > LONGEST_WAIT_MS) throw fault;
+      const holdsEveryone = turnedAway || fault.retryAfterMs !== undefined;
+      if (holdsEveryone) pacer.holdFor(wait);
+      // Any other failed write may have committed: its caller has to look before writing again.
+      if (tries >= (turnedAway ? 2 * ATTEMPTS : ATTEMPTS) || (isWrite && !turnedAway)) throw fault;
+      if (!holdsEveryone) await clock.sleep(wait, signal);
+    }
+  }
+
+  return {
+    send: (operation, call) => inTurn(() => withRetries(operation, call)).catch(rethrow),
+    pause: (ms) => clock.sleep(ms, signal).catch(rethrow),
+  };
+}
+
+const writes = (operation: NotionOperation): boolean => operation === "create_page" || operation === "append_children";
+
+const outOfTime = (): DeskError => new DeskError("timeout", "Time ran out while waiting for Notion. Try again.");
+
+export const asksForLongWait = (fault: DeskError): boolean => (fault.retryAfterMs ?? 0) > LONGEST_WAIT_MS;
+
+/** The header holds seconds or a date. */
+function retryAfterMs(header: string | null, now: number): number | undefined {
+  if (!header) return undefined;
+  const ms = /^[\d.]+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - now;
+  return Number.isFinite(ms) ? Math.max(0, Math.ceil(ms)) : undefined;
+}
+
+/** When Notion is down, the tasks still waiting fail with the first, so a failed run sends no more. */
+function limitConcurrency(most: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
+  const waiting: { start(): void; fail(error: unknown): void }[] = [];
+  let running = 0;
+  return async (task) => {
+    if (running < most) running++;
+    else await new Promise<void>((start, fail) => waiting.push({ start, fail }));
+    try {
+      return await task();
+    } catch (error) {
+      const isAboutOnePage = error instanceof DeskError && error.code === "notion_not_shared";
+      if (!isAboutOnePage) for (const { fail } of waiting.splice(0)) fail(error);
+      throw error;
+    } finally {
+      const next = waiting.shift();
+      if (next) next.start();
+      else running--;
+    }
+  };
+}

@@ -1,0 +1,145 @@
+import { fold } from "../../../base/text.ts";
+import { unlessHidden } from "./errors.ts";
+import { type Marker, markerIn, savedAmong } from "./markers.ts";
+import type { Block, Reader } from "./reader.ts";
+import { headingLevel, textOf } from "./rich-text.ts";
+
+const DEEPEST = 16;
+/** Each nested list is a request, so this is about a minute of reading. */
+const MOST_LISTS = 180;
+
+/** A block with all that is under it: its own children or, for a plain heading, its section. */
+export type Item = {
+  block: Block;
+  text: string;
+  under: Item[];
+  /** Written by an approval, so it is text and never a section's label. */
+  saved: boolean;
+  marker?: Marker;
+  /** `approved` is the `Notes` heading that an approval wrote; `notes` is one of the mentor's own. */
+  section?: "notes" | "approved" | "transcript";
+};
+
+export type Outline = { items: Item[]; incomplete: boolean };
+
+/** With `pages`, only blocks that can hold one of this page's own child pages are opened. */
+export async function readOutline(reader: Reader, pageId: string, sought: "text" | "pages"): Promise<Outline> {
+  const top = await reader.children(pageId);
+  const outline: Outline = { items: arrange(top.items), incomplete: top.incomplete };
+  let listsLeft = MOST_LISTS;
+
+  async function readList(id: string, parent: Item, ancestors: readonly string[]): Promise<Item[]> {
+    if (ancestors.includes(id)) return [];
+    const mayRead = ancestors.length <= DEEPEST && listsLeft-- > 0;
+    const list = mayRead ? await unlessHidden(reader.children(id)) : undefined;
+    outline.incomplete ||= list?.incomplete ?? true;
+    return fill(arrange(list?.items ?? [], parent), [...ancestors, id]);
+  }
+
+  async function fill(items: Item[], ancestors: readonly string[]): Promise<Item[]> {
+    const readable = items.filter((item) => item.section !== "transcript");
+    await Promise.all(
+      readable.map(async (item) => {
+        const { ids, missing } = listsIn(item.block, sought);
+        outline.incomplete ||= missing;
+        const lists = ids.map((id) => readList(id, item, ancestors));
+        item.under = (await Promise.all([...lists, fill(item.under, ancestors)])).flat();
+      }),
+    );
+    return items;
+  }
+
+  await fill(outline.items, [pageId]);
+  return outline;
+}
+
+/** The ids to list for a block's content, and whether some of it cannot be had. */
+function listsIn(block: Block, sought: "text" | "pages"): { ids: string[]; missing: boolean } {
+  const own = { ids: block.has_children ? [block.id] : [], missing: false };
+  const none = { ids: [], missing: false };
+  const ifText = (lists: ReturnType<typeof listsIn>): ReturnType<typeof listsIn> => (sought === "text" ? lists : none);
+  switch (block.type) {
+    case "child_page":
+    case "child_database":
+    case "template":
+      return none;
+    case "table":
+      return ifText(own);
+    case "synced_block": {
+      // Pages inside a synced copy belong to the page of the original, which may be another student's.
+      const original = block.synced_block.synced_from?.block_id;
+      return original ? ifText({ ids: [original], missing: false }) : own;
+    }
+    case "meeting_notes": {
+      const { children, status = "notes_ready" } = block.meeting_notes;
+      const ids = [children?.summary_block_id, children?.notes_block_id].filter((id) => typeof id === "string");
+      const underWay = status !== "notes_ready" && status !== "transcription_not_started";
+      return ifText({ ids, missing: underWay || (!children && block.has_children) });
+    }
+    case "unsupported":
+      return ifText({ ids: [], missing: block.has_children && block.unsupported.block_type !== "button" });
+    default:
+      return own;
+  }
+}
+
+/** Puts each block under the heading that it follows. */
+function arrange(blocks: readonly Block[], parent?: Item): Item[] {
+  const top: Item[] = [];
+  const open: { item: Item; level: number }[] = [];
+  const savedHere = savedAmong(blocks);
+  /** The level of an approved `Transcript` heading. What was approved below it is read; what was pasted later is not. */
+  let pastingLevel: number | undefined;
+  for (const block of blocks) {
+    const saved = savedHere.has(block) || (parent?.saved === true && isListItem(block));
+    const item: Item = { block, text: textOf(block), under: [], saved, marker: markerIn(block) };
+    const level = saved ? undefined : headingLevel(block);
+    if (item.marker || (headingLevel(block) ?? Infinity) <= (pastingLevel ?? 0)) pastingLevel = undefined;
+    if (saved && sectionOf(item) === "transcript") pastingLevel ??= headingLevel(block);
+    if (saved || item.marker) {
+      const [outermost] = open;
+      const isOurs = outermost?.level === 1 && fold(outermost.item.text) === "notes";
+      if (isOurs) outermost.item.section = "approved";
+      open.length = isOurs ? 1 : 0;
+    } else {
+      item.section = pastingLevel ? "transcript" : sectionOf(item, parent);
+    }
+    while (level && (open.at(-1)?.level ?? 0) >= level) open.pop();
+    (open.at(-1)?.item.under ?? top).push(item);
+    if (level && !block.has_children) open.push({ item, level });
+  }
+  return top;
+}
+
+export const isListItem = ({ type }: Block): boolean => type === "to_do" || type.endsWith("_list_item");
+
+const QUALIFIERS = "(?:(?:the|full|raw|auto|session|meeting|call|intake|audio|video|recording|zoom|teams|meet) )*";
+const TRANSCRIPT = new RegExp(`^${QUALIFIERS}transcript(?:ion)?s?(?: (?:of |from |for |part |\\d).*)?$`);
+const NOTES = /^(?:session )?notes$/;
+
+function sectionOf({ block, text }: Item, parent?: Item): Item["section"] {
+  const isHeading = headingLevel(block) !== undefined;
+  if (!isHeading && (!block.has_children || block.type === "child_page")) return undefined;
+  // "📝 Transcript (Zoom)" and "Notes: 3 March" are labels too.
+  const label = fold(text.split(/[:(\n–—]| - /).find((part) => fold(part)) ?? "");
+  if (TRANSCRIPT.test(label)) return "transcript";
+  const holdsSection = isHeading || block.type === "toggle" || parent?.block.type === "tab";
+  return holdsSection && NOTES.test(label) ? "notes" : undefined;
+}
+
+/** Every item in reading order, without entering transcripts. */
+export const everyItem = (items: readonly Item[]): Item[] =>
+  items.flatMap((item) => (item.section === "transcript" ? [item] : [item, ...everyItem(item.under)]));
+
+/** `underTranscript`: the page stands right below a `Transcript` heading, so it may be that transcript. */
+export type ChildPage = { block: Block; title: string; underTranscript: boolean };
+
+export function childPages(items: readonly Item[]): ChildPage[] {
+  return items.flatMap(({ block, text, under, section }): ChildPage[] => {
+    if (block.type === "child_page") return [{ block, title: text, underTranscript: false }];
+    // New pages land at the end of their parent, which may well be below a pasted transcript.
+    const onlyPages = under.every((item) => item.block.type === "child_page" || item.text.trim() === "");
+    const pages = childPages(under);
+    return section === "transcript" && onlyPages ? pages.map((page) => ({ ...page, underTranscript: true })) : pages;
+  });
+}

@@ -1,0 +1,77 @@
+import type { BlockObjectRequest, CreatePageParameters } from "@notionhq/client";
+import { SECOND } from "../../../base/clock.ts";
+import { DeskError } from "../../../base/errors.ts";
+import { asksForLongWait, type Connection } from "./connection.ts";
+import { hasCode } from "./errors.ts";
+import { progressOf } from "./markers.ts";
+import { createReader, type Reader } from "./reader.ts";
+
+/** After a write that may have committed, Notion gets this long to show it before each look. */
+const PAUSES_MS = [SECOND, 2 * SECOND];
+const MOST_FAILED_WRITES = 3;
+
+export type Write = {
+  runId: string;
+  parts: BlockObjectRequest[][];
+  /** The page that this save began on or belongs on, if there is one. */
+  findPage(reader: Reader): Promise<string | undefined>;
+  newPage: Pick<CreatePageParameters, "parent" | "properties">;
+};
+
+/** `after` is set only when the mentor has typed below the last part. */
+type Place = { pageId?: string; partsSaved: number; after?: string };
+
+/** Writes whichever parts are not yet in Notion, and gives the page's id. It looks before every doubtful write. */
+export async function writeParts(connection: Connection, write: Write): Promise<string> {
+  async function look(): Promise<Place> {
+    const reader = createReader(connection);
+    const pageId = await write.findPage(reader);
+    if (!pageId) return { partsSaved: 0 };
+    const { items, incomplete } = await reader.children(pageId);
+    if (incomplete) throw cannotLook();
+    const { partsSaved, lastLine } = progressOf(items, write.runId);
+    return { pageId, partsSaved, after: lastLine === items.at(-1) ? undefined : lastLine?.id };
+  }
+
+  async function writeNext({ pageId, partsSaved, after }: Place, children: BlockObjectRequest[]): Promise<Place> {
+    if (!pageId) {
+      const { id } = await connection.send("create_page", (api) => api.pages.create({ ...write.newPage, children }));
+      return { pageId: id, partsSaved: 1 };
+    }
+    const position = after ? ({ type: "after_block", after_block: { id: after } } as const) : undefined;
+    const { results } = await connection.send("append_children", (api) =>
+      api.blocks.children.append({ block_id: pageId, children, position }),
+    );
+    return { pageId, partsSaved: partsSaved + 1, after: after && results[children.length - 1]?.id };
+  }
+
+  async function lookAfterFailure(before: Place): Promise<Place> {
+    for (const ms of PAUSES_MS) {
+      await connection.pause(ms);
+      const place = await look();
+      if (place.partsSaved > before.partsSaved) return place;
+    }
+    return before;
+  }
+
+  let place = await look();
+  let failedWrites = 0;
+  for (;;) {
+    const children = write.parts[place.partsSaved];
+    if (!children && place.pageId) return place.pageId;
+    try {
+      place = await writeNext(place, children ?? []);
+    } catch (error) {
+      if (!hasCode(error, "notion_unavailable") || asksForLongWait(error)) throw error;
+      const before = place;
+      place = await lookAfterFailure(before);
+      if (place === before && ++failedWrites === MOST_FAILED_WRITES) throw error;
+    }
+  }
+}
+
+export const cannotLook = (): DeskError =>
+  new DeskError(
+    "notion_rejected",
+    "The page could not be read to its end, so saving to it might save twice. Move some of its content to another page, then approve again.",
+  );

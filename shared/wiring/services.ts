@@ -1,0 +1,56 @@
+import type { Model } from "../agent/model.ts";
+import { DeskError } from "../base/errors.ts";
+import { lazy } from "../base/lazy.ts";
+import { OFFLINE_MODEL } from "../base/names.ts";
+import { shippedPath } from "../base/package-root.ts";
+import { loadPrompts } from "../drafting/prompts/prompts.ts";
+import type { Desk } from "../runs/services.ts";
+import type { OpenSource } from "../students/source.ts";
+import { readExampleStudents } from "../students/sources/example/file.ts";
+import { exampleSource } from "../students/sources/example/source.ts";
+import type { Settings } from "./settings.ts";
+
+/** Asked at each use, so that a rotated key takes effect. An unset one throws `not_configured`. */
+export type Secrets = { anthropicKey(): Promise<string>; notionToken(): Promise<string> };
+
+export type DeskParts = Pick<Desk, "records" | "traces" | "clock" | "log" | "process"> & { secrets: Secrets };
+
+/** The real model and student source for these settings. Each one's code is loaded only if it is used. */
+export function buildDesk(settings: Settings, { secrets, ...parts }: DeskParts): Desk {
+  return {
+    ...parts,
+    profile: settings.profile,
+    timeZone: settings.timeZone,
+    prompts: loadPrompts(settings.promptsFolder),
+    modelId: settings.model,
+    model: () => buildModel(settings, secrets),
+    openSource: settings.profile === "notion" ? openNotion(settings, secrets, parts) : openExample(settings, parts),
+  };
+}
+
+async function buildModel({ model: id, anthropic }: Settings, secrets: Secrets): Promise<Model> {
+  if (id === OFFLINE_MODEL) return (await import("../offline/model.ts")).offlineModel;
+  const [apiKey, { claudeModel }] = await Promise.all([secrets.anthropicKey(), import("../agent/models/claude.ts")]);
+  return claudeModel({ id, apiKey, baseUrl: anthropic.baseUrl });
+}
+
+/** The file is read for each run, so that a running server sees an edit. */
+function openExample({ exampleData }: Settings, { records, clock }: Pick<Desk, "records" | "clock">): OpenSource {
+  return async () =>
+    exampleSource(readExampleStudents(exampleData ?? shippedPath("example-data", "students.json")), records, clock);
+}
+
+function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }: Pick<Desk, "clock">): OpenSource {
+  // One for the process, so that all its runs share Notion's rate limit.
+  const opener = lazy(async () => {
+    if (!notion.root) {
+      throw new DeskError(
+        "not_configured",
+        "NOTION_ROOT is not set. Set it to the link of the Notion page or database that holds your students.",
+      );
+    }
+    const { notionSource } = await import("../students/sources/notion/source.ts");
+    return notionSource({ token: secrets.notionToken, root: notion.root, baseUrl: notion.baseUrl, timeZone, clock });
+  });
+  return async (use) => (await opener())(use);
+}

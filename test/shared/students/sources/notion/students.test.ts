@@ -1,0 +1,201 @@
+import { describe, expect, test } from "vitest";
+import { studentIdOf } from "../../../../../shared/base/ids.ts";
+import { latestNotes } from "../../../../../shared/students/latest-notes.ts";
+import { findStudent } from "../../../../../shared/students/match.ts";
+import * as b from "../../../../stand-ins/notion-blocks.ts";
+import { LAYOUTS } from "../../../../stand-ins/notion-students.ts";
+import { notionSetup } from "./setup.ts";
+
+const names = async (open) => (await (await open()).roster()).map(({ name }) => name);
+
+describe.each(LAYOUTS)("a %s of students", (layout) => {
+  test("lists all of 500 students, though pages of results come short", async () => {
+    const { notion, root, open } = notionSetup(layout);
+    const all = Array.from({ length: 500 }, (_, at) => `Student ${at}`);
+    for (const name of all) root.addStudent(name);
+    notion.limits.pageSize = 73;
+    expect(await names(open)).toEqual(all);
+  });
+
+  test("joins a name that is split over two pieces, and keeps two Mayas apart", async () => {
+    const { root, open } = notionSetup(layout);
+    const okafor = root.addStudent(["Maya Oka", "for"]);
+    root.addStudent("Maya Lindqvist");
+    const roster = await (await open()).roster();
+    expect(findStudent(roster, "maya okafor").recordId).toBe(okafor);
+    expect(() => findStudent(roster, "Maya")).toThrow(expect.objectContaining({ code: "student_ambiguous" }));
+  });
+
+  test("a renamed student keeps their ID, and the next run sees the new name", async () => {
+    const { notion, root, open } = notionSetup(layout);
+    const recordId = root.addStudent("Maya Okafor");
+    const id = studentIdOf(recordId);
+    expect(await (await open()).roster()).toEqual([{ recordId, id, name: "Maya Okafor" }]);
+    notion.rename(recordId, "Maya Bell");
+    expect(await (await open()).roster()).toEqual([{ recordId, id, name: "Maya Bell" }]);
+  });
+
+  test("leaves out students in the trash and pages with no name", async () => {
+    const { notion, root, open } = notionSetup(layout);
+    root.addStudent("Kept");
+    root.addStudent("");
+    const gone = root.addStudent("Gone");
+    notion.node(gone).inTrash = true;
+    expect(await names(open)).toEqual(["Kept"]);
+    await expect((await open()).record(gone)).rejects.toMatchObject({ code: "student_not_found" });
+    await expect((await open()).sessions(gone)).rejects.toMatchObject({ message: expect.stringMatching(/trash/) });
+  });
+
+  test("a cold run takes at most six requests, none twice, past a cancelled and an empty session", async () => {
+    const { notion, root, open } = notionSetup(layout);
+    for (let at = 0; at < 12; at++) {
+      root.addStudent(`Student ${at}`, { path: "Data" }, [
+        b.page("Resources", b.paragraph("Links")),
+        b.page("2026-03-03", b.paragraph("Older")),
+        b.page("2026-03-10", b.todo("Latest")),
+        b.page("2026-03-17", b.paragraph("Attendance: cancelled")),
+        b.page("2026-03-24"),
+      ]);
+    }
+    const source = await open();
+    const { recordId } = findStudent(await source.roster(), "Student 7");
+    const [, latest] = await Promise.all([
+      source.record(recordId),
+      latestNotes(source, recordId, { date: "2026-04-01" }),
+    ]);
+    await Promise.all([
+      source.roster(),
+      source.record(recordId),
+      latestNotes(source, recordId, { date: "2026-04-01" }),
+    ]);
+    expect(latest.held?.blocks).toMatchObject([{ text: "Latest" }]);
+    // The cancelled session is one request more than a usual run makes.
+    expect(notion.requests).toHaveLength({ page: 4, database: 5 }[layout] + 1);
+    expect(new Set(notion.requests.map(({ operation, id }) => operation + id)).size).toBe(notion.requests.length);
+    expect(notion.requests.filter(({ status }) => status !== 200)).toEqual([]);
+  });
+
+  test.each([
+    ["unshared", "notion_not_shared", /NOTION_ROOT is not shared.*Connections/],
+    ["inTrash", "invalid_setting", /NOTION_ROOT is in Notion's trash/],
+  ])("says so when the root is %s", async (state, code, message) => {
+    const { notion, root, open } = notionSetup(layout);
+    notion.node(root.id)[state] = true;
+    await expect(names(open)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+  });
+});
+
+test("finds students in the root's toggles and columns, but not in a synced copy of another page", async () => {
+  const { notion, root, open } = notionSetup();
+  const [elsewhere = ""] = notion.add(notion.addPage(undefined, "Home"), b.synced(b.page("Recipes")));
+  notion.add(root.id, b.toggle("Active", b.page("Ana")), b.columns([b.page("Ben")], [b.page("Cy")]));
+  notion.add(root.id, b.syncedCopy(elsewhere));
+  expect(await names(open)).toEqual(["Ana", "Ben", "Cy"]);
+});
+
+test("reads every data source of a database, without archived rows", async () => {
+  const { notion, root, open } = notionSetup("database");
+  root.addStudent("Ana");
+  notion.node(root.addStudent("Archived")).archived = true;
+  notion.addPage(notion.addSource(root.id), "Ben");
+  expect(await names(open)).toEqual(["Ana", "Ben"]);
+});
+
+test("a query that Notion cut short is no roster", async () => {
+  const { notion, root, open } = notionSetup("database");
+  for (const name of ["Ana", "Ben", "Cy"]) root.addStudent(name);
+  notion.limits.queryRows = 2;
+  await expect(names(open)).rejects.toMatchObject({ code: "roster_incomplete" });
+});
+
+test("names a root that is a linked view or a mere block", async () => {
+  const { notion, root, open, opener } = notionSetup("database");
+  notion.node(root.id).children = [];
+  await expect(names(open)).rejects.toThrow(/linked view/);
+  const [block] = notion.add(notion.addPage(undefined, "Home"), b.paragraph("Students"));
+  await expect(names(opener({ root: block }))).rejects.toThrow(/names a block/);
+});
+
+describe("facts", () => {
+  async function recordWith(...body: b.Draft[]) {
+    const { root, open } = notionSetup();
+    return (await open()).record(root.addStudent("Maya Okafor", {}, body));
+  }
+
+  test("come from labelled lines in any case and container, and the rest is background", async () => {
+    const record = await recordWith(
+      b.paragraph(["**PA", "TH**: Data\nWorks nights."]),
+      b.callout("📁 current project: Churn model"),
+      b.table(["Session length", "45 min"], ["Employer", "A bakery"]),
+      b.toggle("Schedule", b.bullet("Meets: Tuesdays 4:30 PM")),
+      b.paragraph([
+        "Next session: ",
+        b.dateMention("2026-04-21T16:30:00.000", { shown: "@Tomorrow", zone: "Europe/Paris" }),
+      ]),
+      b.paragraph("Path: a later thought"),
+    );
+    expect(record.facts).toEqual({
+      path: "Data",
+      currentProject: "Churn model",
+      sessionMinutes: 45,
+      meets: "Tuesdays 4:30 PM",
+      nextSession: "2026-04-21T14:30:00.000Z",
+    });
+    expect(record.background).toBe("Works nights.\n\nEmployer | A bakery\n\nSchedule\n\nPath: a later thought");
+  });
+
+  test.each([
+    ["60", 60],
+    ["1 hour", 60],
+    ["1.5h", 90],
+    ["1h 15", 75],
+    ["1 hour and 30 minutes", 90],
+    ["1:30", 90],
+    ["half an hour", 30],
+    ["about 50 minutes", 50],
+    ["long", undefined],
+    ["9000", undefined],
+  ])("a session length of %j is %s minutes", async (written, minutes) => {
+    expect((await recordWith(b.paragraph(`Session length: ${written}`))).facts.sessionMinutes).toBe(minutes);
+  });
+
+  test("a transcript on the student's page gives neither facts nor background", async () => {
+    const record = await recordWith(
+      b.heading(2, "Intake transcript"),
+      b.paragraph("Path: SPOKEN"),
+      b.heading(2, "Goals"),
+      b.paragraph("A first job"),
+    );
+    expect(record).toEqual({ facts: {}, background: "## Goals\n\nA first job", incomplete: false });
+  });
+
+  test.each([
+    ["rich_text", b.pieces(["Da", "ta"])],
+    ["select", { name: "Data" }],
+    ["status", { name: "Data" }],
+    ["multi_select", [{ name: "Data" }]],
+    ["formula", { type: "string", string: "Data" }],
+    ["rollup", { type: "array", array: [{ type: "select", select: { name: "Data" } }] }],
+  ])("come from a %s property, which wins over a line", async (type, value) => {
+    const { notion, opener } = notionSetup();
+    const root = notion.addDatabase("Students", { "learning PATH": { type } });
+    const student = notion.addPage(root, "Ana", [b.paragraph("Path: Old")], { "learning PATH": { [type]: value } });
+    expect((await (await opener({ root })()).record(student)).facts).toEqual({ path: "Data" });
+  });
+
+  test("follow a relation, keep other properties from the model, and admit a relation they cannot see", async () => {
+    const { notion, opener } = notionSetup();
+    const columns = { Path: { type: "relation" }, Goals: { type: "rich_text" }, Address: { type: "rich_text" } };
+    const root = notion.addDatabase("Students", columns);
+    const path = notion.addPage(notion.addDatabase("Paths"), "Data");
+    const student = notion.addPage(root, "Ana", [], {
+      Path: { relation: [{ id: path }] },
+      Goals: { rich_text: b.pieces("A first job") },
+      Address: { rich_text: b.pieces("1 High Street") },
+    });
+    const read = async () => (await opener({ root })()).record(student);
+    expect(await read()).toEqual({ facts: { path: "Data" }, background: "Goals: A first job", incomplete: false });
+    notion.node(path).unshared = true;
+    expect(await read()).toEqual({ facts: {}, background: "Goals: A first job", incomplete: true });
+  });
+});

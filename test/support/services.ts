@@ -1,0 +1,74 @@
+import type { Model } from "../../shared/agent/model.ts";
+import { type Clock, MINUTE, systemClock } from "../../shared/base/clock.ts";
+import type { LogLine } from "../../shared/base/log.ts";
+import type { WorkflowName } from "../../shared/base/names.ts";
+import { shippedPath } from "../../shared/base/package-root.ts";
+import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
+import type { RunRequest } from "../../shared/drafting/request.ts";
+import { offlineModel } from "../../shared/offline/model.ts";
+import { startShift } from "../../shared/runs/lease.ts";
+import { getRun } from "../../shared/runs/run-store.ts";
+import type { Desk } from "../../shared/runs/services.ts";
+import { readSubmission, storeRun } from "../../shared/runs/submit/submit.ts";
+import { viewOf } from "../../shared/runs/view.ts";
+import { workRun } from "../../shared/runs/work/work.ts";
+import { type ExampleStudent, readExampleStudents } from "../../shared/students/sources/example/file.ts";
+import { exampleSource } from "../../shared/students/sources/example/source.ts";
+import type { TraceStore } from "../../shared/trace/store.ts";
+import { memoryRecords, memoryTraces } from "./memory-stores.ts";
+
+export const SAMPLE_TRANSCRIPT = shippedPath("test", "shared", "transcript", "samples", "zoom-cloud.vtt");
+
+type Options = Partial<Omit<Desk, "model" | "traces">> & {
+  model?: Model;
+  students?: ExampleStudent[];
+  traces?: TraceStore;
+};
+
+/** The real lifecycle on stores in memory, with the example students and the offline drafter unless told otherwise. */
+export function testDesk({ model = offlineModel, students, ...overrides }: Options = {}) {
+  const clock = overrides.clock ?? systemClock;
+  const records = overrides.records ?? memoryRecords(clock);
+  const roster = students ?? readExampleStudents(shippedPath("example-data", "students.json"));
+  const logs: LogLine[] = [];
+  const desk: Desk & { traces: TraceStore; logs: LogLine[] } = {
+    profile: "example",
+    timeZone: "UTC",
+    prompts: loadPrompts(),
+    modelId: model.id,
+    model: async () => model,
+    openSource: async () => exampleSource(roster, records, clock),
+    traces: memoryTraces(),
+    log: (line) => logs.push(line),
+    logs,
+    ...overrides,
+    records,
+    clock,
+  };
+  return desk;
+}
+
+export const shiftOf = (desk: Desk) => startShift(desk, 5 * MINUTE);
+
+/** One attempt, as a command makes it. */
+export async function runOnce(desk: Desk, workflow: WorkflowName, request: RunRequest) {
+  const { id } = await storeRun(desk, readSubmission(desk, workflow, request));
+  await workRun(desk, id, shiftOf(desk), { lastAttempt: true });
+  return viewOf(await getRun(desk, id));
+}
+
+/** Time moves only when it is told to, or slept through. */
+export function manualClock(start: string): Clock & { advance(ms: number): void } {
+  let now = Date.parse(start);
+  return {
+    now: () => now,
+    advance(ms) {
+      now += ms;
+    },
+    async sleep(ms, signal) {
+      signal?.throwIfAborted();
+      now += ms;
+      await new Promise(setImmediate);
+    },
+  };
+}
