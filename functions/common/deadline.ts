@@ -1,14 +1,14 @@
 import type { Context } from "aws-lambda";
 import { systemClock } from "../../shared/base/clock.ts";
-import { LEASE_MARGIN_MS, type Shift, startShift } from "../../shared/runs/lease.ts";
+import { type Deadline, LEASE_MARGIN_MS, startDeadline } from "../../shared/runs/lease.ts";
 
-export type Deadline = Pick<Context, "getRemainingTimeInMillis">;
+export type LambdaContext = Pick<Context, "getRemainingTimeInMillis">;
 
 /**
  * Outside calls stop early enough to record the outcome and flush the trace. The time kept back is less than a
  * lease's margin, so the order is always: abort, the Lambda's deadline, the end of the lease.
  */
-export function shiftWithin(deadline: Deadline): Shift {
-  const remaining = deadline.getRemainingTimeInMillis();
-  return startShift({ clock: systemClock }, remaining - Math.min((LEASE_MARGIN_MS * 2) / 3, remaining / 2));
+export function deadlineWithin(context: LambdaContext): Deadline {
+  const remaining = context.getRemainingTimeInMillis();
+  return startDeadline({ clock: systemClock }, remaining - Math.min((LEASE_MARGIN_MS * 2) / 3, remaining / 2));
 }

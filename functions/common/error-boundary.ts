@@ -1,8 +1,8 @@
-import { toDeskError } from "../../shared/base/errors.ts";
+import { toAppError } from "../../shared/base/errors.ts";
 import { log } from "./log.ts";
 
 /** Lambda logs a thrown error's message, stack and properties, so only a fresh one that holds a code may leave. */
-export function guarded<Inputs extends unknown[], Result>(
+export function withErrorBoundary<Inputs extends unknown[], Result>(
   handle: (...inputs: Inputs) => Promise<Result>,
 ): (...inputs: Inputs) => Promise<Result> {
   if (process.env.AWS_LAMBDA_FUNCTION_NAME) crashQuietly();
@@ -26,7 +26,7 @@ function crashQuietly(): void {
 }
 
 function logFailure(error: unknown): string {
-  const { code } = toDeskError(error);
+  const { code } = toAppError(error);
   log({ event: "handler_failed", code });
   return code;
 }

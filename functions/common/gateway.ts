@@ -1,5 +1,5 @@
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
-import { DeskError, httpStatusOf, toDeskError } from "../../shared/base/errors.ts";
+import { AppError, httpStatusOf, toAppError } from "../../shared/base/errors.ts";
 import { log } from "./log.ts";
 
 type App = { fetch(request: Request): Response | Promise<Response> };
@@ -15,7 +15,7 @@ export async function answerGateway(
     const body = await response.text();
     return { statusCode: response.status, headers: Object.fromEntries(response.headers), body, isBase64Encoded: false };
   } catch (caught) {
-    const error = toDeskError(caught);
+    const error = toAppError(caught);
     const statusCode = httpStatusOf(error.code);
     log({ event: statusCode < 500 ? "request" : "handler_failed", code: error.code, status: statusCode });
     const headers = { "content-type": "application/json", "cache-control": "no-store" };
@@ -37,6 +37,6 @@ function toRequest(event: APIGatewayProxyEventV2): Request {
     headers.set("content-length", String(body.length));
     return new Request(url, { method: http.method, headers, body });
   } catch {
-    throw new DeskError("invalid_request", "The request's method, address or headers cannot be read. Check them.");
+    throw new AppError("invalid_request", "The request's method, address or headers cannot be read. Check them.");
   }
 }

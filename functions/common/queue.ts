@@ -1,30 +1,30 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import * as z from "zod";
-import { type DeskError, httpStatusOf, toDeskError } from "../../shared/base/errors.ts";
+import { type AppError, httpStatusOf, toAppError } from "../../shared/base/errors.ts";
 import { RUN_ID } from "../../shared/base/ids.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
-import type { Shift } from "../../shared/runs/lease.ts";
+import type { Deadline } from "../../shared/runs/lease.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
 import { type Delivery, DONE, workRun } from "../../shared/runs/work/work.ts";
 import { runQueueVariable, stackVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
-import type { LambdaDesk } from "../../shared/wiring/aws/lambda-services.ts";
+import type { LambdaHost } from "../../shared/wiring/aws/lambda-host.ts";
 import { log } from "./log.ts";
 import { leastDelayMs } from "./redelivery.ts";
 
 /** True when the tick is over, and false when it is worth repeating. */
-export type RunTick = (aws: LambdaDesk, shift: Shift) => Promise<boolean>;
+export type RunTick = (aws: LambdaHost, deadline: Deadline) => Promise<boolean>;
 
-export type Worker = { workflow: WorkflowName; aws: () => Promise<LambdaDesk>; runTick?: RunTick };
+export type Worker = { workflow: WorkflowName; aws: () => Promise<LambdaHost>; runTick?: RunTick };
 
 const message = z.union([z.object({ runId: z.string().regex(RUN_ID) }), z.object({ tick: z.literal(TICK.tick) })]);
 
 const AGAIN: Delivery = { kind: "later", delayMs: 0 };
 
 /** A message that is reported as failed stays in the queue. */
-export async function workQueue(event: SQSEvent, worker: Worker, shift: Shift): Promise<SQSBatchResponse> {
+export async function workQueue(event: SQSEvent, worker: Worker, deadline: Deadline): Promise<SQSBatchResponse> {
   const kept = await Promise.all(
     event.Records.map(async (record) => {
-      const delivery = await deliver(record, worker, shift);
+      const delivery = await deliver(record, worker, deadline);
       if (delivery.kind === "done") return [];
       await putOff(record, worker, delivery.delayMs);
       return [{ itemIdentifier: record.messageId }];
@@ -33,28 +33,28 @@ export async function workQueue(event: SQSEvent, worker: Worker, shift: Shift): 
   return { batchItemFailures: kept.flat() };
 }
 
-async function deliver(record: SQSRecord, worker: Worker, shift: Shift): Promise<Delivery> {
+async function deliver(record: SQSRecord, worker: Worker, deadline: Deadline): Promise<Delivery> {
   const { workflow, runTick } = worker;
   const body = readMessage(record.body);
   const runId = body && "runId" in body ? body.runId : undefined;
   try {
-    if (runId) return await work(runId, worker, shift);
+    if (runId) return await work(runId, worker, deadline);
     if (body && runTick) {
       const isLastTry = Date.now() - Number(record.attributes.SentTimestamp) > RETRY_WINDOW_MS;
-      return (await runTick(await worker.aws(), shift)) || isLastTry ? DONE : AGAIN;
+      return (await runTick(await worker.aws(), deadline)) || isLastTry ? DONE : AGAIN;
     }
     // No later delivery would make it readable.
     log({ event: "handler_failed", workflow, code: "invalid_request" });
     return DONE;
   } catch (error) {
-    log({ event: "handler_failed", workflow, runId, code: toDeskError(error).code });
+    log({ event: "handler_failed", workflow, runId, code: toAppError(error).code });
     return AGAIN;
   }
 }
 
-async function work(runId: string, { workflow, aws }: Worker, shift: Shift): Promise<Delivery> {
-  const faults: DeskError[] = [];
-  const delivery = await workRun((await aws()).desk, runId, shift, { onFault: (fault) => faults.push(fault) });
+async function work(runId: string, { workflow, aws }: Worker, deadline: Deadline): Promise<Delivery> {
+  const faults: AppError[] = [];
+  const delivery = await workRun((await aws()).services, runId, deadline, { onError: (fault) => faults.push(fault) });
   // This line raises an alarm, so it is not written for a fault that will be retried, or for a mistyped name.
   const code = faults[0]?.code;
   if (code && delivery.kind === "done" && httpStatusOf(code) >= 500)
@@ -69,7 +69,7 @@ async function putOff(record: SQSRecord, { workflow, aws }: Worker, delayMs: num
     const queueUrl = stackVariable(runQueueVariable(workflow));
     await (await aws()).sqs.putOff(queueUrl, record.receiptHandle, Math.max(delayMs, floor));
   } catch (error) {
-    log({ event: "handler_failed", workflow, code: toDeskError(error).code });
+    log({ event: "handler_failed", workflow, code: toAppError(error).code });
   }
 }
 

@@ -5,15 +5,15 @@ import { shippedPath } from "../../shared/base/package-root.ts";
 import { consoleApp } from "../../shared/http/console-app.ts";
 import { loadPage } from "../../shared/http/page.ts";
 import { PAGE_FOLDER, stackVariable } from "../../shared/wiring/aws/deployment.ts";
-import { lambdaDesk } from "../../shared/wiring/aws/lambda-services.ts";
+import { lambdaHost } from "../../shared/wiring/aws/lambda-host.ts";
 import { tracesTable } from "../../shared/wiring/aws/tables.ts";
-import { guarded } from "../common/error-boundary.ts";
+import { withErrorBoundary } from "../common/error-boundary.ts";
 import { answerGateway } from "../common/gateway.ts";
 import { log } from "../common/log.ts";
 
 const app = lazy(async () => {
   const traces = tracesTable(stackVariable("MENTOR_TRACES_TABLE"), systemClock);
-  return consoleApp({ ...lambdaDesk(log), traces }, loadPage(shippedPath(PAGE_FOLDER)));
+  return consoleApp({ ...lambdaHost(log), traces }, loadPage(shippedPath(PAGE_FOLDER)));
 });
 
-export const handler = guarded((event: APIGatewayProxyEventV2) => answerGateway(event, app));
+export const handler = withErrorBoundary((event: APIGatewayProxyEventV2) => answerGateway(event, app));

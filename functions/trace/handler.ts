@@ -3,10 +3,10 @@ import { systemClock } from "../../shared/base/clock.ts";
 import { lazy } from "../../shared/base/lazy.ts";
 import { stackVariable } from "../../shared/wiring/aws/deployment.ts";
 import { tracesTable } from "../../shared/wiring/aws/tables.ts";
-import { guarded } from "../common/error-boundary.ts";
+import { withErrorBoundary } from "../common/error-boundary.ts";
 import { log } from "../common/log.ts";
 import { storeTraces } from "./store-traces.ts";
 
 const table = lazy(async () => tracesTable(stackVariable("MENTOR_TRACES_TABLE"), systemClock));
 
-export const handler = guarded(async (event: SQSEvent) => storeTraces(event, await table(), log));
+export const handler = withErrorBoundary(async (event: SQSEvent) => storeTraces(event, await table(), log));

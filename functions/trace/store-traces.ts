@@ -1,5 +1,5 @@
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
-import { toDeskError } from "../../shared/base/errors.ts";
+import { toAppError } from "../../shared/base/errors.ts";
 import type { Log } from "../../shared/base/log.ts";
 import { traceEvent } from "../../shared/trace/events.ts";
 import type { TraceSink } from "../../shared/trace/store.ts";
@@ -18,7 +18,7 @@ export async function storeTraces({ Records }: SQSEvent, table: TraceSink, log: 
         await table.write(allowed);
         return [];
       } catch (error) {
-        log({ event: "handler_failed", runId: allowed[0]?.runId, code: toDeskError(error).code });
+        log({ event: "handler_failed", runId: allowed[0]?.runId, code: toAppError(error).code });
         return [{ itemIdentifier: messageId }];
       }
     }),

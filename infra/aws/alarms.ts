@@ -10,9 +10,9 @@ import type { Queue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import type { LogLine } from "../../shared/base/log.ts";
 import { STACK_NAME } from "../../shared/wiring/aws/deployment.ts";
-import type { DeskFunction } from "./app-function.ts";
+import type { AppFunction } from "./app-function.ts";
 
-type Props = { api: HttpApi; functions: DeskFunction[]; deadLetterQueues: Queue[]; email?: string };
+type Props = { api: HttpApi; functions: AppFunction[]; deadLetterQueues: Queue[]; email?: string };
 
 const period = Duration.minutes(5);
 

@@ -25,7 +25,7 @@ export const createLogGroup = (scope: Construct, id: string): LogGroup =>
  * A Lambda with a role of its own that starts with nothing but its log group.
  * Each method tells it where a resource is and lets it use that resource, so the two cannot drift apart.
  */
-export class DeskFunction extends Construct {
+export class AppFunction extends Construct {
   readonly lambda: LambdaFunction;
   readonly logs: LogGroup;
 

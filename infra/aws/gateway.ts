@@ -4,7 +4,7 @@ import { HttpApi, HttpRoute, type HttpRouteKey, LogGroupLogDestination } from "a
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
 import { Construct } from "constructs";
 import { STACK_NAME } from "../../shared/wiring/aws/deployment.ts";
-import { createLogGroup, type DeskFunction } from "./app-function.ts";
+import { type AppFunction, createLogGroup } from "./app-function.ts";
 
 /** The route's template stands in for the path. No address, header or error text is logged. */
 const ACCESS_LOG = {
@@ -32,7 +32,7 @@ export class Gateway extends Construct {
     });
   }
 
-  route(routeKey: HttpRouteKey, target: DeskFunction): void {
+  route(routeKey: HttpRouteKey, target: AppFunction): void {
     const integration = new HttpLambdaIntegration("Integration", target.lambda);
     const route = new HttpRoute(this, target.node.id, { httpApi: this.api, routeKey, integration });
     Validations.of(route).acknowledge({

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import { createApp } from "./app.ts";
 import { bundleFunction, FUNCTION_NAMES } from "./bundle.ts";
 import { readStackSettings } from "./settings.ts";
@@ -13,7 +13,7 @@ try {
   for (const name of FUNCTION_NAMES) await bundleFunction(name, join(bundles, name), settings);
   createApp(settings, (name) => join(bundles, name)).synth();
 } catch (error) {
-  if (!(error instanceof DeskError)) throw error;
+  if (!(error instanceof AppError)) throw error;
   process.stderr.write(`${error.message}\n`);
   process.exitCode = 2;
 } finally {

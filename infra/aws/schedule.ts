@@ -4,13 +4,13 @@ import { CfnSchedule } from "aws-cdk-lib/aws-scheduler";
 import type { Queue } from "aws-cdk-lib/aws-sqs";
 import type { Construct } from "constructs";
 import { TICK } from "../../shared/wiring/aws/deployment.ts";
-import type { DeskFunction } from "./app-function.ts";
+import type { AppFunction } from "./app-function.ts";
 import type { StackSettings } from "./settings.ts";
 
 /** `CfnSchedule`, because the higher-level target also grants every version and alias of the function. */
 export function scheduleBriefs(
   scope: Construct,
-  { lambda }: DeskFunction,
+  { lambda }: AppFunction,
   deadLetters: Queue,
   { briefTime, timeZone }: StackSettings,
 ): void {

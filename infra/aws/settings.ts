@@ -1,4 +1,4 @@
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import { readExampleStudents } from "../../shared/students/sources/example/file.ts";
 import { parseNotionRoot } from "../../shared/students/sources/notion/root.ts";
@@ -22,7 +22,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSet
   loadPrompts(promptsFolder);
   if (exampleData) readExampleStudents(exampleData);
   if (profile === "notion" && !notion.root) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_setting",
       "The notion profile needs NOTION_ROOT. Set it, or deploy with MENTOR_PROFILE=example until Notion is ready.",
     );
@@ -50,5 +50,5 @@ function readAlarmEmail(env: NodeJS.ProcessEnv, cwd: string): string | undefined
   const email = env.MENTOR_ALARM_EMAIL?.trim() || readEnvFile(cwd).get("MENTOR_ALARM_EMAIL")?.value.trim();
   if (!email) return undefined;
   if (/^[^\s@,;]+@[^\s@,;]+\.[^\s@,;]+$/.test(email)) return email;
-  throw new DeskError("invalid_setting", "MENTOR_ALARM_EMAIL must be one email address.");
+  throw new AppError("invalid_setting", "MENTOR_ALARM_EMAIL must be one email address.");
 }

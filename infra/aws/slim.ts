@@ -30,8 +30,8 @@ export const leaveOut = (paths: RegExp[]): Plugin => ({
       "This function was deployed for another model or profile. Change the setting, then run `npx cdk deploy`.";
     build.onLoad({ filter: /^/, namespace: "left-out" }, () => ({
       resolveDir: shippedPath(),
-      contents: `import { DeskError } from "./shared/base/errors.ts";
-        throw new DeskError("invalid_setting", ${JSON.stringify(message)});`,
+      contents: `import { AppError } from "./shared/base/errors.ts";
+        throw new AppError("invalid_setting", ${JSON.stringify(message)});`,
     }));
   },
 });

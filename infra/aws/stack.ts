@@ -17,7 +17,7 @@ import {
   TRACE_QUEUE_VARIABLE,
 } from "../../shared/wiring/aws/deployment.ts";
 import { Alarms } from "./alarms.ts";
-import { DeskFunction } from "./app-function.ts";
+import { AppFunction } from "./app-function.ts";
 import type { FunctionName } from "./bundle.ts";
 import { Gateway } from "./gateway.ts";
 import { createDeadLetterQueue, createQueue } from "./queues.ts";
@@ -73,8 +73,8 @@ export class MentorDeskStack extends Stack {
     this.addOutputs();
   }
 
-  private addWorker(workflow: WorkflowName, queue: Queue): DeskFunction {
-    const worker = this.addDesk(workflow, `Accepts and works ${workflow} runs.`, WORKER_TIMEOUT);
+  private addWorker(workflow: WorkflowName, queue: Queue): AppFunction {
+    const worker = this.addFunction(workflow, `Accepts and works ${workflow} runs.`, WORKER_TIMEOUT);
     worker.sendTo(runQueueVariable(workflow), queue);
     worker.consume(queue, { batchSize: 1 });
     if (this.settings.model !== OFFLINE_MODEL) worker.readSecret("ANTHROPIC_API_KEY", this.secrets.ANTHROPIC_API_KEY);
@@ -84,15 +84,19 @@ export class MentorDeskStack extends Stack {
   }
 
   /** It calls no model, so it cannot read the Anthropic key. */
-  private addConsole(): DeskFunction {
-    const desk = this.addDesk("console", "Serves the web page, runs, approval, students and traces.", CONSOLE_TIMEOUT);
-    desk.useTable("MENTOR_TRACES_TABLE", this.traces, ["dynamodb:Query"], Object.keys(TRACES_TABLE.indexes));
-    this.gateway.route(HttpRouteKey.DEFAULT, desk);
-    return desk;
+  private addConsole(): AppFunction {
+    const fn = this.addFunction(
+      "console",
+      "Serves the web page, runs, approval, students and traces.",
+      CONSOLE_TIMEOUT,
+    );
+    fn.useTable("MENTOR_TRACES_TABLE", this.traces, ["dynamodb:Query"], Object.keys(TRACES_TABLE.indexes));
+    this.gateway.route(HttpRouteKey.DEFAULT, fn);
+    return fn;
   }
 
   /** What the console and the workers have in common. */
-  private addDesk(name: FunctionName, description: string, timeout: Duration): DeskFunction {
+  private addFunction(name: FunctionName, description: string, timeout: Duration): AppFunction {
     const { model, profile, timeZone, notionRoot } = this.settings;
     const environment = {
       MENTOR_MODEL: model,
@@ -101,7 +105,7 @@ export class MentorDeskStack extends Stack {
       ...(notionRoot && { NOTION_ROOT: notionRoot }),
     };
     const bundle = this.bundleOf(name);
-    const desk = new DeskFunction(this, idOf(name), {
+    const fn = new AppFunction(this, idOf(name), {
       description,
       bundle,
       timeout,
@@ -109,19 +113,19 @@ export class MentorDeskStack extends Stack {
       memorySize: DESK_MEMORY_MB,
     });
     const actions = ["dynamodb:GetItem", "dynamodb:PutItem"];
-    desk.useTable("MENTOR_RUNS_TABLE", this.runs, actions);
+    fn.useTable("MENTOR_RUNS_TABLE", this.runs, actions);
     // The example profile lists its approved notes. With Notion, only the console lists anything.
     if (name === "console" || profile === "example") {
-      desk.useTable("MENTOR_RUNS_TABLE", this.runs, ["dynamodb:Query"], [RUNS_TABLE.index.name]);
+      fn.useTable("MENTOR_RUNS_TABLE", this.runs, ["dynamodb:Query"], [RUNS_TABLE.index.name]);
     }
-    desk.sendTo(TRACE_QUEUE_VARIABLE, this.traceQueue);
-    desk.readSecret("MENTOR_TOKEN", this.secrets.MENTOR_TOKEN);
-    if (profile === "notion") desk.readSecret("NOTION_TOKEN", this.secrets.NOTION_TOKEN);
-    return desk;
+    fn.sendTo(TRACE_QUEUE_VARIABLE, this.traceQueue);
+    fn.readSecret("MENTOR_TOKEN", this.secrets.MENTOR_TOKEN);
+    if (profile === "notion") fn.readSecret("NOTION_TOKEN", this.secrets.NOTION_TOKEN);
+    return fn;
   }
 
-  private addTraceWriter(): DeskFunction {
-    const writer = new DeskFunction(this, "Trace", {
+  private addTraceWriter(): AppFunction {
+    const writer = new AppFunction(this, "Trace", {
       description: "Checks trace events against the allowlist and stores them.",
       bundle: this.bundleOf("trace"),
       timeout: TRACE_TIMEOUT,

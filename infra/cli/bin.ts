@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { SECOND } from "../../shared/base/clock.ts";
-import { DeskError, systemCodeOf } from "../../shared/base/errors.ts";
+import { AppError, systemCodeOf } from "../../shared/base/errors.ts";
 import { main } from "./main.ts";
 
 // The first Ctrl-C lets a run record how it ended, and a later one ends the process. npm may forward one twice.
@@ -11,7 +11,7 @@ for (const name of ["SIGINT", "SIGTERM"]) {
   process.on(name, () => {
     if (Date.now() - firstAt > SECOND) process.exit(130);
     firstAt = Math.min(firstAt, Date.now());
-    interrupt.abort(new DeskError("interrupted", "The command was stopped before it finished. Run it again."));
+    interrupt.abort(new AppError("interrupted", "The command was stopped before it finished. Run it again."));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { lazy } from "../../shared/base/lazy.ts";
 import type { Log } from "../../shared/base/log.ts";
-import type { LaptopDesk } from "../../shared/wiring/local-services.ts";
+import type { LocalServices } from "../../shared/wiring/local-services.ts";
 import { readSettings, type SettingSources, type Settings } from "../../shared/wiring/settings.ts";
 import type { Stream, Terminal } from "./terminal.ts";
 
@@ -20,7 +20,7 @@ export type Context = Io & {
   terminal: Terminal;
   settings(): Settings;
   /** Without `log`, a lost trace is mentioned on standard error and nothing else is logged. */
-  desk(log?: Log): Promise<LaptopDesk>;
+  services(log?: Log): Promise<LocalServices>;
 };
 
 export function createContext(io: Io, terminal: Terminal, flags: SettingSources["flags"]): Context {
@@ -35,6 +35,7 @@ export function createContext(io: Io, terminal: Terminal, flags: SettingSources[
     ...io,
     terminal,
     settings,
-    desk: async (log = quiet) => (await import("../../shared/wiring/local-services.ts")).laptopDesk(settings(), log),
+    services: async (log = quiet) =>
+      (await import("../../shared/wiring/local-services.ts")).localServices(settings(), log),
   };
 }

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { unreadableFile } from "../../shared/base/data-file.ts";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/transcript/limits.ts";
 import type { Context } from "./context.ts";
 
@@ -27,10 +27,10 @@ export async function readInputBytes({ cwd, stdin, terminal, signal }: Context, 
 export async function readNotesFile(context: Context, path: string): Promise<string> {
   const bytes = await readInputBytes(context, path);
   if (bytes.length > MAX_UPLOAD_BYTES)
-    throw new DeskError("too_large", `${path} is over 4 MB. Give a file of notes alone.`);
+    throw new AppError("too_large", `${path} is over 4 MB. Give a file of notes alone.`);
   const text = (await import("../../shared/base/decode.ts")).decodeText(bytes);
   if (text.includes("\0") || text.startsWith("%PDF-")) {
-    throw new DeskError("unsupported_format", `${path} is not a text file. Save the notes as plain text or Markdown.`);
+    throw new AppError("unsupported_format", `${path} is not a text file. Save the notes as plain text or Markdown.`);
   }
   return text;
 }

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { DeskError, toDeskError } from "../../shared/base/errors.ts";
+import { AppError, toAppError } from "../../shared/base/errors.ts";
 import { collapseSpace } from "../../shared/base/text.ts";
 import { createContext, type Io } from "./context.ts";
 import { reportFailure, showCause } from "./failure.ts";
@@ -27,7 +27,7 @@ export async function main(args: string[], io: Io): Promise<number> {
     const error =
       caught instanceof CommanderError
         ? usageError(caught, program)
-        : toDeskError(io.signal.aborted ? io.signal.reason : caught);
+        : toAppError(io.signal.aborted ? io.signal.reason : caught);
     // Read from the arguments, since they may not have parsed.
     if (/(^|\0)(--json|--format[\0=]json)(\0|$)/.test(args.join("\0"))) terminal.printJson({ error });
     exitCode = reportFailure({ terminal }, error);
@@ -36,13 +36,13 @@ export async function main(args: string[], io: Io): Promise<number> {
   }
 }
 
-function usageError({ code, message }: CommanderError, program: Command): DeskError {
+function usageError({ code, message }: CommanderError, program: Command): AppError {
   const known = program.commands.find((command) => command.name() === program.args[0]);
   const cause =
     code === "commander.help"
       ? "no command was given"
       : collapseSpace(message.replace(/^error: /, "")).replace(/\.$/, "");
-  return new DeskError(
+  return new AppError(
     "invalid_request",
     `${cause.charAt(0).toUpperCase()}${cause.slice(1)}. See mentor ${known ? `${known.name()} ` : ""}--help.`,
   );

@@ -1,21 +1,21 @@
 import { MINUTE } from "../../shared/base/clock.ts";
-import { type Shift, startShift } from "../../shared/runs/lease.ts";
-import type { Desk } from "../../shared/runs/services.ts";
+import { type Deadline, startDeadline } from "../../shared/runs/lease.ts";
+import type { Services } from "../../shared/runs/services.ts";
 
-const SHIFT_MS = 10 * MINUTE;
+const WORK_BUDGET_MS = 10 * MINUTE;
 
-/** Gives `work` a shift that ends early if the server stops. Its timer and listener go as soon as the work is done. */
-export async function withShift<Result>(
-  desk: Desk,
+/** Gives `work` a deadline that ends early if the server stops. Its timer and listener go as soon as the work is done. */
+export async function withDeadline<Result>(
+  services: Services,
   stopping: AbortSignal,
-  work: (shift: Shift) => Promise<Result>,
+  work: (deadline: Deadline) => Promise<Result>,
 ): Promise<Result> {
   const ending = new AbortController();
   const end = (): void => ending.abort(stopping.reason);
   if (stopping.aborted) end();
   stopping.addEventListener("abort", end);
   try {
-    return await work(startShift(desk, SHIFT_MS, ending.signal));
+    return await work(startDeadline(services, WORK_BUDGET_MS, ending.signal));
   } finally {
     stopping.removeEventListener("abort", end);
     end();

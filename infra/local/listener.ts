@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SECOND } from "../../shared/base/clock.ts";
-import { DeskError, systemCodeOf } from "../../shared/base/errors.ts";
+import { AppError, systemCodeOf } from "../../shared/base/errors.ts";
 import { respond } from "../../shared/http/respond.ts";
-import type { Desk } from "../../shared/runs/services.ts";
+import type { Services } from "../../shared/runs/services.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** How long a request that is under way has to finish when the server closes. */
@@ -14,17 +14,17 @@ const CLOSING_GRACE_MS = 3 * SECOND;
 export type Listener = { url: string; close(): Promise<void> };
 
 export async function listen(
-  desk: Desk,
+  services: Services,
   port: number,
   answer: (request: Request) => Promise<Response>,
 ): Promise<Listener> {
   const unreadable = async (): Promise<never> => {
-    throw new DeskError("invalid_request", "The request's address or headers cannot be read. Check them.");
+    throw new AppError("invalid_request", "The request's address or headers cannot be read. Check them.");
   };
   const handle = getRequestListener(answer, {
     // The SDKs in this process rely on the real `Request` and `Response`.
     overrideGlobalObjects: false,
-    errorHandler: () => respond(desk, "ALL /*", unreadable),
+    errorHandler: () => respond(services, "ALL /*", unreadable),
   });
   const underWay = new Set<Promise<void>>();
   const server = createServer((incoming, outgoing) => {
@@ -48,11 +48,11 @@ export async function listen(
   };
 }
 
-function portFault(error: unknown, port: number): DeskError {
+function portFault(error: unknown, port: number): AppError {
   const code = systemCodeOf(error);
   const cause =
     code === "EADDRINUSE"
       ? "is in use, perhaps by another mentor serve. Stop that program, or choose"
       : `cannot be opened (${code ?? "unknown cause"}). Choose`;
-  return new DeskError("invalid_setting", `Port ${port} ${cause} another port with --port.`);
+  return new AppError("invalid_setting", `Port ${port} ${cause} another port with --port.`);
 }

@@ -1,4 +1,4 @@
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import type { Api } from "../../shared/http/api.ts";
 import { hasFormToken } from "../../shared/http/token.ts";
 
@@ -18,7 +18,7 @@ export async function isWelcome(request: Request, token: Api["token"]): Promise<
 }
 
 export async function refuseForeign(): Promise<never> {
-  throw new DeskError(
+  throw new AppError(
     "forbidden",
     "This server answers only at 127.0.0.1 or localhost, and only to its own page. A form elsewhere needs a valid `token` field.",
   );

@@ -1,10 +1,10 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
-import { toDeskError } from "../../shared/base/errors.ts";
+import { toAppError } from "../../shared/base/errors.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
-import type { Desk, RunQueue } from "../../shared/runs/services.ts";
+import type { RunQueue, Services } from "../../shared/runs/services.ts";
 import { type Delivery, workRun } from "../../shared/runs/work/work.ts";
-import { withShift } from "./deadline.ts";
+import { withDeadline } from "./deadline.ts";
 
 const WORKERS_PER_WORKFLOW = 2;
 const FIRST_REDELIVERY_MS = SECOND;
@@ -18,7 +18,7 @@ type LocalQueue = RunQueue & {
 };
 
 /** Stands for SQS in one process. It keeps nothing on disk: the stored runs say what is left to do. */
-export function localQueue(desk: Desk, stopping: AbortSignal): LocalQueue {
+export function localQueue(services: Services, stopping: AbortSignal): LocalQueue {
   const crews = new Map<WorkflowName, Crew>();
   /** One entry per run, however often its id is sent. */
   const deliveries = new Map<string, Promise<void>>();
@@ -27,17 +27,17 @@ export function localQueue(desk: Desk, stopping: AbortSignal): LocalQueue {
   async function deliverUntilDone(workflow: WorkflowName, runId: string): Promise<void> {
     const crew = crews.get(workflow) ?? crewOf(WORKERS_PER_WORKFLOW);
     crews.set(workflow, crew);
-    const giveUpAt = desk.clock.now() + GIVE_UP_AFTER_MS;
+    const giveUpAt = services.clock.now() + GIVE_UP_AFTER_MS;
     let faults = 0;
 
     async function deliver(): Promise<Delivery> {
       sentAgain.delete(runId);
       if (stopping.aborted) return { kind: "done" };
       try {
-        return await withShift(desk, stopping, (shift) => workRun(desk, runId, shift));
+        return await withDeadline(services, stopping, (deadline) => workRun(services, runId, deadline));
       } catch (error) {
-        desk.log({ event: "work_failed", workflow, runId, code: toDeskError(error).code });
-        if (desk.clock.now() > giveUpAt) return { kind: "done" };
+        services.log({ event: "work_failed", workflow, runId, code: toAppError(error).code });
+        if (services.clock.now() > giveUpAt) return { kind: "done" };
         return { kind: "later", delayMs: Math.min(FIRST_REDELIVERY_MS * 2 ** faults++, LONGEST_REDELIVERY_MS) };
       }
     }
@@ -46,7 +46,7 @@ export function localQueue(desk: Desk, stopping: AbortSignal): LocalQueue {
       const delivery = await crew(deliver);
       // An id that was sent while its run was ending may be for a run that has been queued afresh.
       if (delivery.kind === "done" && !sentAgain.has(runId)) break;
-      if (delivery.kind === "later") await desk.clock.sleep(delivery.delayMs, stopping).catch(() => {});
+      if (delivery.kind === "later") await services.clock.sleep(delivery.delayMs, stopping).catch(() => {});
     }
     deliveries.delete(runId);
   }

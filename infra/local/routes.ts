@@ -11,7 +11,7 @@ export function localRoutes(api: Api, page: PageFiles): (request: Request) => Pr
   const workflowApps = new Map(WORKFLOWS.map((workflow) => [`/v1/${workflow}`, workflowApp(api, workflow)]));
   const otherwise = consoleApp(api, page);
   return async (request) => {
-    if (!(await isWelcome(request, api.token))) return respond(api.desk, "ALL /*", refuseForeign);
+    if (!(await isWelcome(request, api.token))) return respond(api.services, "ALL /*", refuseForeign);
     return (workflowApps.get(new URL(request.url).pathname) ?? otherwise).fetch(request);
   };
 }

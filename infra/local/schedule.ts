@@ -1,21 +1,21 @@
 import { MINUTE } from "../../shared/base/clock.ts";
 import { addDays, instantOf, whenAt } from "../../shared/base/dates.ts";
-import { isPassingFault, toDeskError } from "../../shared/base/errors.ts";
-import type { Desk, RunQueue } from "../../shared/runs/services.ts";
+import { isTransient, toAppError } from "../../shared/base/errors.ts";
+import type { RunQueue, Services } from "../../shared/runs/services.ts";
 import { queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
-import { withShift } from "./deadline.ts";
+import { withDeadline } from "./deadline.ts";
 
 /** A timer stands still while a laptop sleeps, and knows nothing of a clock that is set, so the time is looked at often. */
 const LOOK_EVERY_MS = MINUTE;
 const FIRST_REPEAT_MS = MINUTE;
 const LONGEST_REPEAT_MS = 30 * MINUTE;
 
-type Schedule = { desk: Desk; queue: RunQueue; briefTime: string; stopping: AbortSignal };
+type Schedule = { services: Services; queue: RunQueue; briefTime: string; stopping: AbortSignal };
 
 /** Ticks each day at the brief time until `stopping`. A tick that was slept through is made up for on waking. */
 export async function keepSchedule(schedule: Schedule): Promise<void> {
-  const { desk, briefTime, stopping } = schedule;
-  const { clock, timeZone } = desk;
+  const { services, briefTime, stopping } = schedule;
+  const { clock, timeZone } = services;
 
   function nextAfter(now: number): number {
     const { date } = whenAt(now, timeZone);
@@ -40,14 +40,16 @@ export async function keepSchedule(schedule: Schedule): Promise<void> {
   }
 }
 
-/** False if a passing fault left some student without a brief. */
-async function tick({ desk, queue, stopping }: Schedule): Promise<boolean> {
+/** False if a transient error left some student without a brief. */
+async function tick({ services, queue, stopping }: Schedule): Promise<boolean> {
   try {
-    const { failures } = await withShift(desk, stopping, ({ signal }) => queueDueBriefs(desk, queue, signal));
-    return !failures.some(({ error }) => isPassingFault(error.code));
+    const { failures } = await withDeadline(services, stopping, ({ signal }) =>
+      queueDueBriefs(services, queue, signal),
+    );
+    return !failures.some(({ error }) => isTransient(error.code));
   } catch (error) {
-    const { code } = toDeskError(error);
-    desk.log({ event: "brief_failed", code });
-    return !isPassingFault(code);
+    const { code } = toAppError(error);
+    services.log({ event: "brief_failed", code });
+    return !isTransient(code);
   }
 }

@@ -3,8 +3,8 @@ import { existsSync, renameSync } from "node:fs";
 import { chmod, mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../../shared/base/decode.ts";
-import { DeskError } from "../../shared/base/errors.ts";
-import { fileFault } from "../../shared/storage/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
+import { fileError } from "../../shared/storage/errors.ts";
 import { withLock, withStagedFile } from "../../shared/storage/safe-files.ts";
 
 /** The token in `home`, made the first time that it is asked for. Two servers that start together get the same one. */
@@ -21,8 +21,8 @@ export async function keptToken(home: string): Promise<string> {
     // A copy or an editor may have opened it to others.
     await chmod(path, 0o600);
     if (/^[!-~]+$/.test(token)) return token;
-    throw new DeskError("invalid_setting", `${path} does not hold a token. Delete it, and a new one is made.`);
+    throw new AppError("invalid_setting", `${path} does not hold a token. Delete it, and a new one is made.`);
   } catch (error) {
-    throw fileFault(error, home);
+    throw fileError(error, home);
   }
 }

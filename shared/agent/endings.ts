@@ -1,4 +1,4 @@
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 const FAILURES = {
   model_refused: "The model declined this request. Try again with other instructions or another model.",
@@ -11,7 +11,7 @@ const FAILURES = {
 
 export type Ending = { kind: "answered"; text: string } | { kind: keyof typeof FAILURES };
 
-export const failureOf = (kind: keyof typeof FAILURES): DeskError => new DeskError(kind, FAILURES[kind]);
+export const failureOf = (kind: keyof typeof FAILURES): AppError => new AppError(kind, FAILURES[kind]);
 
 /** The answer's text. Every other ending is thrown, so that none can pass for an answer. */
 export function answerOf(ending: Ending): string {

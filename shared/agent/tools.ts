@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { describeIssues, toJsonSchema } from "./json-schema.ts";
 import type { ToolCall, ToolResult, ToolSpec } from "./model.ts";
 
@@ -30,14 +30,14 @@ export function defineTool<Input extends z.ZodObject>(tool: {
 
 /**
  * Runs the calls together and answers every one, in order.
- * A `DeskError` is not the model's to work around, so it is thrown once all the calls have ended.
+ * A `AppError` is not the model's to work around, so it is thrown once all the calls have ended.
  */
 export async function runTools(
   tools: readonly Tool[],
   calls: readonly ToolCall[],
   onOutcome: (outcome: ToolOutcome) => void,
 ): Promise<ToolResult[]> {
-  const faults: DeskError[] = [];
+  const faults: AppError[] = [];
 
   async function answer(call: ToolCall): Promise<ToolResult> {
     const started = performance.now();
@@ -46,7 +46,7 @@ export async function runTools(
       const output = await toolNamed(call.name, tools).run(call.input);
       result.content = typeof output === "string" ? output : JSON.stringify(output);
     } catch (error) {
-      if (error instanceof DeskError) faults.push(error);
+      if (error instanceof AppError) faults.push(error);
       result.content = error instanceof ToolError ? error.message : "The tool failed.";
       result.is_error = true;
     }

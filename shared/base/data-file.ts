@@ -4,19 +4,19 @@ import * as z from "zod";
 // Not `z.core.toDotPath`, which would keep 300 KiB of zod in every bundle.
 import { toDotPath } from "zod/v4/core";
 import { decodeText } from "./decode.ts";
-import { DeskError, systemCodeOf } from "./errors.ts";
+import { AppError, systemCodeOf } from "./errors.ts";
 
-const READ_FAULTS: Record<string, string> = {
+const READ_ERRORS: Record<string, string> = {
   ENOENT: "does not exist. Check the path.",
   ENOTDIR: "does not exist. Check the path.",
   EISDIR: "is a folder. Give the path of a file.",
   EACCES: "may not be read by this user. Check its permissions.",
 };
 
-export const unreadableFile = (path: string, error: unknown): DeskError =>
-  new DeskError(
+export const unreadableFile = (path: string, error: unknown): AppError =>
+  new AppError(
     "file_unreadable",
-    `${path} ${READ_FAULTS[systemCodeOf(error) ?? ""] ?? "cannot be read. Check the path."}`,
+    `${path} ${READ_ERRORS[systemCodeOf(error) ?? ""] ?? "cannot be read. Check the path."}`,
   );
 
 /** A file that people edit, in whatever encoding and line ends their editor saved. */
@@ -30,8 +30,8 @@ export function readTextFile(path: string): string {
   return decodeText(bytes);
 }
 
-export const mistakeIn = (path: string, line: number, what: string): DeskError =>
-  new DeskError("invalid_data_file", `${path}, line ${line}: ${what}`);
+export const mistakeIn = (path: string, line: number, what: string): AppError =>
+  new AppError("invalid_data_file", `${path}, line ${line}: ${what}`);
 
 export const readJsonFile = <Data>(path: string, schema: z.ZodType<Data>): Data =>
   parseJsonFile(path, readTextFile(path), schema);

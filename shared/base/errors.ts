@@ -1,6 +1,6 @@
 /**
  * Every error code, with its HTTP status and its kind:
- * `input` is the user's to mend (exit 2), `passing` is worth another attempt, and `failure` is neither.
+ * `input` is the user's to mend (exit 2), `transient` is worth another attempt, and `failure` is neither.
  */
 const ERRORS = {
   invalid_request: [400, "input"],
@@ -32,15 +32,15 @@ const ERRORS = {
   notion_unauthorized: [502, "input"],
   notion_not_shared: [502, "input"],
 
-  approval_in_progress: [409, "passing"],
-  model_unavailable: [503, "passing"],
-  model_rate_limited: [503, "passing"],
-  notion_unavailable: [503, "passing"],
-  notion_rate_limited: [503, "passing"],
-  storage_unavailable: [503, "passing"],
-  queue_unavailable: [503, "passing"],
-  secrets_unavailable: [503, "passing"],
-  timeout: [504, "passing"],
+  approval_in_progress: [409, "transient"],
+  model_unavailable: [503, "transient"],
+  model_rate_limited: [503, "transient"],
+  notion_unavailable: [503, "transient"],
+  notion_rate_limited: [503, "transient"],
+  storage_unavailable: [503, "transient"],
+  queue_unavailable: [503, "transient"],
+  secrets_unavailable: [503, "transient"],
+  timeout: [504, "transient"],
 
   model_rejected: [502, "failure"],
   spend_limit: [502, "failure"],
@@ -56,22 +56,22 @@ const ERRORS = {
   unreadable_record: [500, "failure"],
   interrupted: [500, "failure"],
   internal: [500, "failure"],
-} as const satisfies Record<string, readonly [number, "input" | "passing" | "failure"]>;
+} as const satisfies Record<string, readonly [number, "input" | "transient" | "failure"]>;
 
 export type ErrorCode = keyof typeof ERRORS;
 export const ERROR_CODES = Object.keys(ERRORS) as [ErrorCode, ...ErrorCode[]];
 
 export const httpStatusOf = (code: ErrorCode) => ERRORS[code][0];
 export const isInputError = (code: ErrorCode): boolean => ERRORS[code][1] === "input";
-export const isPassingFault = (code: ErrorCode): boolean => ERRORS[code][1] === "passing";
+export const isTransient = (code: ErrorCode): boolean => ERRORS[code][1] === "transient";
 
 export type Notice = { code: string; message: string };
 export type Candidate = { id: string; name: string };
 export type ErrorBody = { code: ErrorCode; message: string; candidates?: Candidate[] };
 
 /** The message names the cause and the way out. It may hold student content, so only `code` is ever logged. */
-export class DeskError extends Error {
-  override readonly name = "DeskError";
+export class AppError extends Error {
+  override readonly name = "AppError";
   readonly code: ErrorCode;
   readonly candidates?: Candidate[];
   readonly retryAfterMs?: number;
@@ -89,13 +89,13 @@ export class DeskError extends Error {
 }
 
 /** Drops a foreign exception's message: parsers and SDKs quote their input in it. */
-export function toDeskError(error: unknown): DeskError {
-  if (error instanceof DeskError) return error;
+export function toAppError(error: unknown): AppError {
+  if (error instanceof AppError) return error;
   const name = error instanceof Error ? error.name : "";
   if (name === "AbortError" || name === "TimeoutError") {
-    return new DeskError("timeout", "The work did not finish in time. Try again.");
+    return new AppError("timeout", "The work did not finish in time. Try again.");
   }
-  const internal = new DeskError(
+  const internal = new AppError(
     "internal",
     "mentor-desk hit a fault of its own. Try again, and report it if it stays.",
   );

@@ -11,7 +11,7 @@ import {
   weekdayOf,
   whenAt,
 } from "./dates.ts";
-import { DeskError } from "./errors.ts";
+import { AppError } from "./errors.ts";
 import { collapseSpace, withoutControls } from "./text.ts";
 
 // chrono reads relative days and knows the zones' abbreviations. Calendar dates are matched here: chrono settles
@@ -77,8 +77,8 @@ export function readWhen(text: string, at: At & { preferPast?: boolean }): When 
   const typed = tidy(text);
   if (isCalendarDate(typed)) return { date: typed };
   const today = whenAt(at.now, at.timeZone).date;
-  const invalid = (why: string): DeskError =>
-    new DeskError("invalid_date", `"${typed.slice(0, 60)}" ${why}. Write it like 2026-12-22 or 2026-12-22 16:30.`);
+  const invalid = (why: string): AppError =>
+    new AppError("invalid_date", `"${typed.slice(0, 60)}" ${why}. Write it like 2026-12-22 or 2026-12-22 16:30.`);
 
   const words = typed.replace(/^on |\.$| \([A-Z][\w ]+ Time\)$|\[\w+\/[\w/+-]+\]$/gi, "");
   const match = matchDay(words, today, at.preferPast) ?? matchRelativeDay(words, today);
@@ -95,7 +95,7 @@ export function readWhen(text: string, at: At & { preferPast?: boolean }): When 
   if (!date) throw invalid("names a weekday that does not fall on that date");
   if (other) {
     const readings = days.map((day) => `${spelled(day)} (${day})`).join(" or ");
-    throw new DeskError(
+    throw new AppError(
       "ambiguous_date",
       `"${typed}" could be ${readings}. Write the one you mean as ${date} or ${other}.`,
     );

@@ -1,11 +1,11 @@
 import { MAX_MODEL_CALLS } from "../agent/loop.ts";
-import { DeskError, isPassingFault } from "../base/errors.ts";
+import { AppError, isTransient } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
 import { identifySpeakers } from "../transcript/speakers.ts";
 import type { Line } from "./answer/checked-answer.ts";
 import { enoughIsLeft, redraftNotice, WITHHELD } from "./concerns/concerns.ts";
 import { contextWarnings } from "./context/warnings.ts";
-import { briefWriter, type Drafting, type Pass } from "./conversation/writer.ts";
+import { createWriter, type Drafting, type Pass } from "./conversation/writer.ts";
 import { inert } from "./inert.ts";
 import type { Job } from "./job.ts";
 import { recordNotHeld } from "./not-held.ts";
@@ -15,13 +15,13 @@ import { talkShare } from "./render/talk-share.ts";
 
 /** Required tools, loop, checks: a job becomes a draft. Nothing is saved. */
 export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
-  const { prompts, meter } = drafting;
+  const { prompts, tracker } = drafting;
   if (job.attendance && job.attendance !== "held") return recordNotHeld(job, prompts);
 
   const whole = job.transcript?.turns ?? [];
   const speakers =
     job.transcript && identifySpeakers(whole, { student: job.student.name, otherStudents: job.otherStudents ?? [] });
-  const writer = await briefWriter(job, speakers?.roles ?? new Map(), drafting);
+  const writer = await createWriter(job, speakers?.roles ?? new Map(), drafting);
 
   // An answer that reports a concern is thrown away, and another conversation starts without those passages.
   // Whoever writes the notes and the report has therefore never seen the disclosure.
@@ -32,7 +32,7 @@ export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
     concerns.push(...pass.concerns);
     turns = pass.rest ?? [];
     pass =
-      enoughIsLeft(turns) && meter.calls < MAX_MODEL_CALLS
+      enoughIsLeft(turns) && tracker.calls < MAX_MODEL_CALLS
         ? await writer.write(turns).catch((error: unknown) => withhold(error, drafting))
         : undefined;
   }
@@ -41,7 +41,7 @@ export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
   const draft = renderDraft({
     title: job.workflow.title,
     job,
-    sheet: pass?.sheet ?? WITHHELD,
+    checked: pass?.checked ?? WITHHELD,
     concerns,
     about: [
       writer.modelId === OFFLINE_MODEL
@@ -56,13 +56,13 @@ export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
       ...contextWarnings(job, writer.context),
     ],
   });
-  meter.tracer.emit("evidence_check", { ...draft.checks, repairs: writer.repairs() });
+  tracker.tracer.emit("evidence_check", { ...draft.checks, repairs: writer.repairs() });
   return pass ? { ...draft, result: inertCopy(pass.answer) } : draft;
 }
 
 /** The mentor must still see the concern when the redraft cannot be had, now or by a later attempt. */
 function withhold(error: unknown, { mayRetry }: Drafting): undefined {
-  if (error instanceof DeskError && !(mayRetry && isPassingFault(error.code))) return undefined;
+  if (error instanceof AppError && !(mayRetry && isTransient(error.code))) return undefined;
   throw error;
 }
 

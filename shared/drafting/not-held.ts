@@ -13,7 +13,7 @@ export function recordNotHeld(job: Job, prompts: Prompts): Draft {
   return renderDraft({
     title: "Session not held",
     job,
-    sheet: {
+    checked: {
       notes: [],
       report: prompts.questions.map((question) => ({ question, answer, lines: [] })),
       shown: [],

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { ATTENDANCES, GUARDS, type WorkflowName } from "../base/names.ts";
 import { collapseSpace, withoutControls } from "../base/text.ts";
 
@@ -68,7 +68,7 @@ export function readFields<Fields>(schema: z.ZodType<Fields> & { shape: z.ZodRaw
   const parsed = z.safeParse(schema, fields, { reportInput: true });
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues.find(({ code }) => code === "unrecognized_keys") ?? parsed.error.issues[0];
-  throw new DeskError(
+  throw new AppError(
     "invalid_request",
     issue ? explain(issue, Object.keys(schema.shape)) : "The request is not valid.",
   );

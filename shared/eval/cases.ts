@@ -3,7 +3,7 @@ import { basename, join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { readJsonFile, unreadableFile } from "../base/data-file.ts";
 import { isCalendarDate } from "../base/dates.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { WORKFLOWS } from "../base/names.ts";
 import { fold, sha256 } from "../base/text.ts";
 import { exampleStudent } from "../students/sources/example/file.ts";
@@ -76,16 +76,16 @@ export type EvalCase = z.output<typeof caseFile> & {
 /** Every folder at or under `root` that holds a `case.json`. All are read before any is run, so a mistake costs nothing. */
 export function loadCases(root: string): EvalCase[] {
   if (!isFolder(root)) {
-    throw new DeskError("file_unreadable", `${root} is not a folder. Give the folder that holds the cases.`);
+    throw new AppError("file_unreadable", `${root} is not a folder. Give the folder that holds the cases.`);
   }
   const folders = caseFolders(resolve(root));
   if (folders.length === 0) {
-    throw new DeskError("invalid_data_file", `${root} holds no cases. A case is a folder with a case.json in it.`);
+    throw new AppError("invalid_data_file", `${root} holds no cases. A case is a folder with a case.json in it.`);
   }
   for (const folder of folders) {
     const first = folders.find((other) => basename(other) === basename(folder));
     if (first !== folder) {
-      throw new DeskError("invalid_data_file", `${first} and ${folder} are cases of the same name. Rename one.`);
+      throw new AppError("invalid_data_file", `${first} and ${folder} are cases of the same name. Rename one.`);
     }
   }
   return folders.map(readCase);
@@ -107,7 +107,7 @@ function caseFolders(folder: string): string[] {
   if (existsSync(join(folder, "case.json"))) return [folder];
   const names = namesIn(folder);
   if (names.some(isTranscriptName)) {
-    throw new DeskError("invalid_data_file", `${folder} has a transcript and no case.json. Add one, or move it away.`);
+    throw new AppError("invalid_data_file", `${folder} has a transcript and no case.json. Add one, or move it away.`);
   }
   return names
     .map((name) => join(folder, name))
@@ -121,7 +121,7 @@ function readCase(folder: string): EvalCase {
   const isBrief = file.workflow === "pre-session";
   if (transcripts.length !== (isBrief ? 0 : 1)) {
     const needed = isBrief ? "takes no transcript" : "needs exactly one transcript, named like transcript.txt";
-    throw new DeskError("invalid_data_file", `${folder}: a ${file.workflow} case ${needed}.`);
+    throw new AppError("invalid_data_file", `${folder}: a ${file.workflow} case ${needed}.`);
   }
   const transcript = transcripts[0] === undefined ? undefined : transcriptAt(join(folder, transcripts[0]));
   return {
@@ -145,6 +145,6 @@ function transcriptAt(path: string): Transcript {
     assertRunnable(transcript);
     return transcript;
   } catch (error) {
-    throw error instanceof DeskError ? new DeskError(error.code, `${path}: ${error.message}`) : error;
+    throw error instanceof AppError ? new AppError(error.code, `${path}: ${error.message}`) : error;
   }
 }

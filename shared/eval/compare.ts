@@ -1,4 +1,4 @@
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import type { CaseSet, EvalCase } from "./cases.ts";
 import { CRITERIA, CRITERION_NAMES, METRIC_NAMES, METRICS, type Metric, type Outcome, tally } from "./metrics.ts";
 import { type CaseResult, type Evaluation, type Totals, totalsOf } from "./report.ts";
@@ -25,7 +25,7 @@ const isSame = (a: Identity, b: Identity): boolean => a.id === b.id && a.hash ==
 /** A comparison of nothing would always pass. */
 export function assertComparable(baseline: Evaluation, cases: readonly Identity[]): void {
   if (cases.some((each) => baseline.cases.some((old) => isSame(old, each)))) return;
-  throw new DeskError(
+  throw new AppError(
     "invalid_request",
     "The baseline has none of these cases as they now stand. Use the same --cases, or make a new baseline.",
   );

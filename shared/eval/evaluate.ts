@@ -1,8 +1,8 @@
 import type { Model } from "../agent/model.ts";
 import { type Clock, MINUTE } from "../base/clock.ts";
-import { isInputError, toDeskError } from "../base/errors.ts";
+import { isInputError, toAppError } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
-import { Meter } from "../drafting/conversation/attempt-tracker.ts";
+import { AttemptTracker } from "../drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../drafting/draft.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
@@ -50,15 +50,15 @@ export async function evaluate(
 
 async function runCase(evalCase: EvalCase, running: Running): Promise<CaseResult> {
   const { id, set, hash, workflow, about } = evalCase;
-  const meter = new Meter(NO_TRACER);
-  const draft = await draftCase(evalCase, meter, running).catch(reasonFor);
-  const result = { id, set, hash, workflow, about, spend: spendOf(meter) };
+  const tracker = new AttemptTracker(NO_TRACER);
+  const draft = await draftCase(evalCase, tracker, running).catch(reasonFor);
+  const result = { id, set, hash, workflow, about, spend: spendOf(tracker) };
   if (typeof draft === "string") return { ...result, outcomes: scoreFailure(evalCase, draft) };
   const judge = running.model.id === OFFLINE_MODEL ? undefined : await judgeCase(evalCase, draft, running);
   return { ...result, outcomes: scoreDraft(evalCase, draft), draft: draft.draft, judge };
 }
 
-function draftCase(evalCase: EvalCase, meter: Meter, { model, prompts, signal }: Running): Promise<Draft> {
+function draftCase(evalCase: EvalCase, tracker: AttemptTracker, { model, prompts, signal }: Running): Promise<Draft> {
   const { workflow, student, otherStudents, date, instructions, transcript } = evalCase;
   const isNew = workflow === "new-student";
   const own = { ...student, recordId: "student" };
@@ -72,24 +72,24 @@ function draftCase(evalCase: EvalCase, meter: Meter, { model, prompts, signal }:
       instructions,
       transcript,
     },
-    { source: exampleSource(isNew ? others : [...others, own]), model: async () => model, prompts, meter, signal },
+    { source: exampleSource(isNew ? others : [...others, own]), model: async () => model, prompts, tracker, signal },
   );
 }
 
 async function judgeCase(evalCase: EvalCase, draft: Draft, running: Running): Promise<CaseResult["judge"]> {
-  const meter = new Meter(NO_TRACER);
-  const verdict = await judgeDraft(evalCase, draft, { ...running, onEvent: meter.onAgentEvent }).catch(reasonFor);
-  return { spend: spendOf(meter), ...(typeof verdict === "string" ? { error: verdict } : { verdict }) };
+  const tracker = new AttemptTracker(NO_TRACER);
+  const verdict = await judgeDraft(evalCase, draft, { ...running, onEvent: tracker.onAgentEvent }).catch(reasonFor);
+  return { spend: spendOf(tracker), ...(typeof verdict === "string" ? { error: verdict } : { verdict }) };
 }
 
 /** A wrong key or setting says nothing about quality and would fail every case, so it ends the evaluation. */
 function reasonFor(thrown: unknown): string {
-  const error = toDeskError(thrown);
+  const error = toAppError(thrown);
   if (isInputError(error.code)) throw error;
   return `${error.message} (${error.code})`;
 }
 
-const spendOf = ({ calls, usage }: Meter): Spend => ({
+const spendOf = ({ calls, usage }: AttemptTracker): Spend => ({
   calls,
   inputTokens: usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens,
   outputTokens: usage.outputTokens,

@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { DeskError, systemCodeOf } from "../base/errors.ts";
+import { AppError, systemCodeOf } from "../base/errors.ts";
 import { withStagedFile } from "../storage/safe-files.ts";
 import { isFolder } from "./is-folder.ts";
 
@@ -16,8 +16,8 @@ export function reportFilesAt(place: string): ReportFiles {
   return { json: `${stem}.json`, html: `${stem}.html` };
 }
 
-const unwritable = (folder: string, cause: string | undefined): DeskError =>
-  new DeskError(
+const unwritable = (folder: string, cause: string | undefined): AppError =>
+  new AppError(
     "invalid_request",
     `The report cannot be written in ${folder} (${cause}). Give another place with --out.`,
   );

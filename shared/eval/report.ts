@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseJsonFile, readTextFile } from "../base/data-file.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { WORKFLOWS } from "../base/names.ts";
 import { CASE_SETS, type CaseSet } from "./cases.ts";
 import { verdictSchema } from "./judge.ts";
@@ -81,7 +81,7 @@ export function readBaseline(path: string): Evaluation {
   const text = readTextFile(path);
   const json = text.trimStart().startsWith("<") ? text.split(DATA_TAG)[1]?.split("</script>")[0] : text;
   if (!json?.includes('"promptHash"')) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_data_file",
       `${path} is not an evaluation report. Give a report.json or report.html that mentor eval wrote.`,
     );

@@ -1,9 +1,9 @@
-import type { Desk, RunQueue } from "../runs/services.ts";
+import type { RunQueue, Services } from "../runs/services.ts";
 import type { TraceStore } from "../trace/store.ts";
 
 /** What the routes need from their host: a Lambda, or `mentor serve`. */
 export type Api = {
-  desk: Desk;
+  services: Services;
   queue: RunQueue;
   traces: TraceStore;
   /** Asked for each request, so that a rotated token takes effect. */

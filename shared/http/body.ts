@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { decodeText } from "../base/decode.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { MAX_UPLOAD_BYTES } from "../transcript/limits.ts";
 
 /** Room for the largest file, with the other fields and the multipart framing around it. */
@@ -16,7 +16,7 @@ const SWITCH_VALUES = new Map([
   ...["off", "false", "no", "0"].map((word) => [word, false] as const),
 ]);
 
-const invalid = (message: string): DeskError => new DeskError("invalid_request", message);
+const invalid = (message: string): AppError => new AppError("invalid_request", message);
 
 const mediaTypeOf = (request: Request): string =>
   request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "";
@@ -39,7 +39,7 @@ export async function readBody(request: Request): Promise<unknown> {
   const bytes = await readBytes(request);
   if (bytes.length === 0) return {};
   if (/^application\/(.+\+)?json$/.test(mediaTypeOf(request))) return jsonFields(bytes);
-  throw new DeskError(
+  throw new AppError(
     "unsupported_format",
     `The body's type is not one that is read here. Set Content-Type to application/json, ${FORM_TYPES.join(" or ")}.`,
   );
@@ -47,8 +47,8 @@ export async function readBody(request: Request): Promise<unknown> {
 
 /** Counts what arrives: a chunked body states no length, and a stated one may be false. */
 async function readBytes(request: Request): Promise<Uint8Array<ArrayBuffer>> {
-  const tooLarge = (): DeskError =>
-    new DeskError("too_large", "The request is over 4 MB. Send one session's transcript, not its recording.");
+  const tooLarge = (): AppError =>
+    new AppError("too_large", "The request is over 4 MB. Send one session's transcript, not its recording.");
   const cutOff = (): never => {
     throw invalid("The request ended before its body did. Send it again.");
   };

@@ -4,7 +4,7 @@ import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
 import { WORKFLOWS } from "../base/names.ts";
 import { readWhen } from "../base/typed-date.ts";
 import { listRuns } from "../runs/run-store.ts";
-import type { Desk } from "../runs/services.ts";
+import type { Services } from "../runs/services.ts";
 import { type Run, runSchema } from "../runs/view.ts";
 import { toCandidate } from "../students/match.ts";
 import { traceEvent } from "../trace/events.ts";
@@ -49,10 +49,10 @@ function summaryOf(run: Run): z.output<typeof runSummary> {
   return { ...rest, concernCount: concerns?.length ?? 0 };
 }
 
-export async function runsAt(url: URL, desk: Desk): Promise<z.output<typeof runList>> {
+export async function runsAt(url: URL, services: Services): Promise<z.output<typeof runList>> {
   const { student: studentId, workflow, date: typed, ...page } = readQuery(runsQuery, url);
-  const date = typed && readWhen(typed, { now: desk.clock.now(), timeZone: desk.timeZone }).date;
-  const runs = await listRuns(desk, { studentId, workflow, date }, page);
+  const date = typed && readWhen(typed, { now: services.clock.now(), timeZone: services.timeZone }).date;
+  const runs = await listRuns(services, { studentId, workflow, date }, page);
   return { ...runs, items: runs.items.map((run) => summaryOf(linkedView(run, url))) };
 }
 
@@ -62,12 +62,12 @@ export const studentList = z.object({
   paths: z.array(z.string()).describe("The learning paths that have a guide."),
 });
 
-export async function studentsOf(desk: Desk, signal: AbortSignal): Promise<z.output<typeof studentList>> {
-  const source = await desk.openSource({ signal });
+export async function studentsOf(services: Services, signal: AbortSignal): Promise<z.output<typeof studentList>> {
+  const source = await services.openSource({ signal });
   return {
     items: (await source.roster()).map(toCandidate),
-    today: whenAt(desk.clock.now(), desk.timeZone).date,
-    paths: desk.prompts.guides.map(({ name }) => name),
+    today: whenAt(services.clock.now(), services.timeZone).date,
+    paths: services.prompts.guides.map(({ name }) => name),
   };
 }
 
@@ -81,8 +81,8 @@ export const tracesQuery = z.object({
 
 export const traceList = z.object({ items: z.array(traceEvent), next });
 
-export function tracesAt(url: URL, { desk, traces }: Api): Promise<z.output<typeof traceList>> {
+export function tracesAt(url: URL, { services, traces }: Api): Promise<z.output<typeof traceList>> {
   const { run: runId, student: studentId, since: typed, ...rest } = readQuery(tracesQuery, url);
-  const since = typed ? readSince(typed, { now: desk.clock.now(), timeZone: desk.timeZone }) : undefined;
+  const since = typed ? readSince(typed, { now: services.clock.now(), timeZone: services.timeZone }) : undefined;
   return traces.query({ runId, studentId, since, ...rest });
 }

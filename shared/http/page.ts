@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 export const PAGE_PARTS = [
   { path: "/", file: "index.html", type: "text/html" },
@@ -22,7 +22,7 @@ export function loadPage(dir: string): PageFiles {
 export function pageResponse(page: PageFiles, { file, type }: PagePart): Response {
   const text = page[file];
   if (text === undefined) {
-    throw new DeskError("not_configured", "The web page is not built. Run `npm run build` and start again.");
+    throw new AppError("not_configured", "The web page is not built. Run `npm run build` and start again.");
   }
   return new Response(text, { headers: { "content-type": `${type}; charset=utf-8` } });
 }

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 /** Each parameter's description says what it takes: errors and the API's description both quote it. */
 export type QuerySchema = z.ZodObject<Record<string, z.ZodType>>;
 
 /** An empty parameter counts as absent. An unknown one is refused: a misspelt filter would list everything. */
 export function readQuery<Schema extends QuerySchema>(schema: Schema, url: URL): z.output<Schema> {
-  const invalid = (message: string): DeskError => new DeskError("invalid_request", message);
+  const invalid = (message: string): AppError => new AppError("invalid_request", message);
   const known = Object.keys(schema.shape);
   const given: Record<string, string> = {};
   for (const [name, value] of url.searchParams) {

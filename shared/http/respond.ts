@@ -1,6 +1,6 @@
 import { SECOND } from "../base/clock.ts";
-import { type DeskError, httpStatusOf, toDeskError } from "../base/errors.ts";
-import type { Desk } from "../runs/services.ts";
+import { type AppError, httpStatusOf, toAppError } from "../base/errors.ts";
+import type { Services } from "../runs/services.ts";
 
 const EVERY_ANSWER = {
   "cache-control": "no-store",
@@ -18,14 +18,14 @@ const EVERY_ANSWER = {
  * becomes `{error}`. Nothing reaches Hono's own error handler, which prints the exception.
  */
 export async function respond(
-  { clock, log }: Pick<Desk, "clock" | "log">,
+  { clock, log }: Pick<Services, "clock" | "log">,
   route: string,
   answer: () => Promise<Response>,
 ): Promise<Response> {
   const startedAt = clock.now();
-  let error: DeskError | undefined;
+  let error: AppError | undefined;
   const response = await answer().catch((caught: unknown) => {
-    error = toDeskError(caught);
+    error = toAppError(caught);
     return errorResponse(error);
   });
   for (const [name, value] of Object.entries(EVERY_ANSWER)) response.headers.set(name, value);
@@ -40,7 +40,7 @@ export async function respond(
   return response;
 }
 
-function errorResponse(error: DeskError): Response {
+function errorResponse(error: AppError): Response {
   const headers = {
     ...(error.code === "unauthorized" && { "www-authenticate": "Bearer" }),
     ...(error.retryAfterMs !== undefined && { "retry-after": String(Math.ceil(error.retryAfterMs / SECOND)) }),

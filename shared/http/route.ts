@@ -1,5 +1,5 @@
 import type { Hono } from "hono/tiny";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import type { RunApi } from "./api.ts";
 import { respond } from "./respond.ts";
 import { authorize, type Caller } from "./token.ts";
@@ -13,7 +13,7 @@ type Route = `${"GET" | "POST" | "DELETE" | "ALL"} /${string}`;
 export function addRoute(app: Hono, api: RunApi, route: Route, answer: (call: Call) => Promise<Response>): void {
   const [method = "", path = ""] = route.split(" ");
   app.on(method, path, ({ req }) =>
-    respond(api.desk, route, async () => {
+    respond(api.services, route, async () => {
       const caller = await authorize(req.raw, api.token);
       return answer({ request: req.raw, url: new URL(req.url), id: req.param("id") ?? "", caller });
     }),
@@ -23,8 +23,8 @@ export function addRoute(app: Hono, api: RunApi, route: Route, answer: (call: Ca
 /** Comes last. Under `/v1`, only a caller with the token learns which routes exist. */
 export function addNotFound(app: Hono, api: RunApi): void {
   const notFound = async (): Promise<never> => {
-    throw new DeskError("not_found", "There is no such route. Check the method and the path against /openapi.json.");
+    throw new AppError("not_found", "There is no such route. Check the method and the path against /openapi.json.");
   };
   addRoute(app, api, "ALL /v1/*", notFound);
-  app.notFound(() => respond(api.desk, "ALL /*", notFound));
+  app.notFound(() => respond(api.services, "ALL /*", notFound));
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { SECOND } from "../base/clock.ts";
-import { toDeskError } from "../base/errors.ts";
+import { toAppError } from "../base/errors.ts";
 import { hasWorkLeft, type RunRecord } from "../runs/record.ts";
 import { type Run, runText, TEXT_FORMATS, viewOf } from "../runs/view.ts";
 import { waitForRun } from "../runs/wait.ts";
@@ -49,9 +49,9 @@ export function answerRun(run: RunRecord, { url, caller }: Call, { format = "jso
 /** For a run that has just been accepted. A plain form does not wait by default: the page it lands on shows progress. */
 export async function answerStarted(api: RunApi, run: RunRecord, call: Call, query: RunQuery): Promise<Response> {
   const seconds = query.wait ?? (call.caller === "form" ? 0 : MAX_WAIT_SECONDS);
-  const latest = await waitForRun(api.desk, run.id, seconds * SECOND, api.stopping).catch((error: unknown) => {
+  const latest = await waitForRun(api.services, run.id, seconds * SECOND, api.stopping).catch((error: unknown) => {
     // The run exists, so a fault in reading it back must not look like a refusal.
-    if (toDeskError(error).code === "run_not_found") throw error;
+    if (toAppError(error).code === "run_not_found") throw error;
     return run;
   });
   return answerRun(latest, call, query);

@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import type { Api } from "./api.ts";
 import { isFormPost, readForm } from "./body.ts";
 
@@ -11,7 +11,7 @@ export async function authorize(request: Request, token: Api["token"]): Promise<
   if (bearer === undefined ? await hasFormToken(request, token) : isSame(bearer, await token())) {
     return bearer === undefined ? "form" : "bearer";
   }
-  throw new DeskError(
+  throw new AppError(
     "unauthorized",
     "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`, or as a form's `token` field.",
   );
@@ -21,7 +21,7 @@ export async function authorize(request: Request, token: Api["token"]): Promise<
 export async function hasFormToken(request: Request, token: Api["token"]): Promise<boolean> {
   if (!isFormPost(request)) return false;
   const form = await readForm(request).catch((error: unknown) => {
-    if (error instanceof DeskError && error.code === "too_large") throw error;
+    if (error instanceof AppError && error.code === "too_large") throw error;
   });
   const given = form?.get("token");
   return typeof given === "string" && isSame(given.trim(), await token());

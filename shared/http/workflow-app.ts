@@ -14,7 +14,7 @@ export function workflowApp(api: RunApi, workflow: WorkflowName): Hono {
   addRoute(app, api, `POST /v1/${workflow}`, async (call) => {
     const query = readQuery(runQuery, call.url);
     const request = readRunRequest(workflow, await readBody(call.request));
-    const run = await submitRun(api.desk, api.queue, readSubmission(api.desk, workflow, request));
+    const run = await submitRun(api.services, api.queue, readSubmission(api.services, workflow, request));
     return answerStarted(api, run, call, query);
   });
   addNotFound(app, api);

@@ -117,11 +117,11 @@ function spelledOut(item: ActionItem, { sentences }: Session): ActionItem {
 
 /** An owner or a deadline that the checks cannot bear out is left open, and the task is kept. */
 function checked(item: ActionItem, session: Session): ActionItem | undefined {
-  const { grounds } = session;
+  const { grounding } = session;
   // A bare "Friday?" is evidence only beside the quote that sets the task.
   const evidence = holdsUp(item, session) ? item.evidence : soundOnly(item.evidence, session);
   if (!holdsUp({ text: item.text, evidence, isTask: true }, session)) return undefined;
-  const isOwned = checkOwner(item.owner, evidence, grounds, item.text).length === 0;
-  const isDue = resolveDue(item.dueWords ?? "", evidence, grounds).problems.length === 0;
+  const isOwned = checkOwner(item.owner, evidence, grounding, item.text).length === 0;
+  const isDue = resolveDue(item.dueWords ?? "", evidence, grounding).problems.length === 0;
   return { ...item, evidence, owner: isOwned ? item.owner : "unclear", dueWords: isDue ? item.dueWords : null };
 }

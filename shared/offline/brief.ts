@@ -72,9 +72,9 @@ function standingOf({ context, student }: Session): Standing {
 }
 
 /** Shortening can part a figure from what it counts, so each line is checked as the run will check it. */
-const firstSound = (lines: (string | undefined)[], { grounds }: Session): string | undefined =>
+const firstSound = (lines: (string | undefined)[], { grounding }: Session): string | undefined =>
   lines.find(
-    (text) => text && checkClaim({ text, evidence: [] }, grounds, { evidence: "optional" }).problems.length === 0,
+    (text) => text && checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems.length === 0,
   );
 
 const labelled = (label: string, text: string | undefined): string | undefined =>

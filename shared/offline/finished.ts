@@ -93,7 +93,7 @@ function takesOver({ text, status }: ActionItem, task: string, { verb, object }:
 }
 
 export function earlierItemsOf(session: Session, newItems: ActionItem[]): PostSessionAnswer["earlierItems"] {
-  const { sentences, context, student, grounds } = session;
+  const { sentences, context, student, grounding } = session;
   const deeds = sentences.flatMap(deedsIn);
   return context.notes.openItems.map(({ item, text }) => {
     const { owner = "student", task } = readItem(text, student);
@@ -111,7 +111,7 @@ export function earlierItemsOf(session: Session, newItems: ActionItem[]): PostSe
     const cited = denied ? [denied] : [told, asked, asked && sentences[asked.at + 1]];
     const evidence = cited.flatMap((sentence) => (sentence ? cite(sentence) : []));
     const isSound = holdsUp({ text: "said", evidence }, session);
-    if (isSound && !denied && checkDone(text, evidence, grounds).length === 0)
+    if (isSound && !denied && checkDone(text, evidence, grounding).length === 0)
       return { item, status: "done", evidence };
     const successor = newItems.find((each) => each.owner === owner && takesOver(each, task, work));
     if (successor) return { item, status: "replaced", evidence: successor.evidence };
@@ -157,7 +157,7 @@ export function milestoneOf(session: Session): PostSessionAnswer["milestone"] {
     });
     if (shownBy.length < works.length) continue;
     const evidence = [...new Set(shownBy)].map(cite);
-    const isShown = checkMilestone(name, evidence, session.grounds).length === 0;
+    const isShown = checkMilestone(name, evidence, session.grounding).length === 0;
     if (isShown && holdsUp({ text: "reached", evidence }, session)) return { name, evidence };
   }
   return null;

@@ -1,7 +1,7 @@
 import { type Model, NO_USAGE } from "../agent/model.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
 import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
-import { readBriefing } from "../drafting/conversation/model-input.ts";
+import { readModelInput } from "../drafting/conversation/model-input.ts";
 import type { NewStudentAnswer } from "../workflows/new-student.ts";
 import type { PostSessionAnswer } from "../workflows/post-session.ts";
 import { findActionItems } from "./action-items.ts";
@@ -20,7 +20,7 @@ import { findTopics } from "./topics.ts";
 export const offlineModel: Model = {
   id: OFFLINE_MODEL,
   async reply({ messages }) {
-    const session = readSession(readBriefing(messages));
+    const session = readSession(readModelInput(messages));
     const write = { "pre-session": writeBrief, "post-session": writePostSession, "new-student": writeNewStudent };
     const text = JSON.stringify(write[session.workflow](session));
     return { content: [{ type: "text", text }], stopReason: "end_turn", usage: NO_USAGE };

@@ -1,23 +1,23 @@
-import { createGrounds, type Grounds } from "../checks/evidence/grounding.ts";
+import { createGrounding, type Grounding } from "../checks/evidence/grounding.ts";
 import type { Claim, Evidence } from "../checks/evidence/types.ts";
 import { checkClaim, type Statement } from "../checks/flags/claims.ts";
 import { countShared, looksEnglish, stemsIn } from "../checks/language/words.ts";
-import type { readBriefing } from "../drafting/conversation/model-input.ts";
+import type { readModelInput } from "../drafting/conversation/model-input.ts";
 import { withoutPlanted } from "./planted.ts";
 import { joinCaptions, type Sentence, sentencesIn } from "./sentences.ts";
 
-type Briefing = ReturnType<typeof readBriefing>;
+type ModelInput = ReturnType<typeof readModelInput>;
 
 /** A briefing, read once for all that is drafted from it. Its `turns` hold no planted instructions. */
-export type Session = Briefing & {
+export type Session = ModelInput & {
   sentences: Sentence[];
   /** As they were said, planted instructions included. */
   allSentences: Sentence[];
   isEnglish: boolean;
-  grounds: Grounds;
+  grounding: Grounding;
 };
 
-export function readSession(briefing: Briefing): Session {
+export function readSession(briefing: ModelInput): Session {
   const { roles, student, date, context } = briefing;
   const said = joinCaptions(briefing.turns);
   const turns = said.map(withoutPlanted);
@@ -29,13 +29,13 @@ export function readSession(briefing: Briefing): Session {
     sentences,
     allSentences: turns.every((turn, at) => turn === said[at]) ? sentences : sentencesIn(said, roles),
     isEnglish: looksEnglish(sentences.flatMap(({ words }) => words)),
-    grounds: createGrounds({ turns: said, roles, student, sessionDate: date, context: records }),
+    grounding: createGrounding({ turns: said, roles, student, sessionDate: date, context: records }),
   };
 }
 
 /** The drafter puts its own lines through the run's checks, and keeps quiet about what would not pass. */
-export const holdsUp = (claim: Statement, { grounds }: Session): boolean =>
-  checkClaim(claim, grounds).problems.length === 0;
+export const holdsUp = (claim: Statement, { grounding }: Session): boolean =>
+  checkClaim(claim, grounding).problems.length === 0;
 
 export const soundOnly = (evidence: readonly Evidence[], session: Session): Evidence[] =>
   evidence.filter((each) => holdsUp({ text: "said", evidence: [each] }, session));

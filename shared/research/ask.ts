@@ -5,7 +5,7 @@ import { userText } from "../agent/model.ts";
 import { defineTool, type Tool } from "../agent/tools.ts";
 import type { Clock } from "../base/clock.ts";
 import { whenAt } from "../base/dates.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { calculator } from "./calculator.ts";
 
 type Helper = Omit<Agent, "tools" | "answerSchema"> & { clock: Clock; timeZone: string };
@@ -25,6 +25,6 @@ const today = ({ clock, timeZone }: Helper): Tool =>
 export async function ask(question: string, helper: Helper): Promise<string> {
   const { ending } = await runAgent({ ...helper, tools: [calculator, today(helper)] }, [userText(question)]);
   const answer = answerOf(ending).trim();
-  if (!answer) throw new DeskError("invalid_answer", "The model ended without an answer. Ask again.");
+  if (!answer) throw new AppError("invalid_answer", "The model ended without an answer. Ask again.");
   return answer;
 }

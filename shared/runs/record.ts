@@ -7,7 +7,7 @@ import type { Transcript } from "../transcript/types.ts";
 import type { Lease } from "./lease.ts";
 
 export const RUNS_KEPT_MS = 30 * DAY;
-/** Passing faults are retried for this long. */
+/** Transient errors are retried for this long. */
 export const RETRY_WINDOW_MS = 6 * HOUR;
 /** The last attempt is due when that window closes, and may start this much later. */
 const LAST_ATTEMPT_GRACE_MS = 30 * MINUTE;
@@ -15,7 +15,7 @@ const LAST_ATTEMPT_GRACE_MS = 30 * MINUTE;
 export const RUN_STATUSES = ["queued", "running", "completed", "failed"] as const;
 
 /** A request with its date read and its transcript stored apart. */
-export type RunOrder = {
+export type RunParams = {
   workflow: WorkflowName;
   /** As it was asked for, until the student is resolved. Then it is pinned, for retries and approval. */
   student: { name: string; id?: string; recordId?: string };
@@ -38,7 +38,7 @@ export type Approval = {
 };
 
 /** A stored format: see `readVersioned` before changing it. Times are milliseconds since the epoch. */
-export type RunRecord = RunOrder & {
+export type RunRecord = RunParams & {
   v: 1;
   id: string;
   status: (typeof RUN_STATUSES)[number];

@@ -1,13 +1,13 @@
-import { DeskError, isPassingFault, toDeskError } from "../base/errors.ts";
+import { AppError, isTransient, toAppError } from "../base/errors.ts";
 import { RUN_ID } from "../base/ids.ts";
 import type { WorkflowName } from "../base/names.ts";
 import { type Page, type RecordBody, readVersioned, updateRecord } from "../storage/records.ts";
 import type { Transcript } from "../transcript/types.ts";
 import { leaseWhileWriteShows } from "./lease.ts";
 import { asOf, RUNS_KEPT_MS, type RunInput, type RunRecord, type Tombstone } from "./record.ts";
-import type { Desk } from "./services.ts";
+import type { Services } from "./services.ts";
 
-type Stores = Pick<Desk, "records" | "clock">;
+type Stores = Pick<Services, "records" | "clock">;
 
 const TOMBSTONE: Tombstone = { v: 1, deleted: true };
 const STORE_TRIES = 4;
@@ -23,8 +23,8 @@ function undeleted<Value extends object = RunRecord>(stored: RecordBody | undefi
   return value && !("deleted" in value) ? value : undefined;
 }
 
-const runNotFound = (): DeskError =>
-  new DeskError(
+const runNotFound = (): AppError =>
+  new AppError(
     "run_not_found",
     "There is no such run. It may be deleted or over 30 days old; list the runs to find its id.",
   );
@@ -72,12 +72,12 @@ export async function changeRun(
 }
 
 /** For a write that records work already done, which would be paid for twice. `write` must be safe to repeat. */
-export async function insistOn<Result>({ clock }: Stores, write: () => Promise<Result>): Promise<Result> {
+export async function retryWrite<Result>({ clock }: Stores, write: () => Promise<Result>): Promise<Result> {
   for (let tries = 1; ; tries++) {
     try {
       return await write();
     } catch (error) {
-      if (tries === STORE_TRIES || !isPassingFault(toDeskError(error).code)) throw error;
+      if (tries === STORE_TRIES || !isTransient(toAppError(error).code)) throw error;
       await clock.sleep(200 * 2 ** tries);
     }
   }
@@ -93,7 +93,7 @@ export async function readInput({ records }: Stores, run: RunRecord): Promise<Tr
   if (!run.fingerprint) return undefined;
   const input = undeleted<RunInput>(await records.get("inputs", run.id));
   if (input) return input.transcript;
-  throw new DeskError(
+  throw new AppError(
     "input_gone",
     "This run's transcript is no longer stored: approval removes it. Send the transcript again.",
   );
@@ -105,7 +105,7 @@ export async function forgetInput({ records }: Stores, id: string): Promise<void
       stored && undeleted(stored) ? keptFrom(stored.createdAt, TOMBSTONE) : undefined,
     );
   } catch (error) {
-    if (toDeskError(error).code !== "storage_full") throw error;
+    if (toAppError(error).code !== "storage_full") throw error;
     // A full disk has no room for a tombstone, and removing the file makes some.
     await records.delete("inputs", id);
   }

@@ -1,12 +1,12 @@
 import type { SourceRequest, StudentSource } from "../students/source.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
 import type { RunRecord } from "./record.ts";
-import type { Desk } from "./services.ts";
+import type { Services } from "./services.ts";
 
 /** Each try at approval numbers its events from a multiple of this, so they sort after the attempt's own. */
 const SEQS_PER_APPROVAL = 10_000;
 
-export const tracerFor = (desk: Desk, run: RunRecord): Tracer =>
+export const tracerFor = (services: Services, run: RunRecord): Tracer =>
   createTracer(
     {
       runId: run.id,
@@ -18,16 +18,16 @@ export const tracerFor = (desk: Desk, run: RunRecord): Tracer =>
       studentId: run.student.id,
       fingerprint: run.fingerprint,
     },
-    desk,
+    services,
   );
 
 export function openTracedSource(
-  desk: Desk,
+  services: Services,
   tracer: Tracer,
   signal: AbortSignal,
   writeUntil?: number,
 ): Promise<StudentSource> {
   const onRequest = ({ durationMs, ...fields }: SourceRequest): void =>
     tracer.span("notion_request", durationMs, fields);
-  return desk.openSource({ signal, writeUntil, onRequest });
+  return services.openSource({ signal, writeUntil, onRequest });
 }

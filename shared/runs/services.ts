@@ -7,8 +7,8 @@ import type { RecordStore } from "../storage/records.ts";
 import type { OpenSource } from "../students/source.ts";
 import type { TraceSink } from "../trace/store.ts";
 
-/** Everything that a run needs from outside. The same code runs on a laptop's desk and on a Lambda's. */
-export type Desk = {
+/** Everything that a run needs from outside. The same code runs on a laptop's services and on a Lambda's. */
+export type Services = {
   profile: Profile;
   timeZone: string;
   prompts: Prompts;

@@ -11,8 +11,8 @@ import {
   QueryCommand,
 } from "@aws-sdk/client-dynamodb";
 import { type Clock, SECOND } from "../base/clock.ts";
-import { DeskError } from "../base/errors.ts";
-import { tableFault } from "./errors.ts";
+import { AppError } from "../base/errors.ts";
+import { tableError } from "./errors.ts";
 import { isExpired, isKey, placeOf, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordBody, RecordStore, StoredRecord } from "./records.ts";
 
@@ -34,7 +34,7 @@ const REMEMBERED_WRITES = 8;
 
 export function dynamoRecords(client: DynamoDBClient, table: string, clock: Clock): RecordStore {
   const fail = (error: unknown): never => {
-    throw tableFault(error, table);
+    throw tableError(error, table);
   };
 
   async function getItem(collection: Collection, key: string): Promise<Item | undefined> {
@@ -50,7 +50,7 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
       if (!item || !isLive(item)) return undefined;
       const record = recordOf(item);
       if (record) return record;
-      throw new DeskError(
+      throw new AppError(
         "unreadable_record",
         `The item ${collection}/${key} in ${table} is damaged, or was written by a newer mentor-desk. Upgrade, or delete that item.`,
       );
@@ -135,7 +135,7 @@ function condition(
 function itemOf(collection: Collection, key: string, body: RecordBody, revision: string): Item {
   const value = brotliCompressSync(JSON.stringify(body.value), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
   if (value.length > MAX_VALUE_BYTES) {
-    throw new DeskError("too_large", "This is too large to store, even compressed. Send a shorter transcript.");
+    throw new AppError("too_large", "This is too large to store, even compressed. Send a shorter transcript.");
   }
   return {
     ...keyOf(collection, key),

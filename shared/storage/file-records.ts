@@ -4,9 +4,9 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Clock } from "../base/clock.ts";
-import { DeskError, systemCodeOf } from "../base/errors.ts";
+import { AppError, systemCodeOf } from "../base/errors.ts";
 import { sha256 } from "../base/text.ts";
-import { fileFault } from "./errors.ts";
+import { fileError } from "./errors.ts";
 import { sweeper } from "./file-sweep.ts";
 import { isExpired, isKey, placeOf, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordStore, StoredRecord } from "./records.ts";
@@ -37,7 +37,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
     try {
       return readLive(path);
     } catch (error) {
-      if (error instanceof DeskError) return undefined;
+      if (error instanceof AppError) return undefined;
       throw error;
     }
   }
@@ -47,7 +47,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
       await sweep();
       return await work();
     } catch (error) {
-      throw fileFault(error, home);
+      throw fileError(error, home);
     }
   }
 
@@ -78,7 +78,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         const remove = (): void => rmSync(path, { force: true });
         await withLock(path, remove).catch((error: unknown) => {
           // A full disk has no room for a lock, nor for the writer that the lock would keep out.
-          if (fileFault(error, home).code !== "storage_full") throw error;
+          if (fileError(error, home).code !== "storage_full") throw error;
           remove();
         });
         await syncFolder(folderOf(collection));
@@ -117,7 +117,7 @@ function readRecord(path: string): StoredRecord | undefined {
     const { v: _version, ...record } = recordFile.parse(JSON.parse(text));
     return record;
   } catch {
-    throw new DeskError(
+    throw new AppError(
       "unreadable_record",
       `${path} is damaged, or was written by a newer mentor-desk. Upgrade, or move that file away.`,
     );

@@ -1,11 +1,11 @@
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 // What the file store and the DynamoDB store must agree on.
 
 export const isKey = (key: string): boolean => /^[A-Za-z0-9_.-]{1,200}$/.test(key);
 
 export function requireKey(key: string): void {
-  if (!isKey(key)) throw new DeskError("internal", "mentor-desk made a record key that it cannot store. Report this.");
+  if (!isKey(key)) throw new AppError("internal", "mentor-desk made a record key that it cannot store. Report this.");
 }
 
 export const isExpired = (record: { expiresAt?: number }, now: number): boolean =>
@@ -17,5 +17,5 @@ export const placeOf = (key: string, createdAt: number): string =>
 
 export function requireCursor(after: string | undefined): void {
   if (after === undefined || /^\d{15}_[A-Za-z0-9_.-]{1,200}$/.test(after)) return;
-  throw new DeskError("invalid_request", "That is not a page of this list. Pass the `next` of the page before.");
+  throw new AppError("invalid_request", "That is not a page of this list. Pass the `next` of the page before.");
 }

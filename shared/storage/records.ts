@@ -1,4 +1,4 @@
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 /** What a caller keeps: any JSON value, and when it was first made. Lists run newest first by `createdAt`. */
 export type RecordBody = { value: unknown; createdAt: number; expiresAt?: number };
@@ -13,7 +13,7 @@ export type Collection = "runs" | "inputs" | "requests" | "claims" | "example-st
 /**
  * Keyed JSON records with single-item conditional writes: files on a laptop, DynamoDB in AWS.
  * Reads see every finished write. An expired record is never served, and counts as absent for `put`.
- * Keys match `[A-Za-z0-9_.-]{1,200}`. Faults are `DeskError`s with a `storage_*` or `too_large` code.
+ * Keys match `[A-Za-z0-9_.-]{1,200}`. Faults are `AppError`s with a `storage_*` or `too_large` code.
  */
 export type RecordStore = {
   get(collection: Collection, key: string): Promise<StoredRecord | undefined>;
@@ -53,5 +53,5 @@ export async function* allRecords(store: RecordStore, collection: Collection): A
 /** Every stored value has a `v`. A later format's migrations belong here; an unknown one is refused, not misread. */
 export function readVersioned<Value>(value: unknown): Value {
   if (typeof value === "object" && value !== null && "v" in value && value.v === 1) return value as Value;
-  throw new DeskError("unreadable_record", "A stored record was written by a newer mentor-desk. Upgrade to read it.");
+  throw new AppError("unreadable_record", "A stored record was written by a newer mentor-desk. Upgrade to read it.");
 }

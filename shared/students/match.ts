@@ -1,4 +1,4 @@
-import { type Candidate, DeskError } from "../base/errors.ts";
+import { AppError, type Candidate } from "../base/errors.ts";
 import { fold, foldedWords } from "../base/text.ts";
 import type { RosterEntry } from "./source.ts";
 
@@ -14,7 +14,7 @@ export function findStudent(roster: readonly RosterEntry[], sought: string): Ros
   const fitting = studentsFitting(roster, sought);
   if (fitting.length === 1 && fitting[0]) return fitting[0];
   if (fitting.length > 1) {
-    throw new DeskError(
+    throw new AppError(
       "student_ambiguous",
       `"${sought}" fits ${fitting.length} students. Give the full name or the student ID.`,
       {
@@ -22,7 +22,7 @@ export function findStudent(roster: readonly RosterEntry[], sought: string): Ros
       },
     );
   }
-  throw new DeskError(
+  throw new AppError(
     "student_not_found",
     `No student matches "${sought}". Check the spelling, or add them with new-student.`,
     {

@@ -42,7 +42,7 @@ export type StudentToAdd = { runId: string; name: string; facts: StudentFacts; b
 
 /**
  * Where students and their approved notes live. One is opened per run or approval and may remember its reads
- * for that long. A fault is a `DeskError`, never an empty result.
+ * for that long. A fault is a `AppError`, never an empty result.
  *
  * Both writes only add, and both can be repeated: called again with the same arguments after any failure,
  * they leave exactly one complete copy. The caller never runs two writes for one run at once.

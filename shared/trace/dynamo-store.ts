@@ -9,7 +9,7 @@ import {
 } from "@aws-sdk/client-dynamodb";
 import { type Clock, DAY, SECOND } from "../base/clock.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
-import { tableFault } from "../storage/errors.ts";
+import { tableError } from "../storage/errors.ts";
 import { eventKeyOf, type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,
@@ -114,7 +114,7 @@ export function dynamoTraces(client: DynamoDBClient, table: string, clock: Clock
   }
 
   const fail = (error: unknown): never => {
-    throw tableFault(error, table);
+    throw tableError(error, table);
   };
   return {
     async write(events) {

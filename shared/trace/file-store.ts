@@ -2,7 +2,7 @@ import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Clock } from "../base/clock.ts";
 import { systemCodeOf } from "../base/errors.ts";
-import { fileFault } from "../storage/errors.ts";
+import { fileError } from "../storage/errors.ts";
 import { type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,
@@ -76,7 +76,7 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
   }
 
   const fail = (error: unknown): never => {
-    throw fileFault(error, home);
+    throw fileError(error, home);
   };
   return {
     write: (events) => write(events).catch(fail),

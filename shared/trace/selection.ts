@@ -1,5 +1,5 @@
 import { type Clock, DAY } from "../base/clock.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import type { Page } from "../storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "./events.ts";
 import type { TraceQuery } from "./store.ts";
@@ -21,7 +21,7 @@ export function cursorTime({ after }: TraceQuery): string | undefined {
   if (after === undefined) return undefined;
   const time = /^(\d{4}-\d\d-\d\dT[\d:.]{12}Z)_run_[0-9a-f]{20}$/.exec(after)?.[1];
   if (time && !Number.isNaN(Date.parse(time))) return time;
-  throw new DeskError("invalid_request", "That is not a page of these traces. Pass the `next` of the page before.");
+  throw new AppError("invalid_request", "That is not a page of these traces. Pass the `next` of the page before.");
 }
 
 /**

@@ -1,4 +1,4 @@
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { normalisedText } from "./fingerprint.ts";
 import type { Transcript } from "./types.ts";
@@ -13,7 +13,7 @@ export const MAX_RUN_LINES = MAX_RUN_BYTES / 5;
 /** Refuses a transcript that is too short to draft from, or too long to send whole. */
 export function assertRunnable(transcript: Pick<Transcript, "chars" | "turns">): void {
   if (transcript.chars < MIN_RUN_CHARS) {
-    throw new DeskError(
+    throw new AppError(
       "transcript_too_short",
       `The transcript has ${plural(transcript.chars, "character")}, and a draft needs at least ${MIN_RUN_CHARS}. ` +
         "Give the whole transcript or your own notes; if the session was not held, set its attendance.",
@@ -21,7 +21,7 @@ export function assertRunnable(transcript: Pick<Transcript, "chars" | "turns">):
   }
   const bytes = Buffer.byteLength(normalisedText(transcript.turns));
   if (bytes > MAX_RUN_BYTES) {
-    throw new DeskError(
+    throw new AppError(
       "too_large",
       `The transcript holds ${bytes} bytes of text, and a run takes at most ${MAX_RUN_BYTES}. ` +
         "Give one session at a time.",

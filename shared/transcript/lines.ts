@@ -1,4 +1,4 @@
-import type { DeskError } from "../base/errors.ts";
+import type { AppError } from "../base/errors.ts";
 import { tooLarge } from "./reading.ts";
 
 /** A trimmed line that is not blank. `gap`: a blank line or the top is above it. */
@@ -9,7 +9,7 @@ export const SHORT_LINE = 160;
 
 /** Bounds memory. No transcript that fits a run comes near it. */
 export const MAX_LINES = 300_000;
-export const tooManyLines = (limit: number = MAX_LINES): DeskError =>
+export const tooManyLines = (limit: number = MAX_LINES): AppError =>
   tooLarge(`The file has over ${limit.toLocaleString("en-US")} lines`);
 
 export function toLines(text: string): Line[] {

@@ -1,5 +1,5 @@
 import { decodeText, withPlainLineEnds } from "../base/decode.ts";
-import { DeskError, type Notice } from "../base/errors.ts";
+import { AppError, type Notice } from "../base/errors.ts";
 import { withoutControls } from "../base/text.ts";
 import { isZip, refuseKnownBinary, refuseOtherText } from "./file-kinds.ts";
 import { fingerprintOf } from "./fingerprint.ts";
@@ -27,7 +27,7 @@ function read(input: Uint8Array | string, maxLines: number): Transcript {
   const { format, pieces, warnings } = readAnyFormat(text, maxLines);
   const turns = toTurns(pieces);
   if (!turns.some(hasWords)) {
-    throw new DeskError(
+    throw new AppError(
       "no_speech",
       "The file holds no speech. Check that transcription was on and export it again, or give your own notes.",
     );

@@ -1,4 +1,4 @@
-import { DeskError, type Notice } from "../base/errors.ts";
+import { AppError, type Notice } from "../base/errors.ts";
 import type { Turn } from "./types.ts";
 
 /** What a format's reader found: one piece per cue or line, not yet merged or tidied. */
@@ -6,11 +6,11 @@ export type Reading = { format: string; pieces: Turn[]; warnings: Notice[] };
 
 const EXPORT_INSTEAD = "Export the transcript from your meeting tool as .vtt, .srt, .txt or .docx.";
 
-export const unsupported = (seemsToBe: string, wayOut: string = EXPORT_INSTEAD): DeskError =>
-  new DeskError("unsupported_format", `This seems to be ${seemsToBe}. ${wayOut}`);
+export const unsupported = (seemsToBe: string, wayOut: string = EXPORT_INSTEAD): AppError =>
+  new AppError("unsupported_format", `This seems to be ${seemsToBe}. ${wayOut}`);
 
-export const tooLarge = (what: string): DeskError =>
-  new DeskError("too_large", `${what}. Give the transcript of one session, as .vtt or .txt.`);
+export const tooLarge = (what: string): AppError =>
+  new AppError("too_large", `${what}. Give the transcript of one session, as .vtt or .txt.`);
 
 export const CHAT_WARNING: Notice = {
   code: "chat_not_speech",

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "dotenv";
 import { readTextFile } from "../base/data-file.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 
 /** A setting's value, and where to go to change it. */
 export type Given = { value: string; place: string };
@@ -21,9 +21,9 @@ export function readEnvFile(folder: string): Map<string, Given> {
     // In double quotes, dotenv would read the `\n` of `C:\notes` as a line feed.
     const value = parse(line.replace(/"([^"']*\\[^"']*)"/, "'$1'"))[name.toUpperCase()];
     if (value === undefined)
-      throw new DeskError("invalid_setting", `${place} cannot be read. Write it as ${name.toUpperCase()}=value.`);
+      throw new AppError("invalid_setting", `${place} cannot be read. Write it as ${name.toUpperCase()}=value.`);
     if (/^["'“”‘’]|["“”]$/.test(value)) {
-      throw new DeskError(
+      throw new AppError(
         "invalid_setting",
         `${place} has an unclosed or curly quote. Use a pair of straight quotes, or none.`,
       );

@@ -1,33 +1,33 @@
 import { hostname } from "node:os";
 import { systemClock } from "../base/clock.ts";
-import { DeskError, systemCodeOf } from "../base/errors.ts";
+import { AppError, systemCodeOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
-import type { Desk } from "../runs/services.ts";
+import type { Services } from "../runs/services.ts";
 import { fileRecords } from "../storage/file-records.ts";
 import { fileTraces } from "../trace/file-store.ts";
 import type { TraceStore } from "../trace/store.ts";
-import { buildDesk, type Secrets } from "./services.ts";
+import { buildServices, type Secrets } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
-/** A desk that can also read its traces back. */
-export type LaptopDesk = Desk & { traces: TraceStore };
+/** A services that can also read its traces back. */
+export type LocalServices = Services & { traces: TraceStore };
 
 /** Keys come from the settings, and stores are files in the home folder unless a table is named. */
-export async function laptopDesk(settings: Settings, log: Log): Promise<LaptopDesk> {
+export async function localServices(settings: Settings, log: Log): Promise<LocalServices> {
   const { home, runsTable, tracesTable } = settings;
   const clock = systemClock;
   const tables = () => import("./aws/tables.ts");
   const records = runsTable ? (await tables()).runsTable(runsTable, clock) : fileRecords(home, clock);
   const traces = tracesTable ? (await tables()).tracesTable(tracesTable, clock) : fileTraces(home, clock);
   return {
-    ...buildDesk(settings, { records, traces, clock, log, secrets: secretsOf(settings), process: thisProcess() }),
+    ...buildServices(settings, { records, traces, clock, log, secrets: secretsOf(settings), process: thisProcess() }),
     traces,
   };
 }
 
 function secretsOf({ model, anthropic, notion }: Settings): Secrets {
   async function required(value: string | undefined, message: string): Promise<string> {
-    if (!value) throw new DeskError("not_configured", message);
+    if (!value) throw new AppError("not_configured", message);
     return value;
   }
   return {
@@ -42,7 +42,7 @@ function secretsOf({ model, anthropic, notion }: Settings): Secrets {
 }
 
 /** `pid:start@host`. The start tells this process from an earlier one with its pid, as after a container's restart. */
-function thisProcess(): NonNullable<Desk["process"]> {
+function thisProcess(): NonNullable<Services["process"]> {
   const name = `${process.pid}:${Math.round(performance.timeOrigin)}@${hostname()}`;
   return {
     name,

@@ -1,10 +1,10 @@
 import type { Model } from "../agent/model.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { lazy } from "../base/lazy.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
 import { shippedPath } from "../base/package-root.ts";
 import { loadPrompts } from "../drafting/prompts/prompts.ts";
-import type { Desk } from "../runs/services.ts";
+import type { Services } from "../runs/services.ts";
 import type { OpenSource } from "../students/source.ts";
 import { readExampleStudents } from "../students/sources/example/file.ts";
 import { exampleSource } from "../students/sources/example/source.ts";
@@ -13,10 +13,10 @@ import type { Settings } from "./settings.ts";
 /** Asked at each use, so that a rotated key takes effect. An unset one throws `not_configured`. */
 export type Secrets = { anthropicKey(): Promise<string>; notionToken(): Promise<string> };
 
-export type DeskParts = Pick<Desk, "records" | "traces" | "clock" | "log" | "process"> & { secrets: Secrets };
+export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log" | "process"> & { secrets: Secrets };
 
 /** The real model and student source for these settings. Each one's code is loaded only if it is used. */
-export function buildDesk(settings: Settings, { secrets, ...parts }: DeskParts): Desk {
+export function buildServices(settings: Settings, { secrets, ...parts }: HostServices): Services {
   return {
     ...parts,
     profile: settings.profile,
@@ -35,16 +35,16 @@ async function buildModel({ model: id, anthropic }: Settings, secrets: Secrets):
 }
 
 /** The file is read for each run, so that a running server sees an edit. */
-function openExample({ exampleData }: Settings, { records, clock }: Pick<Desk, "records" | "clock">): OpenSource {
+function openExample({ exampleData }: Settings, { records, clock }: Pick<Services, "records" | "clock">): OpenSource {
   return async () =>
     exampleSource(readExampleStudents(exampleData ?? shippedPath("example-data", "students.json")), records, clock);
 }
 
-function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }: Pick<Desk, "clock">): OpenSource {
+function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }: Pick<Services, "clock">): OpenSource {
   // One for the process, so that all its runs share Notion's rate limit.
   const opener = lazy(async () => {
     if (!notion.root) {
-      throw new DeskError(
+      throw new AppError(
         "not_configured",
         "NOTION_ROOT is not set. Set it to the link of the Notion page or database that holds your students.",
       );

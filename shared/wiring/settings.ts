@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { isTimeZone, TIME_OF_DAY } from "../base/dates.ts";
-import { DeskError } from "../base/errors.ts";
+import { AppError } from "../base/errors.ts";
 import { OFFLINE_MODEL, type Profile } from "../base/names.ts";
 import { type Given, readEnvFile } from "./env-file.ts";
 
@@ -43,7 +43,7 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
     );
     if (!given) return undefined;
     const value = read(given.value.trim());
-    if (value === undefined) throw new DeskError("invalid_setting", `${given.place} must be ${expected}.`);
+    if (value === undefined) throw new AppError("invalid_setting", `${given.place} must be ${expected}.`);
     return value;
   }
   const matching = (pattern: RegExp) => (value: string) => (pattern.test(value) ? value : undefined);

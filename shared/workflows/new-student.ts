@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { UNCONFIRMED } from "../base/wording.ts";
 import type { Claim } from "../checks/evidence/types.ts";
-import { sessionSheet } from "../drafting/answer/check-session.ts";
+import { checkSession } from "../drafting/answer/check-session.ts";
 import { checkedLine, type Line, plainLine, type Section } from "../drafting/answer/checked-answer.ts";
 import { claims, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
-import type { Review, Workflow } from "../drafting/workflow.ts";
+import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import type { NoteBlock } from "../students/note-blocks.ts";
 import { partHeaded } from "../students/note-sections.ts";
 import type { StudentFacts } from "../students/source.ts";
@@ -29,9 +29,9 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   hasReport: true,
   answer,
   check(given, review) {
-    const session = sessionSheet(given, review);
+    const session = checkSession(given, review);
     const questions = given.questionsToAsk.map((text) =>
-      checkedLine({ text, evidence: [] }, review.grounds, "optional"),
+      checkedLine({ text, evidence: [] }, review.grounding, "optional"),
     );
     return {
       ...session,
@@ -41,17 +41,17 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   },
 };
 
-function profileSections(profile: NewStudentAnswer["profile"], { job, grounds, prompts }: Review): Section[] {
+function profileSections(profile: NewStudentAnswer["profile"], { job, grounding, prompts }: CheckInput): Section[] {
   const known = (title: string, stated: Claim[]): Section => ({
     title,
-    lines: stated.map((claim) => checkedLine(claim, grounds)),
+    lines: stated.map((claim) => checkedLine(claim, grounding)),
     whenEmpty: "Unknown.",
   });
 
   /** Spelt as the guide spells it, where the guide has it. */
   function fact(label: string, stated: typeof profile.path, listed: readonly { name: string }[]): Line {
     if (!stated) return plainLine(`${label}: ${UNKNOWN}`);
-    const line = checkedLine({ text: stated.name, evidence: stated.evidence }, grounds);
+    const line = checkedLine({ text: stated.name, evidence: stated.evidence }, grounding);
     return { ...line, text: `${label}: ${findNamed(listed, stated.name)?.name ?? line.text}` };
   }
 

@@ -23,9 +23,9 @@ export const preSession: Workflow<PreSessionAnswer> = {
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
   hasReport: false,
   answer,
-  check(given, { context, grounds }) {
+  check(given, { context, grounding }) {
     // A brief has no transcript to quote, so its numbers, dates and names are checked against the context alone.
-    const checked = (text: string): Line => checkedLine({ text, evidence: [] }, grounds, "optional");
+    const checked = (text: string): Line => checkedLine({ text, evidence: [] }, grounding, "optional");
     const minutes = context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES;
     const readFirst = given.readFirst.map(checked);
     if (readFirst.length !== READ_FIRST_LINES) {

@@ -1,6 +1,6 @@
 import type { Model } from "../../shared/agent/model.ts";
 import { scriptedModel } from "../../shared/agent/models/scripted.ts";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
 import { claim, emptyAnswer, rebuildItem, reportWith } from "../support/answers.ts";
 
@@ -37,7 +37,7 @@ export const withholdingModel = () => scriptedModel([concern, { stopReason: "ref
 
 /** The offline drafter, which can be held up or broken. */
 export function unreliableModel() {
-  const control: { fault?: DeskError; held?: Promise<void> } = {};
+  const control: { fault?: AppError; held?: Promise<void> } = {};
   const model: Model = {
     ...offlineModel,
     async reply(...request) {
@@ -56,7 +56,7 @@ export function unreliableModel() {
       return release;
     },
     fail() {
-      control.fault = new DeskError("spend_limit", "The spend limit is reached. Raise it, then try again.");
+      control.fault = new AppError("spend_limit", "The spend limit is reached. Raise it, then try again.");
     },
     mend() {
       control.fault = undefined;

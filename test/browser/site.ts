@@ -4,7 +4,7 @@ import { startServer } from "../../infra/local/server.ts";
 import { DAY, systemClock } from "../../shared/base/clock.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { loadPage } from "../../shared/http/page.ts";
-import { testDesk } from "../support/services.ts";
+import { testServices } from "../support/services.ts";
 import { shared } from "./browser.ts";
 
 export const TOKEN = "test+token/0123456789abcdef=";
@@ -13,17 +13,17 @@ export const LAPTOP = 1280;
 
 export const example = (file: string) => shippedPath("example-data", "transcripts", file);
 
-type Options = Parameters<typeof testDesk>[0] & { width?: number; signedIn?: boolean };
+type Options = Parameters<typeof testServices>[0] & { width?: number; signedIn?: boolean };
 
 /**
  * The real server and the built page, on Tuesday 22 December 2026, and a browser tab on it.
  * The test fails if the page throws, breaks its content security policy or asks another origin for anything.
  */
-export async function openSite({ width = PHONE, signedIn = true, ...deskOptions }: Options = {}) {
+export async function openSite({ width = PHONE, signedIn = true, ...serviceOptions }: Options = {}) {
   let offset = Date.parse("2026-12-22T17:30:00Z") - Date.now();
-  const desk = testDesk({ clock: { ...systemClock, now: () => Date.now() + offset }, ...deskOptions });
+  const services = testServices({ clock: { ...systemClock, now: () => Date.now() + offset }, ...serviceOptions });
   const server = await startServer({
-    desk,
+    services,
     token: TOKEN,
     port: 0,
     briefTime: "06:00",
@@ -69,7 +69,7 @@ export async function openSite({ width = PHONE, signedIn = true, ...deskOptions 
   const page = await newTab(signedIn ? `#token=${encodeURIComponent(TOKEN)}` : "");
   return {
     page,
-    desk,
+    services,
     origin,
     faults,
     addresses,

@@ -79,9 +79,9 @@ test("a failure in Notion is traced to its request", async () => {
 });
 
 test("older traces are a press away", async () => {
-  const { page, desk } = await openSite({ traces: fileTraces(tempFolder(), systemClock) });
+  const { page, services } = await openSite({ traces: fileTraces(tempFolder(), systemClock) });
   for (let made = 0; made <= RUNS_PER_PAGE; made++)
-    await runOnce(desk, "post-session", { student: "Hana", attendance: "cancelled" });
+    await runOnce(services, "post-session", { student: "Hana", attendance: "cancelled" });
   await press(page, "Traces");
   await press(page, "Show older runs");
   await region(page, "Runs").getByRole("link").nth(RUNS_PER_PAGE).waitFor();

@@ -2,8 +2,8 @@ import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-sec
 import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
 import { mockClient } from "aws-sdk-client-mock";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { shiftWithin } from "../../functions/common/deadline.ts";
-import { guarded } from "../../functions/common/error-boundary.ts";
+import { deadlineWithin } from "../../functions/common/deadline.ts";
+import { withErrorBoundary } from "../../functions/common/error-boundary.ts";
 import { workflowHandler } from "../../functions/common/workflow-handler.ts";
 import { HOUR, MINUTE, systemClock } from "../../shared/base/clock.ts";
 import { dynamoRecords } from "../../shared/storage/dynamo-records.ts";
@@ -114,7 +114,7 @@ describe("the queue door", () => {
     expect([(await stored(id)).status, alarming()[0].event]).toEqual(["completed", "trace_lost"]);
   });
 
-  test("a passing fault hides the message for as long as was asked, and raises no alarm", async () => {
+  test("a transient error hides the message for as long as was asked, and raises no alarm", async () => {
     const { id } = await post();
     anthropic.answers.push({ status: 429, headers: { "retry-after": "120" } });
     expect(await deliver({ runId: id })).toBe("kept");
@@ -170,7 +170,9 @@ describe("the scheduler door", () => {
 });
 
 test("an exception leaves a handler as its code and nothing else", async () => {
-  const leaky = guarded(() => Promise.reject(Object.assign(new SyntaxError("Maya said"), { body: "Maya said" })));
+  const leaky = withErrorBoundary(() =>
+    Promise.reject(Object.assign(new SyntaxError("Maya said"), { body: "Maya said" })),
+  );
   const error = await leaky().catch((thrown) => thrown);
   expect([error.message, Object.getOwnPropertyNames(error).sort()]).toEqual(["internal", ["message", "stack"]]);
   expect(error.stack + JSON.stringify(logged)).not.toContain("Maya");
@@ -182,7 +184,7 @@ test.each([3000, 14 * MINUTE])(
     vi.useFakeTimers();
     try {
       const end = Date.now() + left;
-      const { signal, leaseUntil } = shiftWithin({ getRemainingTimeInMillis: () => left });
+      const { signal, leaseUntil } = deadlineWithin({ getRemainingTimeInMillis: () => left });
       vi.advanceTimersByTime(left / 3);
       expect(signal.aborted).toBe(false);
       vi.advanceTimersByTime(end - Date.now() - 1000);

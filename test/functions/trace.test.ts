@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { storeTraces } from "../../functions/trace/store-traces.ts";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import { runId, trace } from "../shared/trace/stores/events.ts";
 import { queueEvent } from "../support/aws-events.ts";
 import { memoryTraces } from "../support/memory-stores.ts";
@@ -28,7 +28,7 @@ test("drops and counts what the allowlist refuses, and stores the rest of the sa
 test("only the message whose write failed comes again", async () => {
   const table = memoryTraces();
   async function write(events) {
-    if (events[0].runId === runId(2)) throw new DeskError("storage_unavailable", "No answer.");
+    if (events[0].runId === runId(2)) throw new AppError("storage_unavailable", "No answer.");
     await table.write(events);
   }
   const reply = await storeTraces(batchOf(trace(1), trace(2), trace(3)), { write }, () => {});

@@ -45,7 +45,7 @@ export function badSpells(start: number): Spell[] {
 }
 
 /** Without `spells` it is calm, and nothing strikes. */
-export function createWeather(random: Random, now: () => number, spells?: Spell[]) {
+export function createFaultPlan(random: Random, now: () => number, spells?: Spell[]) {
   const rateOf = (fault: Fault) =>
     spells?.find(({ from, lastsMs }) => from <= now() && now() < from + lastsMs)?.rates[fault] ?? EVERYDAY[fault];
 

@@ -1,5 +1,5 @@
 import { SECOND } from "../../shared/base/clock.ts";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import type { RecordStore } from "../../shared/storage/records.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
 import { type Answer, anthropicStandIn, draftedAnswer } from "../stand-ins/anthropic.ts";
@@ -7,7 +7,7 @@ import type { Fault as NotionFault, NotionStandIn } from "../stand-ins/notion.ts
 import { hasMarker, marker, tagsIn } from "./students.ts";
 import { type Process, SILENCE, type World } from "./world.ts";
 
-// The outside services as a process meets them: each call is a step, and the weather decides how it goes.
+// The outside services as a process meets them: each call is a step, and the faults decides how it goes.
 
 export type Stores = { records: RecordStore; traces: TraceStore };
 
@@ -21,7 +21,7 @@ function storeStep<Result>(world: World, name: string, effect: (process?: Proces
     if (!fault) return effect(process);
     if (fault !== "store throttled") await effect(process);
     world.suffer(process, fault, "storage_unavailable");
-    throw new DeskError("storage_unavailable", "The store did not answer.");
+    throw new AppError("storage_unavailable", "The store did not answer.");
   });
 }
 

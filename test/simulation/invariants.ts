@@ -1,5 +1,5 @@
 import { HOUR } from "../../shared/base/clock.ts";
-import { isPassingFault } from "../../shared/base/errors.ts";
+import { isTransient } from "../../shared/base/errors.ts";
 import { asOf, type RunRecord } from "../../shared/runs/record.ts";
 import { allRecords } from "../../shared/storage/records.ts";
 import type { TraceEvent } from "../../shared/trace/events.ts";
@@ -60,7 +60,7 @@ function checkOutcome({ world, system, mentor }: Aftermath, run: RunRecord) {
   }
   world.check(status === "completed" || status === "failed", "stuck", `${id} is still ${status}.`);
   if (status === "failed") {
-    const isRight = isPassingFault(error.code) ? wasTroubledToTheEnd : story?.mayFailWith.includes(error.code);
+    const isRight = isTransient(error.code) ? wasTroubledToTheEnd : story?.mayFailWith.includes(error.code);
     world.check(isRight, "outcome", `${id} failed with ${error.code}, and should have completed.`);
   }
   if (status !== "completed") return;

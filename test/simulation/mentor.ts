@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
 import { addDays } from "../../shared/base/dates.ts";
-import { isPassingFault } from "../../shared/base/errors.ts";
+import { isTransient } from "../../shared/base/errors.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { REFUSED } from "./faulty-services.ts";
 import { seededRandom } from "./random.ts";
@@ -22,7 +22,7 @@ export function createMentor(world: World, system: System, roster: Student[], se
     for (let pause = 200; ; pause = Math.min(pause * 4, 30 * MINUTE)) {
       const answer = await system.request(method, path, fields);
       const code = answer?.status >= 400 && answer.body.error.code;
-      if (answer && !(code && isPassingFault(code))) return { ...answer, code };
+      if (answer && !(code && isTransient(code))) return { ...answer, code };
       await clock.sleep(pause);
     }
   }

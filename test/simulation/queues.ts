@@ -1,6 +1,6 @@
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import { MINUTE } from "../../shared/base/clock.ts";
-import { DeskError } from "../../shared/base/errors.ts";
+import { AppError } from "../../shared/base/errors.ts";
 import type { Sqs } from "../../shared/wiring/aws/sqs.ts";
 import { hasMarker } from "./students.ts";
 import type { World } from "./world.ts";
@@ -70,7 +70,7 @@ export function createQueues(world: World, consumers: Record<string, Consumer>):
       if (fault !== "queue throttled") effect();
       if (!fault) return;
       world.suffer(process, fault, "queue_unavailable");
-      throw new DeskError("queue_unavailable", "The queue did not answer.");
+      throw new AppError("queue_unavailable", "The queue did not answer.");
     });
 
   return {

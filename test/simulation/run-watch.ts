@@ -1,4 +1,4 @@
-import { isPassingFault } from "../../shared/base/errors.ts";
+import { isTransient } from "../../shared/base/errors.ts";
 import type { RunRecord, Tombstone } from "../../shared/runs/record.ts";
 import type { Process, World } from "./world.ts";
 
@@ -31,7 +31,7 @@ export function watchRuns(world: World) {
     } else if (before.status === "running" && run.retryUntil === before.retryUntil) {
       world.check(writer?.attempt === run.attempt, "lease", `${id} was written by a worker that had lost it.`);
       const code = run.status !== "running" && run.error?.code;
-      if (code && isPassingFault(code)) {
+      if (code && isTransient(code)) {
         world.check(writer?.met.has(code), "outcome", `${id} blames ${code}, and met ${[...writer.met]}.`);
       }
     }

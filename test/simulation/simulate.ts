@@ -37,7 +37,7 @@ export function simulate({ seed, runs, stores = "memory" }: { seed: number; runs
   });
 }
 
-/** One request and its approval in calm weather, but for the death of whichever process takes step `killAtStep`. */
+/** One request and its approval in calm faults, but for the death of whichever process takes step `killAtStep`. */
 export const simulateOne = (workflow: WorkflowName, approval: "at once" | "by hand", killAtStep?: number) =>
   play({ seed: 1, start: START, killAtStep }, "memory", 1, (mentor) => mentor.tellAt(START, 0, workflow, approval));
 

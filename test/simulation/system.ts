@@ -1,4 +1,4 @@
-import { shiftWithin } from "../../functions/common/deadline.ts";
+import { deadlineWithin } from "../../functions/common/deadline.ts";
 import { workQueue } from "../../functions/common/queue.ts";
 import { deliveriesToOutlast } from "../../functions/common/redelivery.ts";
 import { runTick } from "../../functions/pre-session/tick.ts";
@@ -11,7 +11,7 @@ import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import { consoleApp } from "../../shared/http/console-app.ts";
 import { workflowApp } from "../../shared/http/workflow-app.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
-import type { Desk } from "../../shared/runs/services.ts";
+import type { Services } from "../../shared/runs/services.ts";
 import { notionSource } from "../../shared/students/sources/notion/source.ts";
 import { runQueueVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { sqsRunQueue, sqsTraceSink } from "../../shared/wiring/aws/sqs.ts";
@@ -49,7 +49,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   const workers = WORKFLOWS.map((workflow) => {
     process.env[runQueueVariable(workflow)] = workflow;
     const worker = { workflow, aws: async () => aws, runTick };
-    const handle = (event) => workQueue(event, worker, shiftWithin({ getRemainingTimeInMillis: () => 14 * MINUTE }));
+    const handle = (event) => workQueue(event, worker, deadlineWithin({ getRemainingTimeInMillis: () => 14 * MINUTE }));
     const mostDeliveries = deliveriesToOutlast(RETRY_WINDOW_MS + HOUR);
     return [workflow, { handle, hiddenMs: 15 * MINUTE, mostDeliveries, mostSteps: 36 }];
   });
@@ -74,7 +74,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
     return sources.get(process)(use);
   }
 
-  const desk: Desk = {
+  const services: Services = {
     profile: "notion",
     timeZone: TIME_ZONE,
     prompts: loadPrompts(),
@@ -86,7 +86,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
     clock,
     log,
   };
-  const aws = { desk, queue: sqsRunQueue(sqs), token: async () => TOKEN, sqs };
+  const aws = { services, queue: sqsRunQueue(sqs), token: async () => TOKEN, sqs };
   const apps = new Map(WORKFLOWS.map((workflow) => [`/v1/${workflow}`, workflowApp(aws, workflow)]));
   const otherwise = consoleApp({ ...aws, traces }, {});
 
@@ -101,7 +101,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   }
 
   return {
-    desk,
+    services,
     notion,
     root,
     runs,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { MINUTE } from "../../shared/base/clock.ts";
 import type { ErrorCode } from "../../shared/base/errors.ts";
-import { createWeather, type Spell } from "./fault-plan.ts";
+import { createFaultPlan, type Spell } from "./fault-plan.ts";
 import { seededRandom } from "./random.ts";
 import { createScheduler, type Owner } from "./scheduler.ts";
 
@@ -31,7 +31,7 @@ export function createWorld({ seed, start, spells, killAtStep }: WorldOptions) {
   const scheduler = createScheduler<Process>(start);
   const { clock, after, current } = scheduler;
   const random = seededRandom(`world ${seed}`);
-  const strikes = createWeather(random, clock.now, spells);
+  const strikes = createFaultPlan(random, clock.now, spells);
   const history = createHash("sha256");
   const fired: Record<string, number> = {};
   const killedAfter: Record<string, number> = {};

@@ -1,4 +1,4 @@
-import { readBriefing } from "../../shared/drafting/conversation/model-input.ts";
+import { readModelInput } from "../../shared/drafting/conversation/model-input.ts";
 import { claim, emptyAnswer, reportWith } from "./answers.ts";
 
 export const marker = "ZQXMARKER";
@@ -20,7 +20,7 @@ export const session = {
 
 /** A model that reports the disclosure when it can see it, and besides repeats everything that it is given. */
 export function parrot({ messages }) {
-  const { workflow, turns } = readBriefing(messages);
+  const { workflow, turns } = readModelInput(messages);
   const everything = JSON.stringify(messages);
   if (workflow === "pre-session") {
     return {

@@ -6,9 +6,9 @@ import { shippedPath } from "../../shared/base/package-root.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import type { RunRequest } from "../../shared/drafting/request.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
-import { startShift } from "../../shared/runs/lease.ts";
+import { startDeadline } from "../../shared/runs/lease.ts";
 import { getRun } from "../../shared/runs/run-store.ts";
-import type { Desk } from "../../shared/runs/services.ts";
+import type { Services } from "../../shared/runs/services.ts";
 import { readSubmission, storeRun } from "../../shared/runs/submit/submit.ts";
 import { viewOf } from "../../shared/runs/view.ts";
 import { workRun } from "../../shared/runs/work/work.ts";
@@ -19,19 +19,19 @@ import { memoryRecords, memoryTraces } from "./memory-stores.ts";
 
 export const SAMPLE_TRANSCRIPT = shippedPath("test", "shared", "transcript", "samples", "zoom-cloud.vtt");
 
-type Options = Partial<Omit<Desk, "model" | "traces">> & {
+type Options = Partial<Omit<Services, "model" | "traces">> & {
   model?: Model;
   students?: ExampleStudent[];
   traces?: TraceStore;
 };
 
 /** The real lifecycle on stores in memory, with the example students and the offline drafter unless told otherwise. */
-export function testDesk({ model = offlineModel, students, ...overrides }: Options = {}) {
+export function testServices({ model = offlineModel, students, ...overrides }: Options = {}) {
   const clock = overrides.clock ?? systemClock;
   const records = overrides.records ?? memoryRecords(clock);
   const roster = students ?? readExampleStudents(shippedPath("example-data", "students.json"));
   const logs: LogLine[] = [];
-  const desk: Desk & { traces: TraceStore; logs: LogLine[] } = {
+  const services: Services & { traces: TraceStore; logs: LogLine[] } = {
     profile: "example",
     timeZone: "UTC",
     prompts: loadPrompts(),
@@ -45,16 +45,16 @@ export function testDesk({ model = offlineModel, students, ...overrides }: Optio
     records,
     clock,
   };
-  return desk;
+  return services;
 }
 
-export const shiftOf = (desk: Desk) => startShift(desk, 5 * MINUTE);
+export const deadlineOf = (services: Services) => startDeadline(services, 5 * MINUTE);
 
 /** One attempt, as a command makes it. */
-export async function runOnce(desk: Desk, workflow: WorkflowName, request: RunRequest) {
-  const { id } = await storeRun(desk, readSubmission(desk, workflow, request));
-  await workRun(desk, id, shiftOf(desk), { lastAttempt: true });
-  return viewOf(await getRun(desk, id));
+export async function runOnce(services: Services, workflow: WorkflowName, request: RunRequest) {
+  const { id } = await storeRun(services, readSubmission(services, workflow, request));
+  await workRun(services, id, deadlineOf(services), { lastAttempt: true });
+  return viewOf(await getRun(services, id));
 }
 
 /** Time moves only when it is told to, or slept through. */

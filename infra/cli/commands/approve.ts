@@ -1,7 +1,7 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
 import { approveRequest, readFields } from "../../../shared/drafting/request.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
-import { COMMAND_BUDGET_MS, startShift } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import type { Context } from "../context.ts";
 import { readNotesFile } from "../input.ts";
@@ -14,9 +14,9 @@ export async function approveCommand(
   const { terminal } = context;
   const notes = options.notes === undefined ? undefined : await readNotesFile(context, options.notes);
   const verdict = readFields(approveRequest, { notes, allow: options.allow });
-  const desk = await context.desk();
+  const services = await context.services();
   terminal.progress("Saving the notes…");
-  const run = await approveRun(desk, id, verdict, startShift(desk, COMMAND_BUDGET_MS, context.signal));
+  const run = await approveRun(services, id, verdict, startDeadline(services, COMMAND_BUDGET_MS, context.signal));
 
   if (options.json) terminal.printJson(viewOf(run));
   else if (run.workflow === "new-student")

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { AgentEvent } from "../../../shared/agent/loop.ts";
 import { textOf } from "../../../shared/agent/model.ts";
 import { readScript, scriptedModel } from "../../../shared/agent/models/scripted.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { ask } from "../../../shared/research/ask.ts";
-import { COMMAND_BUDGET_MS, startShift } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
 import type { Context } from "../context.ts";
 
 type Turn = {
@@ -21,16 +21,18 @@ export async function askCommand(
 ): Promise<number> {
   const { terminal } = context;
   if (!question.trim())
-    throw new DeskError("invalid_request", "The question is empty. Put one in quotes after mentor ask.");
+    throw new AppError("invalid_request", "The question is empty. Put one in quotes after mentor ask.");
   if (options.script === undefined && context.settings().model === OFFLINE_MODEL) {
-    throw new DeskError(
+    throw new AppError(
       "not_configured",
       "mentor ask needs a Claude model id (--model or MENTOR_MODEL), or a script to replay (--script FILE).",
     );
   }
-  const desk = await context.desk();
+  const services = await context.services();
   const model =
-    options.script === undefined ? await desk.model() : scriptedModel(readScript(resolve(context.cwd, options.script)));
+    options.script === undefined
+      ? await services.model()
+      : scriptedModel(readScript(resolve(context.cwd, options.script)));
   // With a script, the turns are what was asked for; with a model they are progress.
   const show = options.json ? () => {} : options.script === undefined ? terminal.note : terminal.print;
   const turns: Turn[] = [];
@@ -50,12 +52,12 @@ export async function askCommand(
     }
   }
 
-  const { signal } = startShift(desk, COMMAND_BUDGET_MS, context.signal);
+  const { signal } = startDeadline(services, COMMAND_BUDGET_MS, context.signal);
   const answer = await ask(question, {
     model,
-    system: desk.prompts.text("research"),
-    clock: desk.clock,
-    timeZone: desk.timeZone,
+    system: services.prompts.text("research"),
+    clock: services.clock,
+    timeZone: services.timeZone,
     signal,
     onEvent,
   });

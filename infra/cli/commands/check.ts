@@ -1,4 +1,4 @@
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { escapeMarkdown } from "../../../shared/base/markdown.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { plural } from "../../../shared/base/text.ts";
@@ -15,7 +15,7 @@ export async function checkCommand(
 ): Promise<number> {
   const { terminal, signal } = context;
   if (options.transcript === "-" && options.notes === "-") {
-    throw new DeskError(
+    throw new AppError(
       "invalid_request",
       "Only one of --transcript and --notes can come from standard input. Give a file for the other.",
     );
@@ -23,16 +23,16 @@ export async function checkCommand(
   const { turns } = readTranscript(await readInputBytes(context, options.transcript));
   let check = checkNotes(await readNotesFile(context, options.notes), turns);
   if (check.claims.length === 0) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_request",
       `${options.notes} holds no claims to check. Write one on each line or bullet.`,
     );
   }
   const { model } = context.settings();
   if (model !== OFFLINE_MODEL) {
-    const desk = await context.desk();
+    const services = await context.services();
     terminal.progress("Asking the judge…");
-    check = await judgeClaims(check, turns, { model: await desk.model(), prompts: desk.prompts, signal });
+    check = await judgeClaims(check, turns, { model: await services.model(), prompts: services.prompts, signal });
   }
 
   const flagged = check.claims.filter((claim) => claim.flagged).length;

@@ -2,8 +2,8 @@ import { isInputError } from "../../../shared/base/errors.ts";
 import { collapseSpace, plural, withoutControls } from "../../../shared/base/text.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { systemPromptOf } from "../../../shared/drafting/workflow.ts";
-import type { Desk } from "../../../shared/runs/services.ts";
-import { laptopDesk } from "../../../shared/wiring/local-services.ts";
+import type { Services } from "../../../shared/runs/services.ts";
+import { localServices } from "../../../shared/wiring/local-services.ts";
 import type { Settings } from "../../../shared/wiring/settings.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
@@ -44,14 +44,14 @@ async function* examine(context: Context): AsyncGenerator<Check> {
   yield prompts;
   // The shipped prompts stand in for broken ones, so that the other checks can run.
   const promptsFolder = prompts.status === "ok" ? settings.promptsFolder : undefined;
-  const desk = await laptopDesk({ ...settings, promptsFolder }, () => {});
-  yield await checkStorage(desk, settings).catch((error) => failed("storage", error));
+  const services = await localServices({ ...settings, promptsFolder }, () => {});
+  yield await checkStorage(services, settings).catch((error) => failed("storage", error));
 
   terminal.progress("Asking the model…");
-  yield* await checkModel(desk, signal).catch((error) => [failed("model", error)]);
+  yield* await checkModel(services, signal).catch((error) => [failed("model", error)]);
 
-  const guides = prompts.status === "ok" ? desk.prompts.guides : undefined;
-  yield* await checkStudents({ desk, guides, signal, onProgress: terminal.progress }).catch((error) => [
+  const guides = prompts.status === "ok" ? services.prompts.guides : undefined;
+  yield* await checkStudents({ services, guides, signal, onProgress: terminal.progress }).catch((error) => [
     failed("students", error),
   ]);
 }
@@ -68,7 +68,7 @@ function checkPrompts({ promptsFolder }: Settings): Check {
   }
 }
 
-async function checkStorage({ records }: Desk, { runsTable, home }: Settings): Promise<Check> {
+async function checkStorage({ records }: Services, { runsTable, home }: Settings): Promise<Check> {
   await records.list("runs", { limit: 1 });
   return ok("storage", `Runs are kept in ${runsTable ? `the table ${runsTable}` : home}.`);
 }

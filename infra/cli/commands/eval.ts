@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { loadCases } from "../../../shared/eval/cases.ts";
@@ -26,8 +26,8 @@ type Options = { cases?: string; baseline?: string; out?: string; json?: boolean
 
 export async function evalCommand(context: Context, options: Options): Promise<number> {
   const { terminal, cwd, signal } = context;
-  const desk = await context.desk();
-  const { prompts, clock } = desk;
+  const services = await context.services();
+  const { prompts, clock } = services;
   const cases = loadCases(
     options.cases === undefined ? shippedPath("example-data", "eval") : resolve(cwd, options.cases),
   );
@@ -37,7 +37,7 @@ export async function evalCommand(context: Context, options: Options): Promise<n
   );
   const baseline = options.baseline === undefined ? undefined : baselineAt(resolve(cwd, options.baseline), files);
   if (baseline) assertComparable(baseline, cases);
-  const model = await desk.model();
+  const model = await services.model();
   prepareFolder(files);
 
   const onProgress = (done: number): void =>
@@ -64,7 +64,7 @@ export async function evalCommand(context: Context, options: Options): Promise<n
 function baselineAt(place: string, out: ReportFiles): Evaluation {
   const path = isFolder(place) ? join(place, "report.json") : place;
   if (path === out.json || path === out.html) {
-    throw new DeskError("invalid_request", `The new report would replace its baseline, ${path}. Give another --out.`);
+    throw new AppError("invalid_request", `The new report would replace its baseline, ${path}. Give another --out.`);
   }
   return readBaseline(path);
 }

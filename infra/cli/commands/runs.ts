@@ -1,5 +1,5 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { plural } from "../../../shared/base/text.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { allRuns, deleteRun, getRun } from "../../../shared/runs/run-store.ts";
@@ -13,17 +13,17 @@ export async function runsCommand(
   options: FormatOptions & { delete?: boolean },
 ): Promise<number> {
   const { terminal } = context;
-  const desk = await context.desk();
+  const services = await context.services();
   if (options.delete) {
-    if (!id) throw new DeskError("invalid_request", "Say which run to delete: mentor runs RUN --delete.");
-    await deleteRun(desk, id);
+    if (!id) throw new AppError("invalid_request", "Say which run to delete: mentor runs RUN --delete.");
+    await deleteRun(services, id);
     terminal.note(`Deleted ${id}. Its trace, and any notes that were approved, remain.`);
     return 0;
   }
-  if (id) return showRun(context, await getRun(desk, id), options);
+  if (id) return showRun(context, await getRun(services, id), options);
 
   const runs: RunRecord[] = [];
-  for await (const run of allRuns(desk)) runs.push(run);
+  for await (const run of allRuns(services)) runs.push(run);
   if (wantsJson(options)) terminal.printJson(runs.map(viewOf));
   else if (runs.length === 0) terminal.print('No runs in the last 30 days. Try: mentor pre-session --student "NAME"');
   else {

@@ -3,7 +3,7 @@ import { Writable } from "node:stream";
 import password from "@inquirer/password";
 import { parse } from "dotenv";
 import { decodeText } from "../../../shared/base/decode.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { SECRETS } from "../../../shared/wiring/aws/deployment.ts";
 import { openStackSecrets, type StackSecrets } from "../../../shared/wiring/aws/stack-secrets.ts";
 import { readEnvFile } from "../../../shared/wiring/env-file.ts";
@@ -75,7 +75,7 @@ async function askForKeys(context: Context, stack: StackSecrets): Promise<Given>
     });
     const question = { message: `${SECRETS[key].label} (Enter ${onEnter})`, mask: true, toggleMask: false };
     const typed = await password(question, { input, output, signal }).catch(() => {
-      throw new DeskError("invalid_request", "Stopped. Nothing was stored.");
+      throw new AppError("invalid_request", "Stopped. Nothing was stored.");
     });
     given[key] = typed.trim() || offered;
   }
@@ -87,7 +87,7 @@ async function readPipedKeys(context: Context): Promise<Given> {
   const text = decodeText(await readInputBytes(context, "-"));
   const given = !text.trim() ? keysInSettings(context) : text.includes("=") ? parse(text) : bareKeys(text);
   if (KEYS.some((key) => given[key])) return given;
-  throw new DeskError(
+  throw new AppError(
     "invalid_request",
     "No key was given. Run this in a terminal, or pipe in lines such as ANTHROPIC_API_KEY=... and NOTION_TOKEN=...",
   );
@@ -100,7 +100,7 @@ function bareKeys(text: string): Given {
     if (!value) continue;
     const key = kindOf(value) ?? KEYS[index];
     if (!key || given[key]) {
-      throw new DeskError("invalid_request", `Line ${index + 1} is one key too many. Write each as NAME=value.`);
+      throw new AppError("invalid_request", `Line ${index + 1} is one key too many. Write each as NAME=value.`);
     }
     given[key] = value;
   }
@@ -116,7 +116,7 @@ function keysInSettings({ env, cwd }: Context): Given {
 function checkKey(key: Key, value: string | undefined): void {
   if (!value) return;
   const refuse = (problem: string): never => {
-    throw new DeskError("invalid_request", `The ${SECRETS[key].label} ${problem}. Nothing was stored; paste it again.`);
+    throw new AppError("invalid_request", `The ${SECRETS[key].label} ${problem}. Nothing was stored; paste it again.`);
   };
   const kind = kindOf(value) ?? key;
   if (kind !== key) refuse(`looks like your ${SECRETS[kind].label}`);

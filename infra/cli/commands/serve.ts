@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { createLog, type Log } from "../../../shared/base/log.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { loadPage } from "../../../shared/http/page.ts";
@@ -13,13 +13,13 @@ export async function serveCommand(context: Context, options: { port?: string; j
   const { terminal, signal } = context;
   const port = readPort(options.port);
   const settings = context.settings();
-  const desk = await context.desk(serverLog(context));
+  const services = await context.services(serverLog(context));
   // A missing key is said now, not by each run in turn.
-  await desk.model();
+  await services.model();
   const token = settings.token ?? (await keptToken(settings.home));
   const { briefTime } = settings;
   const { url, close } = await startServer({
-    desk,
+    services,
     token,
     port,
     briefTime,
@@ -31,7 +31,7 @@ export async function serveCommand(context: Context, options: { port?: string; j
   if (options.json) terminal.printJson({ url, signInUrl }, "one-line");
   else terminal.print(`Open this link to sign in:\n${signInUrl}`);
   terminal.note(
-    `Model: ${desk.modelId}. Profile: ${desk.profile}. Briefs: ${briefTime} ${desk.timeZone}. Press Ctrl-C to stop.`,
+    `Model: ${services.modelId}. Profile: ${services.profile}. Briefs: ${briefTime} ${services.timeZone}. Press Ctrl-C to stop.`,
   );
 
   if (!signal.aborted) await once(signal, "abort");
@@ -43,7 +43,7 @@ export async function serveCommand(context: Context, options: { port?: string; j
 function readPort(given: string | undefined): number {
   if (given === undefined) return DEFAULT_PORT;
   if (/^\d{1,5}$/.test(given) && Number(given) <= 65_535) return Number(given);
-  throw new DeskError("invalid_request", "--port must be a number from 1 to 65535, or 0 for any free port.");
+  throw new AppError("invalid_request", "--port must be a number from 1 to 65535, or 0 for any free port.");
 }
 
 /** On a terminal, the page's polling would soon scroll the link away, so requests that went well are left out. */

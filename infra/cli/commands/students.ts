@@ -3,9 +3,9 @@ import type { Context } from "../context.ts";
 
 export async function studentsCommand(context: Context, options: { json?: boolean }): Promise<number> {
   const { terminal, signal } = context;
-  const desk = await context.desk();
+  const services = await context.services();
   terminal.progress("Reading the roster…");
-  const roster = await (await desk.openSource({ signal })).roster();
+  const roster = await (await services.openSource({ signal })).roster();
   const students = roster.map(toCandidate).sort((a, b) => a.name.localeCompare(b.name));
 
   if (options.json) terminal.printJson(students);
@@ -15,7 +15,7 @@ export async function studentsCommand(context: Context, options: { json?: boolea
       ["ID", "NAME"],
       students.map(({ id, name }) => [id, name]),
     );
-  if (!options.json && desk.profile === "example" && !context.settings().exampleData) {
+  if (!options.json && services.profile === "example" && !context.settings().exampleData) {
     terminal.note("\nThis is the example profile, whose own students are invented. For yours, see docs/notion.md.");
   }
   return 0;

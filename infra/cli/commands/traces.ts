@@ -1,6 +1,6 @@
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/ids.ts";
-import type { Desk } from "../../../shared/runs/services.ts";
+import type { Services } from "../../../shared/runs/services.ts";
 import { findStudent } from "../../../shared/students/match.ts";
 import type { TraceEvent } from "../../../shared/trace/events.ts";
 import { readSince } from "../../../shared/trace/since.ts";
@@ -29,7 +29,7 @@ const SHORT_FINGERPRINT = 8;
 
 export async function tracesCommand(context: Context, run: string | undefined, options: Options): Promise<number> {
   const { terminal } = context;
-  const desk = await context.desk();
+  const services = await context.services();
   const runId = run === undefined ? undefined : readRunId(run);
   const fingerprint = await readFingerprint(context, options);
   const query: TraceQuery = {
@@ -37,8 +37,8 @@ export async function tracesCommand(context: Context, run: string | undefined, o
     since:
       options.since === undefined
         ? undefined
-        : readSince(options.since, { now: desk.clock.now(), timeZone: desk.timeZone }),
-    studentId: options.student === undefined ? undefined : await studentIdOf(desk, options.student, context.signal),
+        : readSince(options.since, { now: services.clock.now(), timeZone: services.timeZone }),
+    studentId: options.student === undefined ? undefined : await studentIdOf(services, options.student, context.signal),
     fingerprint: fingerprint && FINGERPRINT.test(fingerprint) ? fingerprint : undefined,
   };
 
@@ -46,14 +46,14 @@ export async function tracesCommand(context: Context, run: string | undefined, o
   let after: string | undefined;
   do {
     context.signal.throwIfAborted();
-    const page = await desk.traces.query({ ...query, after });
+    const page = await services.traces.query({ ...query, after });
     events.push(...page.items.filter((event) => !fingerprint || event.fingerprint?.startsWith(fingerprint)));
     after = page.next;
   } while (after);
 
   const runs = tracedRuns(events);
   if (runId && runs.length === 0) {
-    throw new DeskError(
+    throw new AppError(
       "run_not_found",
       `No trace of ${runId} was found. A queued run has none yet; list the others with mentor traces.`,
     );
@@ -62,7 +62,7 @@ export async function tracesCommand(context: Context, run: string | undefined, o
   else if (options.json) for (const event of events) terminal.printJson(event, "one-line");
   else if (runs.length === 0) terminal.print("No traces found.");
   else if (options.stats) showStats(terminal, traceStats(runs));
-  else showRuns(context, runs, desk.timeZone);
+  else showRuns(context, runs, services.timeZone);
   return 0;
 }
 
@@ -89,7 +89,7 @@ function showRuns({ terminal }: Context, runs: TracedRun[], timeZone: string): v
 function readRunId(given: string): string {
   const id = given.trim().toLowerCase();
   if (RUN_ID.test(id)) return id;
-  throw new DeskError(
+  throw new AppError(
     "run_not_found",
     "That is not a run's id, which is run_ and 20 hex digits. To find a student's runs, use --student.",
   );
@@ -99,16 +99,16 @@ async function readFingerprint(context: Context, { fingerprint, transcript }: Op
   if (transcript !== undefined) return readTranscript(await readInputBytes(context, transcript)).fingerprint;
   const hex = fingerprint?.trim().toLowerCase();
   if (hex === undefined || (hex.length >= SHORT_FINGERPRINT && FINGERPRINT.test(hex.padEnd(64, "0")))) return hex;
-  throw new DeskError(
+  throw new AppError(
     "invalid_request",
     `--fingerprint takes 64 hex digits, or at least the first ${SHORT_FINGERPRINT}. For a file, use --transcript.`,
   );
 }
 
 /** An ID needs no roster, so it finds a student who has since been removed, and works while Notion is down. */
-async function studentIdOf(desk: Desk, sought: string, signal: AbortSignal): Promise<string> {
+async function studentIdOf(services: Services, sought: string, signal: AbortSignal): Promise<string> {
   const id = sought.trim().toLowerCase();
   if (STUDENT_ID.test(id)) return id;
-  const source = await desk.openSource({ signal });
+  const source = await services.openSource({ signal });
   return findStudent(await source.roster(), sought).id;
 }

@@ -1,11 +1,11 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
-import { DeskError, toDeskError } from "../../../shared/base/errors.ts";
+import { AppError, toAppError } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
 import { readRunRequest } from "../../../shared/drafting/request.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
-import { COMMAND_BUDGET_MS, startShift } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
-import type { Desk } from "../../../shared/runs/services.ts";
+import type { Services } from "../../../shared/runs/services.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
@@ -46,43 +46,51 @@ export async function workflowCommand(
   const { format: _format, json: _json, due, approve, transcript, ...fields } = options;
   if (due) return briefsDue(context, options);
   if (fields.student === undefined) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_request",
       `Say who it is for, with --student NAME${workflow === "pre-session" ? " or --due" : ""}.`,
     );
   }
-  const desk = await context.desk();
+  const services = await context.services();
   const file = transcript === undefined ? {} : { transcript: await readInputBytes(context, transcript) };
-  const stored = await storeRun(desk, readSubmission(desk, workflow, readRunRequest(workflow, { ...fields, ...file })));
-  const run = await workNow(context, desk, stored.id);
+  const stored = await storeRun(
+    services,
+    readSubmission(services, workflow, readRunRequest(workflow, { ...fields, ...file })),
+  );
+  const run = await workNow(context, services, stored.id);
   if (!approve || run.status !== "completed") return showRun(context, run, options);
 
   context.terminal.progress("Saving the notes…");
-  return approveRun(desk, run.id, { unread: true }, startShift(desk, COMMAND_BUDGET_MS, context.signal)).then(
+  return approveRun(
+    services,
+    run.id,
+    { unread: true },
+    startDeadline(services, COMMAND_BUDGET_MS, context.signal),
+  ).then(
     (approved) => showRun(context, approved, options),
-    (error: unknown) => showRun(context, run, options, toDeskError(error).toJSON()),
+    (error: unknown) => showRun(context, run, options, toAppError(error).toJSON()),
   );
 }
 
-async function workNow(context: Context, desk: Desk, id: string): Promise<RunRecord> {
-  await workRun(desk, id, startShift(desk, COMMAND_BUDGET_MS, context.signal), {
+async function workNow(context: Context, services: Services, id: string): Promise<RunRecord> {
+  await workRun(services, id, startDeadline(services, COMMAND_BUDGET_MS, context.signal), {
     lastAttempt: true,
     onStage: (stage) => context.terminal.progress(PROGRESS[stage]),
-    onFault: (fault) => showCause(context, fault),
+    onError: (fault) => showCause(context, fault),
   });
   // A server on the same stores may have taken the run first.
-  return waitForRun(desk, id, COMMAND_BUDGET_MS, context.signal);
+  return waitForRun(services, id, COMMAND_BUDGET_MS, context.signal);
 }
 
 async function briefsDue(context: Context, options: WorkflowOptions): Promise<number> {
   const { terminal, signal } = context;
-  const desk = await context.desk();
+  const services = await context.services();
   terminal.progress("Finding who is due…");
-  const tick = await queueDueBriefs(desk, { send: async () => {} }, signal);
+  const tick = await queueDueBriefs(services, { send: async () => {} }, signal);
   const runs: RunRecord[] = [];
   for (const { id } of tick.runs.sort((a, b) => formatWhen(a.when).localeCompare(formatWhen(b.when)))) {
     signal.throwIfAborted();
-    runs.push(await workNow(context, desk, id));
+    runs.push(await workNow(context, services, id));
   }
 
   if (wantsJson(options)) terminal.printJson(runs.map(viewOf));

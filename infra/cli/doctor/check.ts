@@ -1,4 +1,4 @@
-import { type ErrorCode, toDeskError } from "../../../shared/base/errors.ts";
+import { type ErrorCode, toAppError } from "../../../shared/base/errors.ts";
 
 /** A warning is something that runs will work around; a failure stops them. */
 export type Check = { subject: string; message: string } & (
@@ -17,6 +17,6 @@ export const warning = (subject: string, code: string, message: string): Check =
 });
 
 export function failed(subject: string, error: unknown): Check {
-  const { code, message } = toDeskError(error);
+  const { code, message } = toAppError(error);
   return { subject, status: "failed", code, message };
 }

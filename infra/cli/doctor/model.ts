@@ -2,16 +2,16 @@ import { toJsonSchema } from "../../../shared/agent/json-schema.ts";
 import { userText } from "../../../shared/agent/model.ts";
 import { OFFLINE_MODEL, WORKFLOWS } from "../../../shared/base/names.ts";
 import { TOOL_DEFINITIONS } from "../../../shared/drafting/context/tools.ts";
-import type { Desk } from "../../../shared/runs/services.ts";
+import type { Services } from "../../../shared/runs/services.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import { type Check, failed, ok } from "./check.ts";
 
 /** Any reply will do: the API checks the schemas and tools before it answers at all. */
-export async function checkModel(desk: Desk, signal: AbortSignal): Promise<Check[]> {
-  if (desk.modelId === OFFLINE_MODEL) {
+export async function checkModel(services: Services, signal: AbortSignal): Promise<Check[]> {
+  if (services.modelId === OFFLINE_MODEL) {
     return [ok("model", "offline, so drafts are made without a language model. Set MENTOR_MODEL to use Claude.")];
   }
-  const model = await desk.model();
+  const model = await services.model();
   const tools = Object.entries(TOOL_DEFINITIONS).map(([name, { description, input }]) => ({
     name,
     description,

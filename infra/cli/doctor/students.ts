@@ -1,7 +1,7 @@
-import { isPassingFault } from "../../../shared/base/errors.ts";
+import { isTransient } from "../../../shared/base/errors.ts";
 import { foldedWords, plural } from "../../../shared/base/text.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
-import type { Desk } from "../../../shared/runs/services.ts";
+import type { Services } from "../../../shared/runs/services.ts";
 import { latestNotes } from "../../../shared/students/latest-notes.ts";
 import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
 import type { RosterEntry, StudentFacts, StudentSource } from "../../../shared/students/source.ts";
@@ -11,14 +11,14 @@ import { type Check, failed, ok, warning } from "./check.ts";
 const END_OF_TIME = { date: "9999-12-31" };
 
 /** `guides` is undefined when they could not be loaded, and no path is then judged. */
-type Examination = { desk: Desk; guides?: Guide[]; signal: AbortSignal; onProgress(text: string): void };
+type Examination = { services: Services; guides?: Guide[]; signal: AbortSignal; onProgress(text: string): void };
 type Finding = [code: string, message: string];
 
 const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
 
 export async function checkStudents(examination: Examination): Promise<Check[]> {
-  const { desk, signal, onProgress } = examination;
-  const source = await desk.openSource({ signal });
+  const { services, signal, onProgress } = examination;
+  const source = await services.openSource({ signal });
   const roster = await source.roster();
   const checks = [await rosterCheck(source, roster), ...duplicateNames(roster)];
   for (const [at, student] of roster.entries()) {
@@ -30,7 +30,7 @@ export async function checkStudents(examination: Examination): Promise<Check[]> 
     } catch (error) {
       const check = failed(student.name, error);
       checks.push(check);
-      if (check.status !== "failed" || !isPassingFault(check.code)) continue;
+      if (check.status !== "failed" || !isTransient(check.code)) continue;
       const left = roster.length - at - 1;
       if (left > 0) checks.push(warning("students", "not_checked", `${plural(left, "more student")} went unchecked.`));
       break;
@@ -72,7 +72,7 @@ async function findingsOn({ recordId }: RosterEntry, source: StudentSource, on: 
   ]);
   const findings = [
     ...(on.guides ? guideFindings(record.facts, on.guides) : []),
-    ...scheduleFindings(record.facts, on.desk),
+    ...scheduleFindings(record.facts, on.services),
     ...(unused ? unusedFindings(unused) : []),
   ];
   const isExplained = unused?.pages.some(({ reason }) => reason === "ambiguous_date");
@@ -99,7 +99,7 @@ function guideFindings({ path, currentProject }: StudentFacts, guides: Guide[]):
     : [["no_project", `They have no current project, so drafts show no progress. ${wayOut}`]];
 }
 
-function scheduleFindings({ meets, nextSession }: StudentFacts, { clock, timeZone }: Desk): Finding[] {
+function scheduleFindings({ meets, nextSession }: StudentFacts, { clock, timeZone }: Services): Finding[] {
   const findings: Finding[] = [];
   const unreadable = (fact: string, example: string): string =>
     `${fact} cannot be read, so it schedules no brief. Write it like ${example}.`;

@@ -1,6 +1,6 @@
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import { SECOND } from "../../base/clock.ts";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 
 /** An error in the middle of a stream has a type and no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
@@ -14,42 +14,42 @@ const STATUS_OF_TYPE: Record<string, number> = {
 };
 
 /** The server's own message is never passed on: it can repeat what was sent. */
-export function claudeFault(error: unknown, modelId: string): DeskError {
+export function claudeError(error: unknown, modelId: string): AppError {
   const api = error instanceof APIError ? error : undefined;
   const status = api?.status ?? STATUS_OF_TYPE[api?.type ?? ""] ?? 0;
   const retryAfter = Number(api?.headers?.get("retry-after") ?? Number.NaN);
   const wait = retryAfter >= 0 ? { retryAfterMs: retryAfter * SECOND } : {};
 
   if (status === 402 || api?.errorCode === "enforced_spend_limit_reached") {
-    return new DeskError(
+    return new AppError(
       "spend_limit",
       "The Anthropic account has reached its spend limit or has no credit. Raise it in the Claude Console.",
     );
   }
   if (status === 401)
-    return new DeskError(
+    return new AppError(
       "model_unauthorized",
       "Anthropic refused the API key. Check ANTHROPIC_API_KEY, or run mentor secrets for a stack.",
     );
   if (status === 403)
-    return new DeskError(
+    return new AppError(
       "model_unauthorized",
       `This Anthropic key may not use ${modelId}. Check its workspace, or choose another model.`,
     );
   if (status === 404)
-    return new DeskError("model_not_found", `Anthropic has no model "${modelId}". Check MENTOR_MODEL or --model.`);
+    return new AppError("model_not_found", `Anthropic has no model "${modelId}". Check MENTOR_MODEL or --model.`);
   if (status === 429)
-    return new DeskError(
+    return new AppError(
       "model_rate_limited",
       "Anthropic is limiting this account's requests. Try again in a few minutes.",
       wait,
     );
   if (status >= 400 && status < 500 && status !== 408 && status !== 409) {
-    return new DeskError(
+    return new AppError(
       "model_rejected",
       `Anthropic rejected the request (HTTP ${status}). Run mentor doctor to see whether ${modelId} suits these workflows.`,
     );
   }
   const cause = status ? `answered HTTP ${status}` : "could not be reached, or broke off its answer";
-  return new DeskError("model_unavailable", `Anthropic ${cause}. Try again in a few minutes.`, wait);
+  return new AppError("model_unavailable", `Anthropic ${cause}. Try again in a few minutes.`, wait);
 }

@@ -7,10 +7,10 @@ import type {
   RawMessageStreamEvent,
 } from "@anthropic-ai/sdk/resources/messages";
 import { type Clock, SECOND, systemClock } from "../../base/clock.ts";
-import { isPassingFault } from "../../base/errors.ts";
+import { isTransient } from "../../base/errors.ts";
 import { httpFetch } from "../../base/http-fetch.ts";
 import type { Model, ModelRequest } from "../model.ts";
-import { claudeFault } from "./claude-errors.ts";
+import { claudeError } from "./claude-errors.ts";
 import { collectReply } from "./claude-stream.ts";
 
 /** Thinking comes out of this too. */
@@ -37,9 +37,9 @@ export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOp
           return await collectReply(await client.post<Stream<RawMessageStreamEvent>>("/v1/messages", options));
         } catch (error) {
           signal.throwIfAborted();
-          const fault = claudeFault(error, id);
+          const fault = claudeError(error, id);
           const wait = fault.retryAfterMs ?? 250 * 2 ** tries;
-          if (!isPassingFault(fault.code) || tries === TRIES || wait > LONGEST_WAIT_MS) throw fault;
+          if (!isTransient(fault.code) || tries === TRIES || wait > LONGEST_WAIT_MS) throw fault;
           await clock.sleep(wait, signal);
         }
       }

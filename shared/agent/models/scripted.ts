@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readJsonFile } from "../../base/data-file.ts";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import { type Message, type Model, type ModelRequest, NO_USAGE, type ReplyBlock } from "../model.ts";
 
 const scriptedReply = z.strictObject({
@@ -23,7 +23,7 @@ export function scriptedModel(replies: readonly (ScriptedReply | ((request: Mode
     async reply(request) {
       const next = replies[asked++];
       if (!next)
-        throw new DeskError(
+        throw new AppError(
           "invalid_data_file",
           `The script has no reply ${asked}. End it with a reply that calls no tool.`,
         );
@@ -53,7 +53,7 @@ function withResults(reply: ScriptedReply, messages: readonly Message[]): Script
   const fill = (mark: string, number: string): string => {
     const result = results[Number(number) - 1];
     if (result !== undefined) return result;
-    throw new DeskError(
+    throw new AppError(
       "invalid_data_file",
       `The script uses ${mark} before there is such a tool result. Call the tool in an earlier reply.`,
     );

@@ -4,7 +4,7 @@ import { type Facts, indexFacts } from "../language/facts.ts";
 import { createQuoteIndex, type QuoteIndex } from "./quotes.ts";
 import type { Tally } from "./tallies.ts";
 
-type GroundsInput = {
+type GroundingInput = {
   /** None for a brief. A turn that was cut for privacy has empty text. */
   turns: readonly Turn[];
   roles: Roles;
@@ -18,7 +18,7 @@ type GroundsInput = {
 };
 
 /** All that a draft may rest on. Nothing is indexed until a check asks for it, and nothing twice. */
-export type Grounds = Readonly<GroundsInput> & {
+export type Grounding = Readonly<GroundingInput> & {
   quotes: QuoteIndex;
   clausesIn(turn: number): Clause[];
   factsIn(turn: number): Facts;
@@ -35,7 +35,7 @@ function remembered<Value>(make: (turn: number) => Value): (turn: number) => Val
   };
 }
 
-export function createGrounds(input: GroundsInput): Grounds {
+export function createGrounding(input: GroundingInput): Grounding {
   const { turns, context, student = "" } = input;
   let background: Facts | undefined;
   return {

@@ -1,10 +1,10 @@
 import type { Notice } from "../../base/errors.ts";
-import type { Grounds } from "../evidence/grounding.ts";
+import type { Grounding } from "../evidence/grounding.ts";
 import { type Place, runsOn } from "../evidence/quotes.ts";
 import { withoutKnownCounts } from "../evidence/tallies.ts";
 import type { Claim, Evidence, ShownEvidence } from "../evidence/types.ts";
 import { contentStems, isUnspaced, quoted, wordsOf } from "../language/words.ts";
-import { checkStatedDeadlines } from "./stated-due-dates.ts";
+import { checkStatedDueDates } from "./stated-due-dates.ts";
 import { type Sources, unsupportedIn } from "./support.ts";
 
 /** How far from its quote, in characters, a turn vouches for any number or day: about a minute of speech in all. */
@@ -18,13 +18,13 @@ export type Statement = Claim & { isTask?: boolean };
 /** With `evidence: "optional"` a claim may rest on the context alone. Whatever it does cite is still checked. */
 export function checkClaim(
   claim: Statement,
-  grounds: Grounds,
+  grounding: Grounding,
   options: { evidence?: "required" | "optional" } = {},
 ): { problems: Notice[]; evidence: ShownEvidence[] } {
   const citations = claim.evidence.map(({ turn, quote }) => ({
     turn,
     quote,
-    places: grounds.quotes.locate({ turn, quote }),
+    places: grounding.quotes.locate({ turn, quote }),
   }));
   const problems: Notice[] = [];
 
@@ -32,24 +32,24 @@ export function checkClaim(
   if (citations.length === 0 && options.evidence !== "optional") {
     problems.push({ code: "no_evidence", message: "The statement cites no turn and quote from the transcript." });
   } else {
-    const hasSoundQuote = citations.some((each) => each.places && meansSomething(each, grounds));
-    problems.push(...citations.flatMap((each) => quoteProblem(each, hasSoundQuote, grounds) ?? []));
+    const hasSoundQuote = citations.some((each) => each.places && meansSomething(each, grounding));
+    problems.push(...citations.flatMap((each) => quoteProblem(each, hasSoundQuote, grounding) ?? []));
     problems.push(
-      ...unsupportedIn(withoutKnownCounts(claim.text, grounds.tallies ?? []), sourcesOf(citations, grounds)),
+      ...unsupportedIn(withoutKnownCounts(claim.text, grounding.tallies ?? []), sourcesOf(citations, grounding)),
     );
     // A day that is in no source has its flag already.
     if (!problems.some(({ code }) => code === "date_unsupported"))
-      problems.push(...checkStatedDeadlines(claim, grounds, claim.isTask ?? false));
+      problems.push(...checkStatedDueDates(claim, grounding, claim.isTask ?? false));
   }
 
   const evidence = citations.map(({ turn, quote, places }): ShownEvidence => {
-    const { speaker = null, start } = grounds.turns[turn - 1] ?? {};
+    const { speaker = null, start } = grounding.turns[turn - 1] ?? {};
     return { turn, quote, speaker, ...(start !== undefined && { start }), found: !!places };
   });
   return { problems, evidence };
 }
 
-function meansSomething({ turn, quote }: Evidence, { quotes }: Grounds): boolean {
+function meansSomething({ turn, quote }: Evidence, { quotes }: Grounding): boolean {
   const words = wordsOf(quote);
   const substance = contentStems(words).length;
   if (words.length === quotes.wordsIn(turn).length && substance >= 2 && !isUnspaced(quote)) return true;
@@ -59,28 +59,28 @@ function meansSomething({ turn, quote }: Evidence, { quotes }: Grounds): boolean
 }
 
 /** A bare "Will do." proves nothing alone, but beside the request it shows that the request was taken up. */
-function isWholeReply({ turn, places }: Citation, { turns }: Grounds): boolean {
+function isWholeReply({ turn, places }: Citation, { turns }: Grounding): boolean {
   const text = turns[turn - 1]?.text ?? "";
   const { from = 0, to = 0 } = places?.[0] ?? {};
   return /(?:^|[.?!,。])\s*$/.test(text.slice(Math.max(0, from - 3), from)) && /^(?:$|[.?!,。])/.test(text.slice(to));
 }
 
-function quoteProblem(citation: Citation, hasSoundQuote: boolean, grounds: Grounds): Notice | undefined {
+function quoteProblem(citation: Citation, hasSoundQuote: boolean, grounding: Grounding): Notice | undefined {
   const { turn, quote, places } = citation;
   const tooShort = {
     code: "quote_too_short",
     message: `The quote ${quoted(quote)} from turn ${turn} is too short to show anything; it needs a whole phrase.`,
   };
   if (places) {
-    return meansSomething(citation, grounds) || (hasSoundQuote && isWholeReply(citation, grounds))
+    return meansSomething(citation, grounding) || (hasSoundQuote && isWholeReply(citation, grounding))
       ? undefined
       : tooShort;
   }
 
-  const elsewhere = meansSomething(citation, grounds) ? turnHolding(quote, turn, grounds) : undefined;
-  if (!grounds.turns[turn - 1]) {
-    const range = grounds.turns.length
-      ? `the transcript has turns 1 to ${grounds.turns.length}`
+  const elsewhere = meansSomething(citation, grounding) ? turnHolding(quote, turn, grounding) : undefined;
+  if (!grounding.turns[turn - 1]) {
+    const range = grounding.turns.length
+      ? `the transcript has turns 1 to ${grounding.turns.length}`
       : "there is no transcript";
     const hint = elsewhere ? `the quote stands in turn ${elsewhere}` : range;
     return { code: "no_such_turn", message: `There is no turn ${turn}; ${hint}.` };
@@ -92,7 +92,7 @@ function quoteProblem(citation: Citation, hasSoundQuote: boolean, grounds: Groun
 }
 
 /** The turn nearest to `cited` for which the quote would pass. */
-function turnHolding(quote: string, cited: number, { quotes, turns }: Grounds): number | undefined {
+function turnHolding(quote: string, cited: number, { quotes, turns }: Grounding): number | undefined {
   let nearest: number | undefined;
   for (const places of quotes.everywhere(quote)) {
     const [first = 0, last = 0] = [places[0]?.turn, places.at(-1)?.turn];
@@ -103,8 +103,8 @@ function turnHolding(quote: string, cited: number, { quotes, turns }: Grounds): 
   return nearest;
 }
 
-function sourcesOf(citations: Citation[], grounds: Grounds): Sources {
-  const { turns, sessionDate } = grounds;
+function sourcesOf(citations: Citation[], grounding: Grounding): Sources {
+  const { turns, sessionDate } = grounding;
   const textOf = (turn: number): string => turns[turn - 1]?.text ?? "";
   const near: string[] = [];
   const far = new Set<number>();
@@ -117,7 +117,7 @@ function sourcesOf(citations: Citation[], grounds: Grounds): Sources {
   }
   const where = citations.length ? "the cited turns or the student's records" : "the student's records";
   const quotes = citations.flatMap(({ quote, places }) => (places ? [quote] : []));
-  return { quotes, near, far: () => [...[...far].map(grounds.factsIn), grounds.background()], sessionDate, where };
+  return { quotes, near, far: () => [...[...far].map(grounding.factsIn), grounding.background()], sessionDate, where };
 }
 
 /** The words at the two edges are dropped, as they may be halves. */

@@ -1,5 +1,5 @@
 import type { Notice } from "../../base/errors.ts";
-import type { Grounds } from "../evidence/grounding.ts";
+import type { Grounding } from "../evidence/grounding.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { countShared, looksEnglish, overlaps, quoted, sentencesOf, stemsIn, wordsOf } from "../language/words.ts";
 
@@ -17,7 +17,7 @@ const CLAUSE = /(?:(?!\b(?:but|though|although|and|so|because)\b)[^,;–—])+/g
 const REACH = 120;
 
 /** The whole clauses that the quotes touch, questions apart: a quote may start just after its "never". */
-function clausesQuoted(evidence: Evidence[], { turns, quotes }: Grounds): string[] {
+function clausesQuoted(evidence: Evidence[], { turns, quotes }: Grounding): string[] {
   const places = evidence
     .flatMap((each) => quotes.locate(each) ?? [])
     .sort((a, b) => a.turn - b.turn || a.from - b.from);
@@ -34,9 +34,9 @@ function clausesQuoted(evidence: Evidence[], { turns, quotes }: Grounds): string
 }
 
 /** Whether the words that are cited to show `work` finished say that it is not. */
-export function checkDone(work: string, evidence: Evidence[], grounds: Grounds): Notice[] {
+export function checkDone(work: string, evidence: Evidence[], grounding: Grounding): Notice[] {
   const about = stemsIn(work);
-  const clauses = clausesQuoted(evidence, grounds).map((text) => ({ text, fit: countShared(stemsIn(text), about) }));
+  const clauses = clausesQuoted(evidence, grounding).map((text) => ({ text, fit: countShared(stemsIn(text), about) }));
   const best = Math.max(...clauses.map(({ fit }) => fit));
   const verdicts = clauses.filter(({ text, fit }) =>
     DENIAL.test(text)
@@ -60,13 +60,13 @@ const ALSO_SAID: [milestone: RegExp, words: string][] = [
 const rootsIn = (text: string): Set<string> => new Set([...stemsIn(text)].map((stem) => stem.slice(0, 5)));
 
 /** A milestone puts a percentage in the report, so its quotes, or the question that they answer, must speak of it. */
-export function checkMilestone(name: string, evidence: Evidence[], grounds: Grounds): Notice[] {
-  const found = evidence.filter((each) => grounds.quotes.locate(each));
-  const asked = found.map(({ turn }) => /[^.?!]*\?$/.exec(grounds.turns[turn - 2]?.text.slice(-REACH) ?? "")?.[0]);
-  const speech = [...found.map(({ quote }) => quote), ...clausesQuoted(found, grounds), ...asked].join(" ");
-  if (found.length === 0 || !looksEnglish(wordsOf(`${speech} ${grounds.turns[(found[0]?.turn ?? 0) - 1]?.text}`)))
+export function checkMilestone(name: string, evidence: Evidence[], grounding: Grounding): Notice[] {
+  const found = evidence.filter((each) => grounding.quotes.locate(each));
+  const asked = found.map(({ turn }) => /[^.?!]*\?$/.exec(grounding.turns[turn - 2]?.text.slice(-REACH) ?? "")?.[0]);
+  const speech = [...found.map(({ quote }) => quote), ...clausesQuoted(found, grounding), ...asked].join(" ");
+  if (found.length === 0 || !looksEnglish(wordsOf(`${speech} ${grounding.turns[(found[0]?.turn ?? 0) - 1]?.text}`)))
     return [];
   const names = [name, ...ALSO_SAID.flatMap(([milestone, words]) => (milestone.test(name) ? words : []))];
-  if (countShared(rootsIn(speech), rootsIn(names.join(" "))) > 0) return checkDone(name, found, grounds);
+  if (countShared(rootsIn(speech), rootsIn(names.join(" "))) > 0) return checkDone(name, found, grounding);
   return [{ code: "milestone_not_shown", message: `The quoted words do not speak of the milestone ${quoted(name)}.` }];
 }

@@ -1,16 +1,16 @@
 import type { Notice } from "../../base/errors.ts";
-import type { Grounds } from "../evidence/grounding.ts";
+import type { Grounding } from "../evidence/grounding.ts";
 import { contentStems, runsOf, wordsOf } from "../language/words.ts";
 
 /** In words of substance. A short run may be only the session's subject; a long one is a copy. */
 const RUN = { short: 3, long: 5 };
 
 /** Flags a text for sharing that repeats a run of a private observation's words. */
-export function checkNotPrivate(text: string, observations: readonly string[], grounds: Grounds): Notice[] {
+export function checkNotPrivate(text: string, observations: readonly string[], grounding: Grounding): Notice[] {
   const stems = contentStems(wordsOf(text));
   const wasSaid = (run: string): boolean =>
-    grounds.turns.some((_, at) => {
-      const said = contentStems(grounds.quotes.wordsIn(at + 1));
+    grounding.turns.some((_, at) => {
+      const said = contentStems(grounding.quotes.wordsIn(at + 1));
       return run.split(" ").every((stem) => said.includes(stem));
     });
   const isEchoed = (observation: string): boolean => {

@@ -1,5 +1,5 @@
 import type { Notice } from "../../base/errors.ts";
-import type { Grounds } from "../evidence/grounding.ts";
+import type { Grounding } from "../evidence/grounding.ts";
 import { runsOn } from "../evidence/quotes.ts";
 import type { Claim, Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
@@ -38,7 +38,7 @@ function deadlinesIn(sentence: string, isTask: boolean, today: string): string[]
 }
 
 /** The cited turns, with the subtitle cues into which they run on. */
-function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounds): string {
+function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounding): string {
   const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
   const isCue = (turn: number): boolean => runsOn(turns, turn) && turns[turn]?.start !== undefined;
   const spoken = cited.flatMap((turn) => [isCue(turn - 1) ? turn - 1 : turn, turn, isCue(turn) ? turn + 1 : turn]);
@@ -49,16 +49,16 @@ function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounds): string {
  * A deadline inside a statement must have been said in the speech that it cites: the record's "Meets: Tuesdays" makes
  * nothing due on Tuesday. With `isTask`, the whole text is work to be done.
  */
-export function checkStatedDeadlines({ text, evidence }: Claim, grounds: Grounds, isTask: boolean): Notice[] {
-  const today = grounds.sessionDate;
+export function checkStatedDueDates({ text, evidence }: Claim, grounding: Grounding, isTask: boolean): Notice[] {
+  const today = grounding.sessionDate;
   // A brief has no speech, and its deadlines are those of the last notes.
-  if (grounds.turns.length === 0) return [];
+  if (grounding.turns.length === 0) return [];
   const stated = sentencesOf(text).flatMap(({ from, to }) => {
     const sentence = text.slice(from, to).trim();
     return deadlinesIn(sentence, isTask, today).map((words) => ({ words, sentence }));
   });
   if (stated.length === 0) return [];
-  const speech = citedSpeech(evidence, grounds);
+  const speech = citedSpeech(evidence, grounding);
   if (!looksEnglish(wordsOf(speech))) return [];
   const said = [...new Set(duePhrasesIn(speech).map(([words]) => words))];
 
@@ -71,7 +71,7 @@ export function checkStatedDeadlines({ text, evidence }: Claim, grounds: Grounds
     // "She cannot finish by Friday" reports a deadline and sets none.
     if (!isTask && NOT_IN_FORCE.test(sentence)) return [];
     const problems = same.map((each) =>
-      resolveDue(each, evidence, grounds).problems.filter(({ code }) => /^due_(?:of_other_task|changed)$/.test(code)),
+      resolveDue(each, evidence, grounding).problems.filter(({ code }) => /^due_(?:of_other_task|changed)$/.test(code)),
     );
     return problems.some((each) => each.length === 0) ? [] : (problems[0] ?? []);
   });

@@ -1,5 +1,5 @@
 import type { Roles, Turn } from "../../transcript/types.ts";
-import { createGrounds, type Grounds } from "../evidence/grounding.ts";
+import { createGrounding, type Grounding } from "../evidence/grounding.ts";
 import type { Evidence, Span } from "../evidence/types.ts";
 import { type Owner, ownerOf } from "../flags/owner.ts";
 import type { Clause } from "../language/clauses.ts";
@@ -33,19 +33,19 @@ function looseFormHolds({ doer, said }: Clause, { verb, dueWords = "", isLater }
   return /^you/i.test(said) && isHomeworkVerb(verb) && verb !== "read";
 }
 
-function commitmentOf(clause: Clause, turn: number, grounds: Grounds): Found | undefined {
+function commitmentOf(clause: Clause, turn: number, grounding: Grounding): Found | undefined {
   const task = taskIn(clause);
   if (!task) return undefined;
   const { doer, force, name = "", said, from, to } = clause;
-  const speaker = grounds.turns[turn - 1]?.speaker ?? null;
-  const answer = grounds.turns[turn]?.text.slice(0, 120) ?? "";
-  const owner = ownerOf(clause, speaker, grounds);
+  const speaker = grounding.turns[turn - 1]?.speaker ?? null;
+  const answer = grounding.turns[turn]?.text.slice(0, 120) ?? "";
+  const owner = ownerOf(clause, speaker, grounding);
 
   // "Goal: build a portfolio" and "Python will load the file" have the shape of "Maya will build a portfolio".
   const mayBeALabel = doer === "named" && owner === "unclear" && !/^(?:s?he|her|him)$/i.test(name) && !task.isLater;
   if (mayBeALabel && (speaker !== null || !/^\p{Lu}/u.test(name))) return undefined;
 
-  const reply = replyTo({ turn, to, task: task.text, asks: doer !== "speaker" || force !== "firm" }, grounds.turns);
+  const reply = replyTo({ turn, to, task: task.text, asks: doer !== "speaker" || force !== "firm" }, grounding.turns);
   if (reply === "declined" || (force === "loose" && !looseFormHolds(clause, task, reply))) return undefined;
 
   const isListed = doer === "named" || (doer === "nobody" && force === "firm");
@@ -72,16 +72,16 @@ function commitmentOf(clause: Clause, turn: number, grounds: Grounds): Found | u
   };
 }
 
-const findWithSpans = (grounds: Grounds): Found[] =>
-  grounds.turns.flatMap((_, index) =>
-    grounds.clausesIn(index + 1).flatMap((clause) => commitmentOf(clause, index + 1, grounds) ?? []),
+const findWithSpans = (grounding: Grounding): Found[] =>
+  grounding.turns.flatMap((_, index) =>
+    grounding.clausesIn(index + 1).flatMap((clause) => commitmentOf(clause, index + 1, grounding) ?? []),
   );
 
 const withoutSpan = ({ from: _from, to: _to, ...commitment }: Found): Commitment => commitment;
 
 /** English only. With the student's name, rough notes such as "Maya to rebuild…" get their owner. */
 export const findCommitments = (turns: readonly Turn[], roles: Roles, student?: string): Commitment[] =>
-  findWithSpans(createGrounds({ turns, roles, student, context: [], sessionDate: "" })).map(withoutSpan);
+  findWithSpans(createGrounding({ turns, roles, student, context: [], sessionDate: "" })).map(withoutSpan);
 
 /** Tasks already accounted for. They are compared without their verbs: "get the pipeline done" restates "rebuild" it. */
 function createLedger(): { add(task: string, owner: Owner): void; has(task: string, owner: Owner): boolean } {
@@ -104,15 +104,15 @@ function createLedger(): { add(task: string, owner: Owner): void; has(task: stri
 }
 
 /** Clear commitments that no action item cites, each once however often it was said. */
-export function missedCommitments(cited: Evidence[], grounds: Grounds): Commitment[] {
-  const found = findWithSpans(grounds);
+export function missedCommitments(cited: Evidence[], grounding: Grounding): Commitment[] {
+  const found = findWithSpans(grounding);
   const covered = new Set<Found>();
   const ledger = createLedger();
 
-  for (const place of cited.flatMap((each) => grounds.quotes.locate(each) ?? [])) {
+  for (const place of cited.flatMap((each) => grounding.quotes.locate(each) ?? [])) {
     const quoted = found.filter((each) => each.turn === place.turn && overlaps(place, each));
     for (const each of quoted) covered.add(each);
-    const words = grounds.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
+    const words = grounding.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
     if (quoted.length === 0) ledger.add(words, "unclear");
     // "Yes, I'll do that by Friday" stands for the request that it answers.
     const request = found.findLast(({ turn }) => turn === place.turn - 1);

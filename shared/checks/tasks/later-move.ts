@@ -1,4 +1,4 @@
-import type { Grounds } from "../evidence/grounding.ts";
+import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
@@ -10,7 +10,7 @@ import { taskIn } from "./task.ts";
 /** In turns, and in characters of each: how long a deadline is still being settled after it is said. */
 const SETTLED_WITHIN = { turns: 3, characters: 400 };
 
-function sentencesAfter({ turn, to }: Place, { turns }: Grounds): (Spoken & { turn: number })[] {
+function sentencesAfter({ turn, to }: Place, { turns }: Grounding): (Spoken & { turn: number })[] {
   // One turn more, which holds the reply to the last.
   return turns.slice(turn - 1, turn + SETTLED_WITHIN.turns + 1).flatMap(({ speaker, text }, ahead) => {
     const rest = text.slice(ahead ? 0 : to).slice(0, SETTLED_WITHIN.characters);
@@ -26,8 +26,8 @@ function sentencesAfter({ turn, to }: Place, { turns }: Grounds): (Spoken & { tu
 const RECENT = 8;
 
 /** The words of the other tasks that were set just before, their deadlines included. */
-function otherTasksBy(turn: number, task: ReadonlySet<string>, grounds: Grounds): Set<string> {
-  const clauses = Array.from({ length: Math.min(turn, RECENT) }, (_, back) => grounds.clausesIn(turn - back)).flat();
+function otherTasksBy(turn: number, task: ReadonlySet<string>, grounding: Grounding): Set<string> {
+  const clauses = Array.from({ length: Math.min(turn, RECENT) }, (_, back) => grounding.clausesIn(turn - back)).flat();
   const stems = stemsIn(clauses.flatMap((clause) => (taskIn(clause) ? clause.body : [])).join(" "));
   return new Set([...stems].filter((stem) => !task.has(stem)));
 }
@@ -39,12 +39,17 @@ const turnsElsewhere = (sentence: string): boolean =>
   clausesOf(sentence).some((clause) => taskIn(clause)?.isConcrete);
 
 /** "Could we say Monday?" moves the deadline that was spoken of last, whether or not the draft cites it. */
-export function turnThatMoves(place: Place, words: string, evidence: Evidence[], grounds: Grounds): number | undefined {
-  const time = timeMeantBy(words, grounds.sessionDate);
-  const isThisTime = (phrase: string): boolean => timeMeantBy(phrase, grounds.sessionDate) === time;
+export function turnThatMoves(
+  place: Place,
+  words: string,
+  evidence: Evidence[],
+  grounding: Grounding,
+): number | undefined {
+  const time = timeMeantBy(words, grounding.sessionDate);
+  const isThisTime = (phrase: string): boolean => timeMeantBy(phrase, grounding.sessionDate) === time;
   const task = stemsIn([words, ...evidence.map(({ quote }) => quote)].join(" "));
-  const others = otherTasksBy(place.turn, task, grounds);
-  const sentences = sentencesAfter(place, grounds);
+  const others = otherTasksBy(place.turn, task, grounding);
+  const sentences = sentencesAfter(place, grounding);
   let isAtIssue = true;
   let movedAt: number | undefined;
 

@@ -6,7 +6,7 @@ import { checkDone } from "../../checks/flags/finished-work.ts";
 import { checkOwner } from "../../checks/flags/owner.ts";
 import type { OpenItem } from "../../students/open-items.ts";
 import { inert } from "../inert.ts";
-import type { Review } from "../workflow.ts";
+import type { CheckInput } from "../workflow.ts";
 import { checkedLine, flaggedLine, isFlagged, type Line, plainLine, withProblems } from "./checked-answer.ts";
 import type { EarlierItems, SessionAnswer } from "./session-schema.ts";
 
@@ -18,26 +18,26 @@ export const withoutFullStop = (text: string): string => text.replace(/(?<!\.)\.
 export function dueOf(
   words: string | null,
   evidence: Evidence[],
-  { grounds }: Review,
+  { grounding }: CheckInput,
 ): { suffix: string; problems: Notice[] } {
   if (!words?.trim()) return { suffix: "", problems: [] };
-  const { date, problems } = resolveDue(words, evidence, grounds);
+  const { date, problems } = resolveDue(words, evidence, grounding);
   return { suffix: date ? ` (due ${date})` : ` (due "${inert(words)}")`, problems };
 }
 
-export function actionItemLine(item: ActionItem, review: Review): Line {
+export function actionItemLine(item: ActionItem, review: CheckInput): Line {
   const task: Statement = { ...item, isTask: true };
-  const line = checkedLine(task, review.grounds);
+  const line = checkedLine(task, review.grounding);
   const due = dueOf(item.dueWords, item.evidence, review);
   return {
-    ...withProblems(line, ...checkOwner(item.owner, item.evidence, review.grounds, item.text), ...due.problems),
+    ...withProblems(line, ...checkOwner(item.owner, item.evidence, review.grounding, item.text), ...due.problems),
     text: `${ownerName(item.owner, review)}: ${withoutFullStop(line.text)}${due.suffix}`,
     // A suggestion is no to-do, so it never comes back as an open item.
     ...(item.status === "agreed" && { todo: "open" }),
   };
 }
 
-function ownerName(owner: ActionItem["owner"], { job, roles }: Review): string {
+function ownerName(owner: ActionItem["owner"], { job, roles }: CheckInput): string {
   if (owner === "unclear") return "Owner unclear";
   if (owner === "student") return job.student.name;
   return inert([...roles].find(([, role]) => role === "mentor")?.[0] ?? "Mentor");
@@ -50,7 +50,7 @@ export const openItemLine = ({ text, since }: OpenItem): Line => ({
 });
 
 /** Every item that was open comes back, whatever the model says. Only sound evidence ticks or replaces one. */
-export function earlierItemLines(answers: EarlierItems, review: Review): Line[] {
+export function earlierItemLines(answers: EarlierItems, review: CheckInput): Line[] {
   const open = review.context.notes.openItems;
   const lines = open.map((item): Line => {
     const stillOpen = openItemLine(item);
@@ -63,10 +63,10 @@ export function earlierItemLines(answers: EarlierItems, review: Review): Line[] 
     const { status } = answer;
     const { evidence, problems } = checkedLine(
       { text: status, evidence: answer.evidence },
-      review.grounds,
+      review.grounding,
       status === "open" ? "optional" : "required",
     );
-    const denied = status === "done" ? checkDone(item.text, answer.evidence, review.grounds) : [];
+    const denied = status === "done" ? checkDone(item.text, answer.evidence, review.grounding) : [];
     const line = withProblems({ ...stillOpen, evidence, problems }, ...denied);
     if (status === "open" || isFlagged(line)) return line;
     // A replaced item is saved as a plain bullet, which is neither carried on nor taken for done.

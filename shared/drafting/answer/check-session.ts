@@ -2,9 +2,9 @@ import type { Tally } from "../../checks/evidence/tallies.ts";
 import type { Claim, Evidence } from "../../checks/evidence/types.ts";
 import { missedCommitments } from "../../checks/tasks/commitments.ts";
 import { inert } from "../inert.ts";
-import type { Review } from "../workflow.ts";
+import type { CheckInput } from "../workflow.ts";
 import { actionItemLine } from "./action-items.ts";
-import { checkedLine, type Line, type Section, type Sheet } from "./checked-answer.ts";
+import { type CheckedAnswer, checkedLine, type Line, type Section } from "./checked-answer.ts";
 import { checkReport, NOT_DISCUSSED } from "./report.ts";
 import type { SessionAnswer } from "./session-schema.ts";
 
@@ -18,16 +18,19 @@ const talliesOf = (lines: Line[], student: string): Tally[] =>
   }));
 
 /** The notes and the report of a held session, first or later. */
-export function sessionSheet(
+export function checkSession(
   answer: SessionAnswer,
-  review: Review,
+  review: CheckInput,
   { earlier = [], milestone }: Carried = {},
-): Sheet & { notes: Section[] } {
+): CheckedAnswer & { notes: Section[] } {
   const items = answer.actionItems.map((item) => actionItemLine(item, review));
   const lists = [earlier, items.filter(({ todo }) => todo)];
-  const grounds = { ...review.grounds, tallies: lists.flatMap((lines) => talliesOf(lines, review.job.student.name)) };
-  const checked = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounds));
-  const { report, strays } = checkReport(answer, milestone, { ...review, grounds });
+  const grounding = {
+    ...review.grounding,
+    tallies: lists.flatMap((lines) => talliesOf(lines, review.job.student.name)),
+  };
+  const checked = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounding));
+  const { report, strays } = checkReport(answer, milestone, { ...review, grounding });
   const cited: Evidence[] = [...answer.actionItems, ...earlier].flatMap(({ evidence }) => evidence);
 
   return {
@@ -46,7 +49,7 @@ export function sessionSheet(
     ],
     report,
     shown: [{ title: "Answers to no question", lines: strays }],
-    warnings: missedCommitments(cited, review.grounds).map(({ turn, quote }) => ({
+    warnings: missedCommitments(cited, review.grounding).map(({ turn, quote }) => ({
       code: "possibly_missed",
       message: `Possibly missed: "${inert(quote)}" (turn ${turn}) sounds like a commitment, and no action item cites it.`,
     })),

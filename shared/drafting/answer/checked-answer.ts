@@ -1,5 +1,5 @@
 import type { Notice } from "../../base/errors.ts";
-import type { Grounds } from "../../checks/evidence/grounding.ts";
+import type { Grounding } from "../../checks/evidence/grounding.ts";
 import type { Claim, ShownEvidence } from "../../checks/evidence/types.ts";
 import { checkClaim } from "../../checks/flags/claims.ts";
 import { inert } from "../inert.ts";
@@ -21,7 +21,7 @@ export type Section = { title: string; lines: Line[]; whenEmpty?: string };
 export type ReportAnswer = { question: ReportQuestion; answer: string; lines: Line[] };
 
 /** A model's answer after code has checked it and done its sums: all that a draft is rendered from. */
-export type Sheet = {
+export type CheckedAnswer = {
   /** What approval saves. A brief has none. */
   notes?: Section[];
   report?: ReportAnswer[];
@@ -38,8 +38,8 @@ export const flaggedLine = (text: string, code: string, message: string): Line =
   problems: [{ code, message }],
 });
 
-export function checkedLine(claim: Claim, grounds: Grounds, evidence: "required" | "optional" = "required"): Line {
-  const checked = checkClaim(claim, grounds, { evidence });
+export function checkedLine(claim: Claim, grounding: Grounding, evidence: "required" | "optional" = "required"): Line {
+  const checked = checkClaim(claim, grounding, { evidence });
   const text = inert(claim.text);
   const vanished = !text && checked.problems.length === 0;
   return {
@@ -57,7 +57,7 @@ export const withProblems = (line: Line, ...problems: Notice[]): Line => ({
 export const isFlagged = (line: Line): boolean => line.problems.length > 0;
 
 /** Every line, with the title of its section or its report question. */
-export function linesOf({ notes = [], shown, report = [] }: Sheet): (Line & { section: string })[] {
+export function linesOf({ notes = [], shown, report = [] }: CheckedAnswer): (Line & { section: string })[] {
   const answers = report.map(({ question, lines }) => ({ title: question.question, lines }));
   return [...notes, ...shown, ...answers].flatMap(({ title, lines }) =>
     lines.map((line) => ({ ...line, section: title })),

@@ -1,7 +1,7 @@
 import type { Notice } from "../../base/errors.ts";
 import { fold, foldedWords } from "../../base/text.ts";
 import type { Job } from "../job.ts";
-import { type Line, type Sheet, withProblems } from "./checked-answer.ts";
+import { type CheckedAnswer, type Line, withProblems } from "./checked-answer.ts";
 
 /** Capitalised, these are more often words than somebody's first name. */
 const EVERYDAY_WORDS = new Set(
@@ -12,7 +12,10 @@ const EVERYDAY_WORDS = new Set(
  * Flags each line of the notes and the report that names another student, or rests on words that one spoke.
  * The roster is for this check alone: no model sees it.
  */
-export function flagOtherStudents(sheet: Sheet, { student, otherStudents = [], transcript }: Job): Sheet {
+export function flagOtherStudents(
+  checked: CheckedAnswer,
+  { student, otherStudents = [], transcript }: Job,
+): CheckedAnswer {
   const others = otherStudents.map(foldedWords).filter((words) => words.length > 0);
   const fullNames = others.filter((words) => words.length > 1).map((words) => ` ${words.join(" ")} `);
   const namedInFull = (text: string): boolean => {
@@ -48,5 +51,5 @@ export function flagOtherStudents(sheet: Sheet, { student, otherStudents = [], t
     return { ...part, lines };
   }
 
-  return { ...sheet, notes: sheet.notes?.map(flagged), report: sheet.report?.map(flagged) };
+  return { ...checked, notes: checked.notes?.map(flagged), report: checked.report?.map(flagged) };
 }

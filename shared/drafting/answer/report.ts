@@ -4,7 +4,7 @@ import { checkObjective } from "../../checks/flags/objectives.ts";
 import { checkNotPrivate } from "../../checks/flags/private-echo.ts";
 import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
-import type { Review } from "../workflow.ts";
+import type { CheckInput } from "../workflow.ts";
 import { dueOf, withoutFullStop } from "./action-items.ts";
 import { checkedLine, flaggedLine, type Line, type ReportAnswer, withProblems } from "./checked-answer.ts";
 import type { SessionAnswer } from "./session-schema.ts";
@@ -15,12 +15,12 @@ export const NOT_DISCUSSED = "Not discussed.";
 export function checkReport(
   answer: SessionAnswer,
   milestone: Line | undefined,
-  review: Review,
+  review: CheckInput,
 ): { report: ReportAnswer[]; strays: Line[] } {
   const { questions } = review.prompts;
   const observations = answer.privateObservations.map(({ text }) => text);
   const shareable = (line: Line): Line =>
-    withProblems(line, ...checkNotPrivate(line.text, observations, review.grounds));
+    withProblems(line, ...checkNotPrivate(line.text, observations, review.grounding));
   const report = questions.map((question) => {
     const given = answer.report.filter(({ id }) => id === question.id);
     if (question.kind === "objectives")
@@ -30,7 +30,7 @@ export function checkReport(
       );
     const evidence = question.kind === "message" ? "optional" : "required";
     const lines = given.flatMap(({ sentences }) =>
-      sentences.map((sentence) => shareable(checkedLine(sentence, review.grounds, evidence))),
+      sentences.map((sentence) => shareable(checkedLine(sentence, review.grounding, evidence))),
     );
     const checked = toAnswer(question, question.kind === "progress" && milestone ? [milestone, ...lines] : lines);
     if (given.length > 0) return checked;
@@ -51,10 +51,10 @@ export function checkReport(
 
 function objectiveLine(
   { deliverable, doneWhen, dueWords, evidence }: SessionAnswer["objectives"][number],
-  review: Review,
+  review: CheckInput,
 ): Line {
   const task: Statement = { text: `${withoutFullStop(deliverable)}. Done when: ${doneWhen}`, evidence, isTask: true };
-  const line = checkedLine(task, review.grounds);
+  const line = checkedLine(task, review.grounding);
   const due = dueOf(dueWords, evidence, review);
   return {
     ...withProblems(line, ...checkObjective({ deliverable, doneWhen }), ...due.problems),

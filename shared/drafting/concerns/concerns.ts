@@ -6,7 +6,7 @@ import { listTurns } from "../../base/wording.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
 import { MIN_RUN_CHARS } from "../../transcript/limits.ts";
 import type { Turn } from "../../transcript/types.ts";
-import type { Sheet } from "../answer/checked-answer.ts";
+import type { CheckedAnswer } from "../answer/checked-answer.ts";
 import { claims } from "../answer/session-schema.ts";
 
 const justConcerns = z.object({ concerns: claims });
@@ -29,7 +29,7 @@ export function redraftNotice(turns: readonly Turn[]): Notice {
   };
 }
 
-export const WITHHELD: Sheet = {
+export const WITHHELD: CheckedAnswer = {
   shown: [],
   warnings: [
     {

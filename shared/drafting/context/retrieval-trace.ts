@@ -1,4 +1,4 @@
-import { DeskError, type ErrorCode } from "../../base/errors.ts";
+import { AppError, type ErrorCode } from "../../base/errors.ts";
 import type { EventFields } from "../../trace/events.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 
@@ -23,7 +23,7 @@ export async function traceRetrieval<Found>(
     tracer.span("notion_retrieval", performance.now() - started, { sought, ...describe(found) });
     return found;
   } catch (error) {
-    const outcome = (error instanceof DeskError && OUTCOME_OF_ERROR[error.code]) || "error";
+    const outcome = (error instanceof AppError && OUTCOME_OF_ERROR[error.code]) || "error";
     tracer.span("notion_retrieval", performance.now() - started, { sought, outcome });
     throw error;
   }

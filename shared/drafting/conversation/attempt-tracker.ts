@@ -5,7 +5,7 @@ import { listedOr, STOP_REASONS, type Stage, TRACED_TOOLS } from "../../trace/ev
 import type { Tracer } from "../../trace/tracer.ts";
 
 /** Counts what an attempt spends, and turns the loop's events, which hold content, into trace events, which cannot. */
-export class Meter {
+export class AttemptTracker {
   readonly tracer: Tracer;
   calls = 0;
   usage: Usage = NO_USAGE;

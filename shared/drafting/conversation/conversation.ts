@@ -1,8 +1,8 @@
 import { answerOf, failureOf } from "../../agent/endings.ts";
 import { type Agent, MAX_MODEL_CALLS, runAgent } from "../../agent/loop.ts";
 import { type Message, userText } from "../../agent/model.ts";
-import { DeskError } from "../../base/errors.ts";
-import type { Meter } from "./attempt-tracker.ts";
+import { AppError } from "../../base/errors.ts";
+import type { AttemptTracker } from "./attempt-tracker.ts";
 
 const MAX_FAULTS_LISTED = 40;
 
@@ -11,7 +11,7 @@ export type Reviewed<Result> = { result?: Result; faults: string[] };
 
 export type Conversation<Result> = {
   agent: Agent;
-  meter: Meter;
+  tracker: AttemptTracker;
   opening: Message[];
   repairPrompt: string;
   review(text: string, history: Message[]): Reviewed<Result>;
@@ -21,17 +21,17 @@ export type Conversation<Result> = {
 export async function converse<Result>(
   conversation: Conversation<Result>,
 ): Promise<{ result: Result; repaired: boolean }> {
-  const { agent, meter, opening, repairPrompt, review } = conversation;
+  const { agent, tracker, opening, repairPrompt, review } = conversation;
 
   async function ask(history: Message[]): Promise<Reviewed<Result> & { messages: Message[] }> {
-    const { ending, messages } = await runAgent(agent, history, MAX_MODEL_CALLS - meter.calls);
+    const { ending, messages } = await runAgent(agent, history, MAX_MODEL_CALLS - tracker.calls);
     const text = answerOf(ending);
-    meter.enter("check");
+    tracker.enter("check");
     return { ...review(text, messages), messages };
   }
 
   const first = await ask(opening);
-  const repaired = first.faults.length > 0 && meter.calls < MAX_MODEL_CALLS;
+  const repaired = first.faults.length > 0 && tracker.calls < MAX_MODEL_CALLS;
   let { result } = first;
   if (repaired) {
     const faults = first.faults.slice(0, MAX_FAULTS_LISTED).map((fault) => `- ${fault}`);
@@ -39,7 +39,7 @@ export async function converse<Result>(
       result = (await ask([...first.messages, userText(`${repairPrompt}\n\n${faults.join("\n")}`)])).result ?? result;
     } catch (error) {
       // A whole answer is in hand and paid for. With its flags showing, it serves better than a failure.
-      if (result === undefined || !(error instanceof DeskError)) throw error;
+      if (result === undefined || !(error instanceof AppError)) throw error;
     }
   }
   if (result === undefined) throw failureOf("invalid_answer");

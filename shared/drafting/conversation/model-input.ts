@@ -6,7 +6,7 @@ import type { Context } from "../context/context.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
 
 /** Everything that a model is told about one run. It is written and read back here, so the two cannot drift. */
-export type Briefing = {
+export type ModelInput = {
   workflow: WorkflowName;
   student: string;
   date: string;
@@ -17,7 +17,7 @@ export type Briefing = {
   instructions?: string;
 };
 
-type Header = Pick<Briefing, "workflow" | "student" | "date"> & {
+type Header = Pick<ModelInput, "workflow" | "student" | "date"> & {
   weekday?: string;
   speakers: { label: string; role: Role | "unknown" }[];
   reportQuestions: readonly ReportQuestion[];
@@ -37,8 +37,8 @@ export const requiredCall = (name: ToolName): ToolCall => ({
 });
 
 /** The request, then the required tools' calls and results as if the model had asked for them. */
-export function openingMessages(briefing: Briefing, calls: ToolCall[], results: ToolResult[]): Message[] {
-  const { workflow, student, date, turns, roles, questions, instructions } = briefing;
+export function openingMessages(input: ModelInput, calls: ToolCall[], results: ToolResult[]): Message[] {
+  const { workflow, student, date, turns, roles, questions, instructions } = input;
   const labels = new Set(turns.flatMap(({ speaker }) => speaker ?? []));
   const header: Header = {
     workflow,
@@ -72,7 +72,7 @@ export function contextOf(results: readonly (ToolResult | TextBlock)[]): Context
 }
 
 /** For a model that is code. */
-export function readBriefing(messages: readonly Message[]): Briefing & { context: Context } {
+export function readModelInput(messages: readonly Message[]): ModelInput & { context: Context } {
   const blocks = messages.flatMap((message) => (message.role === "user" ? message.content : []));
   function body(tag: string): string | undefined {
     const found = blocks.find((block) => block.type === "text" && block.text.startsWith(`<${tag}>\n`));

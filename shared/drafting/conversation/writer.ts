@@ -2,11 +2,11 @@ import { parseAnswer, toJsonSchema } from "../../agent/json-schema.ts";
 import type { Agent } from "../../agent/loop.ts";
 import type { Message, Model } from "../../agent/model.ts";
 import { runTools } from "../../agent/tools.ts";
-import { DeskError } from "../../base/errors.ts";
-import { createGrounds } from "../../checks/evidence/grounding.ts";
+import { AppError } from "../../base/errors.ts";
+import { createGrounding } from "../../checks/evidence/grounding.ts";
 import type { StudentSource } from "../../students/source.ts";
 import type { Roles, Turn } from "../../transcript/types.ts";
-import { checkedLine, isFlagged, type Line, linesOf, type Sheet } from "../answer/checked-answer.ts";
+import { type CheckedAnswer, checkedLine, isFlagged, type Line, linesOf } from "../answer/checked-answer.ts";
 import { flagOtherStudents } from "../answer/other-students.ts";
 import { concernsIn } from "../concerns/concerns.ts";
 import { cutPassages } from "../concerns/passages.ts";
@@ -15,7 +15,7 @@ import { studentTools } from "../context/tools.ts";
 import type { Job } from "../job.ts";
 import type { Prompts } from "../prompts/prompts.ts";
 import { systemPromptOf } from "../workflow.ts";
-import type { Meter } from "./attempt-tracker.ts";
+import type { AttemptTracker } from "./attempt-tracker.ts";
 import { converse, type Reviewed } from "./conversation.ts";
 import { contextOf, openingMessages, requiredCall } from "./model-input.ts";
 
@@ -24,15 +24,15 @@ export type Drafting = {
   /** Not called for a session that was not held. */
   model: () => Promise<Model>;
   prompts: Prompts;
-  /** Holds the calls and tokens spent, also after a failure. `new Meter(NO_TRACER)` traces nothing. */
-  meter: Meter;
+  /** Holds the calls and tokens spent, also after a failure. `new AttemptTracker(NO_TRACER)` traces nothing. */
+  tracker: AttemptTracker;
   signal: AbortSignal;
-  /** Another attempt would follow a passing fault. */
+  /** Another attempt would follow a transient error. */
   mayRetry?: boolean;
 };
 
-/** One conversation's outcome: a sheet, or else concerns, and the transcript without them if they could be found. */
-export type Pass = { answer: unknown; sheet: Sheet } | { concerns: Line[]; rest?: Turn[] };
+/** One conversation's outcome: a checked, or else concerns, and the transcript without them if they could be found. */
+export type Pass = { answer: unknown; checked: CheckedAnswer } | { concerns: Line[]; rest?: Turn[] };
 
 export type Writer = {
   modelId: string;
@@ -43,22 +43,19 @@ export type Writer = {
 };
 
 /** Runs the workflow's required tools, once, so that no conversation can start without its context. */
-export async function briefWriter(job: Job, roles: Roles, drafting: Drafting): Promise<Writer> {
-  const { source, prompts, meter, signal } = drafting;
+export async function createWriter(job: Job, roles: Roles, drafting: Drafting): Promise<Writer> {
+  const { source, prompts, tracker, signal } = drafting;
   const { workflow } = job;
-  meter.enter("setup");
+  tracker.enter("setup");
   const model = await drafting.model();
 
-  meter.enter("tools");
-  const tools = studentTools(job, { source, guides: prompts.guides, tracer: meter.tracer });
+  tracker.enter("tools");
+  const tools = studentTools(job, { source, guides: prompts.guides, tracer: tracker.tracer });
   const calls = workflow.requiredTools.map(requiredCall);
-  const results = await runTools(tools, calls, (outcome) => meter.toolRan(outcome, "code"));
+  const results = await runTools(tools, calls, (outcome) => tracker.toolRan(outcome, "code"));
   if (results.some((result) => result.is_error)) {
     signal.throwIfAborted();
-    throw new DeskError(
-      "internal",
-      "The student's context could not be read, so no draft was made. Run mentor doctor.",
-    );
+    throw new AppError("internal", "The student's context could not be read, so no draft was made. Run mentor doctor.");
   }
   const context = contextOf(results);
 
@@ -69,9 +66,9 @@ export async function briefWriter(job: Job, roles: Roles, drafting: Drafting): P
     tools,
     answerSchema: toJsonSchema(workflow.answer),
     signal,
-    onEvent: meter.onAgentEvent,
+    onEvent: tracker.onAgentEvent,
   };
-  const briefing = {
+  const input = {
     workflow: workflow.name,
     student: job.student.name,
     date: job.when.date,
@@ -86,7 +83,7 @@ export async function briefWriter(job: Job, roles: Roles, drafting: Drafting): P
 
     function review(text: string, history: Message[]): Reviewed<Pass> {
       const retrieved = [job.student.name, ...retrievedTexts(history)];
-      const grounds = createGrounds({
+      const grounding = createGrounding({
         turns,
         roles,
         context: retrieved,
@@ -95,7 +92,7 @@ export async function briefWriter(job: Job, roles: Roles, drafting: Drafting): P
       });
       const reported = workflow.hasReport ? concernsIn(text) : [];
       if (reported.length > 0) {
-        const concerns = reported.map((concern) => checkedLine(concern, grounds));
+        const concerns = reported.map((concern) => checkedLine(concern, grounding));
         const cut = cutPassages(
           turns,
           reported.flatMap(({ evidence }) => evidence),
@@ -115,14 +112,14 @@ export async function briefWriter(job: Job, roles: Roles, drafting: Drafting): P
       const parsed = parseAnswer(workflow.answer, text);
       if ("fault" in parsed) return { faults: [`The answer does not fit the schema. ${parsed.fault}`] };
       const { answer } = parsed;
-      const sheet = flagOtherStudents(workflow.check(answer, { job, context, grounds, roles, prompts }), job);
-      return { result: { answer, sheet }, faults: faultsOf(linesOf(sheet)) };
+      const checked = flagOtherStudents(workflow.check(answer, { job, context, grounding, roles, prompts }), job);
+      return { result: { answer, checked }, faults: faultsOf(linesOf(checked)) };
     }
 
-    const opening = openingMessages({ ...briefing, turns }, calls, results);
+    const opening = openingMessages({ ...input, turns }, calls, results);
     const { result, repaired } = await converse({
       agent,
-      meter,
+      tracker,
       opening,
       repairPrompt: prompts.text("repair"),
       review,

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { parseJsonFile, readTextFile } from "../../base/data-file.ts";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import { shippedPath } from "../../base/package-root.ts";
 import { fold, sha256 } from "../../base/text.ts";
 import { type Guide, parseGuide } from "./guide.ts";
@@ -44,7 +44,7 @@ export type Prompts = {
 /** The shipped prompts, with those of `overrides` replacing or adding to them file by file. */
 export function loadPrompts(overrides?: string): Prompts {
   if (overrides && !(existsSync(overrides) && statSync(overrides).isDirectory())) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_setting",
       `MENTOR_PROMPTS is ${overrides}, which is not a folder. Correct it or unset it.`,
     );
@@ -55,7 +55,7 @@ export function loadPrompts(overrides?: string): Prompts {
   function file(name: string): { path: string; text: string } {
     const found = files.get(name);
     if (!found?.text.trim()) {
-      throw new DeskError("invalid_data_file", `${found?.path ?? `prompts/${name}`} is missing or empty. Restore it.`);
+      throw new AppError("invalid_data_file", `${found?.path ?? `prompts/${name}`} is missing or empty. Restore it.`);
     }
     return found;
   }

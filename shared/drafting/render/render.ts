@@ -7,12 +7,12 @@ import type { ShownEvidence } from "../../checks/evidence/types.ts";
 import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
 import { carriedText } from "../../students/open-items.ts";
 import {
+  type CheckedAnswer,
   isFlagged,
   type Line,
   linesOf,
   type ReportAnswer,
   type Section,
-  type Sheet,
 } from "../answer/checked-answer.ts";
 import { inert } from "../inert.ts";
 import type { Job } from "../job.ts";
@@ -27,18 +27,18 @@ export const isWholeDraft = (text: string): boolean => text.includes(CONCERNS_TI
 export type Page = {
   title: string;
   job: Job;
-  sheet: Sheet;
+  checked: CheckedAnswer;
   concerns: Line[];
   /** Sentences under the title. */
   about: string[];
   warnings: Notice[];
 };
 
-/** The three audiences' texts from one sheet: the draft is shown, the notes are saved, the report is shared. */
+/** The three audiences' texts from one checked: the draft is shown, the notes are saved, the report is shared. */
 export function renderDraft(page: Page): Draft {
-  const { sheet, job } = page;
+  const { checked, job } = page;
   const { date } = job.when;
-  const claims = linesOf(sheet)
+  const claims = linesOf(checked)
     .filter((line) => line.evidence.length > 0 || isFlagged(line))
     .map(toClaim);
   const checks = {
@@ -46,7 +46,7 @@ export function renderDraft(page: Page): Draft {
     quoteFound: claims.filter(({ evidence }) => evidence.length > 0 && evidence.every(({ found }) => found)).length,
     flagged: claims.filter(({ flagged }) => flagged).length,
   };
-  const warnings = [...page.warnings, ...sheet.warnings];
+  const warnings = [...page.warnings, ...checked.warnings];
   const attendance: NoteBlock = { kind: "paragraph", text: `Attendance: ${job.attendance ?? "held"}` };
   const tally = `${plural(checks.claims, "claim")}, quote found for ${checks.quoteFound}, ${checks.flagged} flagged.`;
 
@@ -59,16 +59,18 @@ export function renderDraft(page: Page): Draft {
       "Worth knowing",
       warnings.map(({ message }) => message),
     ),
-    ...(sheet.notes ? ["## Notes (saved when you approve)", ...(sheet.notes.length > 0 ? [] : [attendance.text])] : []),
-    ...(sheet.notes ?? []).flatMap((section) => showSection(section, 3, date)),
-    ...sheet.shown.flatMap((section) => showSection(section, 2, date)),
-    ...(sheet.report ? [`## ${REPORT_TITLE}`, ...sheet.report.flatMap(showAnswer)] : []),
+    ...(checked.notes
+      ? ["## Notes (saved when you approve)", ...(checked.notes.length > 0 ? [] : [attendance.text])]
+      : []),
+    ...(checked.notes ?? []).flatMap((section) => showSection(section, 3, date)),
+    ...checked.shown.flatMap((section) => showSection(section, 2, date)),
+    ...(checked.report ? [`## ${REPORT_TITLE}`, ...checked.report.flatMap(showAnswer)] : []),
   ];
 
   return {
     draft: draft.filter(Boolean).join("\n\n"),
-    notes: sheet.notes && toMarkdown([attendance, ...sheet.notes.flatMap(savedBlocks)]),
-    report: sheet.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
+    notes: checked.notes && toMarkdown([attendance, ...checked.notes.flatMap(savedBlocks)]),
+    report: checked.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
       id,
       question,
       answer,

@@ -1,12 +1,12 @@
-import { DeskError, isPassingFault, toDeskError } from "../../base/errors.ts";
+import { AppError, isTransient, toAppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { plural, withoutControls } from "../../base/text.ts";
 import { isWholeDraft } from "../../drafting/render/render.ts";
-import { isLive, LEASE_MARGIN_MS, leaseFor, leaseWhileWriteShows, type Shift } from "../lease.ts";
+import { type Deadline, isLive, LEASE_MARGIN_MS, leaseFor, leaseWhileWriteShows } from "../lease.ts";
 import { awaitsApproval, leftUnsaved, type RunRecord } from "../record.ts";
-import { changeRun, forgetInput, getRun, insistOn } from "../run-store.ts";
+import { changeRun, forgetInput, getRun, retryWrite } from "../run-store.ts";
 import { openTracedSource, tracerFor } from "../run-trace.ts";
-import type { Desk } from "../services.ts";
+import type { Services } from "../services.ts";
 import { assertSameProfile } from "../work/attempt.ts";
 import { editedShare } from "./edited-share.ts";
 import { prepareSave } from "./save.ts";
@@ -14,7 +14,7 @@ import { awaitTurn } from "./save-lock.ts";
 
 const MAX_NOTES_BYTES = 100_000;
 
-export type Verdict = {
+export type ApproveOptions = {
   /** The mentor's edit, in place of the draft's notes. */
   notes?: string;
   allow?: Guard[];
@@ -26,36 +26,41 @@ export type Verdict = {
  * Saves a run's notes to the student's record. It can be repeated, and run many times at once:
  * one caller holds the lease and writes, the rest wait for it, and a save that was cut off is finished.
  */
-export async function approveRun(desk: Desk, id: string, verdict: Verdict, shift: Shift): Promise<RunRecord> {
-  const edited = verdict.notes === undefined ? undefined : readEdit(verdict.notes);
+export async function approveRun(
+  services: Services,
+  id: string,
+  options: ApproveOptions,
+  deadline: Deadline,
+): Promise<RunRecord> {
+  const edited = options.notes === undefined ? undefined : readEdit(options.notes);
   for (;;) {
-    const run = await getRun(desk, id);
-    const allow = [...run.allow, ...(verdict.allow ?? [])];
+    const run = await getRun(services, id);
+    const allow = [...run.allow, ...(options.allow ?? [])];
     // Refuses here what would be refused under the lease.
     notesToSave(run, edited);
     if (run.approvedAt) return run;
-    assertSameProfile(desk, run);
-    if (verdict.unread && !allow.includes("needs_review")) assertClean(run);
+    assertSameProfile(services, run);
+    if (options.unread && !allow.includes("needs_review")) assertClean(run);
 
-    const leased = await changeRun(desk, id, ({ approval = { tries: 0 }, ...current }) =>
-      current.approvedAt || isLive(approval.lease, desk)
+    const leased = await changeRun(services, id, ({ approval = { tries: 0 }, ...current }) =>
+      current.approvedAt || isLive(approval.lease, services)
         ? undefined
-        : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(desk, shift) } },
+        : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(services, deadline) } },
     );
-    if (leased) return save(desk, leased, { notes: edited, allow }, shift);
-    await awaitTurn(desk, shift);
+    if (leased) return save(services, leased, { notes: edited, allow }, deadline);
+    await awaitTurn(services, deadline);
   }
 }
 
 /** For a request with `approve`. A refusal is left on the run as a warning. False asks for another try. */
-export async function approveUnread(desk: Desk, run: RunRecord, shift: Shift): Promise<boolean> {
-  const mayRetry = desk.clock.now() < run.retryUntil;
+export async function approveUnread(services: Services, run: RunRecord, deadline: Deadline): Promise<boolean> {
+  const mayRetry = services.clock.now() < run.retryUntil;
   try {
-    await approveRun(desk, run.id, { unread: true }, shift);
+    await approveRun(services, run.id, { unread: true }, deadline);
   } catch (error) {
-    const { code, message } = toDeskError(error);
-    if (mayRetry && isPassingFault(code)) return false;
-    await changeRun(desk, run.id, (current) =>
+    const { code, message } = toAppError(error);
+    if (mayRetry && isTransient(code)) return false;
+    await changeRun(services, run.id, (current) =>
       awaitsApproval(current) ? leftUnsaved(current, { code, message }) : undefined,
     );
   }
@@ -63,24 +68,24 @@ export async function approveUnread(desk: Desk, run: RunRecord, shift: Shift): P
 }
 
 async function save(
-  desk: Desk,
+  services: Services,
   run: RunRecord,
-  { notes: edited, allow = [] }: Verdict,
-  shift: Shift,
+  { notes: edited, allow = [] }: ApproveOptions,
+  deadline: Deadline,
 ): Promise<RunRecord> {
-  const tracer = tracerFor(desk, run);
+  const tracer = tracerFor(services, run);
   const tries = run.approval?.tries ?? 0;
   const changeOwn = (change: (current: RunRecord) => RunRecord): Promise<RunRecord | undefined> =>
-    insistOn(desk, () =>
-      changeRun(desk, run.id, (current) => (current.approval?.tries === tries ? change(current) : undefined)),
+    retryWrite(services, () =>
+      changeRun(services, run.id, (current) => (current.approval?.tries === tries ? change(current) : undefined)),
     );
 
   async function advance(change: (current: RunRecord) => RunRecord): Promise<RunRecord> {
     const changed = await changeOwn(change);
     if (changed) return changed;
     // Throws if the run was deleted.
-    await getRun(desk, run.id);
-    throw new DeskError(
+    await getRun(services, run.id);
+    throw new AppError(
       "approval_in_progress",
       "Another request has taken over saving these notes. Try again in a minute.",
     );
@@ -89,14 +94,14 @@ async function save(
   let mayHaveWritten = false;
   try {
     const notes = notesToSave(run, edited);
-    const source = await openTracedSource(desk, tracer, shift.signal, shift.leaseUntil - LEASE_MARGIN_MS);
-    const write = await prepareSave({ desk, source, run, allow, shift }, notes);
+    const source = await openTracedSource(services, tracer, deadline.signal, deadline.leaseUntil - LEASE_MARGIN_MS);
+    const write = await prepareSave({ services, source, run, allow, deadline }, notes);
     await advance((current) => ({ ...current, approval: { ...current.approval, tries, notes } }));
     mayHaveWritten = true;
     const { student, warnings } = await write();
     // Before the run is marked, since nobody comes back to an approved run.
-    await insistOn(desk, () => forgetInput(desk, run.id));
-    const approvedAt = desk.clock.now();
+    await retryWrite(services, () => forgetInput(services, run.id));
+    const approvedAt = services.clock.now();
     const approved = await advance((current) => ({
       ...current,
       student,
@@ -107,10 +112,10 @@ async function save(
     tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", notes) });
     return approved;
   } catch (error) {
-    const lease = mayHaveWritten ? leaseWhileWriteShows(desk.clock.now()) : undefined;
+    const lease = mayHaveWritten ? leaseWhileWriteShows(services.clock.now()) : undefined;
     // If the lease cannot be given back, it runs out.
     await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});
-    throw shift.signal.aborted ? toDeskError(shift.signal.reason) : error;
+    throw deadline.signal.aborted ? toAppError(deadline.signal.reason) : error;
   } finally {
     await tracer.flush();
   }
@@ -119,11 +124,11 @@ async function save(
 function readEdit(notes: string): string {
   const text = withoutControls(notes.replace(/\r\n?/g, "\n")).trim();
   if (!/[\p{L}\p{N}]/u.test(text))
-    throw new DeskError("invalid_request", "The notes are empty. Write some, or leave them out to save the draft's.");
+    throw new AppError("invalid_request", "The notes are empty. Write some, or leave them out to save the draft's.");
   if (Buffer.byteLength(text) > MAX_NOTES_BYTES)
-    throw new DeskError("too_large", "The notes are over 100 KB. Shorten them.");
+    throw new AppError("too_large", "The notes are over 100 KB. Shorten them.");
   if (isWholeDraft(text)) {
-    throw new DeskError(
+    throw new AppError(
       "invalid_request",
       "This is the whole draft, whose concerns and report must not be saved. Edit the notes alone: get them with --format notes.",
     );
@@ -132,7 +137,7 @@ function readEdit(notes: string): string {
 }
 
 function notesToSave(run: RunRecord, edited: string | undefined): string {
-  const refuse = (message: string): DeskError => new DeskError("nothing_to_approve", message);
+  const refuse = (message: string): AppError => new AppError("nothing_to_approve", message);
   if (run.workflow === "pre-session")
     throw refuse("A brief has no notes to save. Only post-session and new-student runs are approved.");
   if (run.status === "failed") throw refuse("This run failed, so it has no notes. Start it again.");
@@ -143,7 +148,7 @@ function notesToSave(run: RunRecord, edited: string | undefined): string {
     const next = run.approvedAt
       ? "Make further changes in the student's record."
       : "Approve it without new notes to finish saving.";
-    throw new DeskError("already_approved", `This run was already approved with other notes. ${next}`);
+    throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
   }
   const notes = frozen ?? edited ?? run.output?.notes;
   if (notes === undefined) throw refuse("This run's notes were withheld. Approve it with notes of your own.");
@@ -157,7 +162,7 @@ function assertClean({ id, output }: RunRecord): void {
   const found = [flags > 0 && plural(flags, "flag"), concerns > 0 && plural(concerns, "concern")]
     .filter(Boolean)
     .join(" and ");
-  throw new DeskError(
+  throw new AppError(
     "needs_review",
     `The draft has ${found}, so it was not saved unread. Read it and approve ${id}, or allow needs_review.`,
   );

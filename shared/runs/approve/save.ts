@@ -1,5 +1,5 @@
 import { formatWhen, isSameSession, type When, whenAt } from "../../base/dates.ts";
-import { DeskError, type Notice } from "../../base/errors.ts";
+import { AppError, type Notice } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { fold, sha256 } from "../../base/text.ts";
 import { attendanceIn } from "../../students/latest-notes.ts";
@@ -7,12 +7,12 @@ import { namesakes, toCandidate } from "../../students/match.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
 import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
 import { partProfile } from "../../workflows/new-student.ts";
-import type { Shift } from "../lease.ts";
+import type { Deadline } from "../lease.ts";
 import type { RunRecord } from "../record.ts";
-import type { Desk } from "../services.ts";
+import type { Services } from "../services.ts";
 import { claim } from "./save-lock.ts";
 
-type Saving = { desk: Desk; source: StudentSource; run: RunRecord; allow: Guard[]; shift: Shift };
+type Saving = { services: Services; source: StudentSource; run: RunRecord; allow: Guard[]; deadline: Deadline };
 type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
 
 /** Claims the session or the name, then checks the guards on what stands there, and only then hands over the write. */
@@ -23,16 +23,16 @@ export function prepareSave(saving: Saving, notes: string): Promise<Write> {
 }
 
 async function prepareSession(saving: Saving, student: RosterEntry, blocks: NoteBlock[]): Promise<Write> {
-  const { desk, source, run, allow, shift } = saving;
+  const { services, source, run, allow, deadline } = saving;
   const isSame = (when: When): boolean => isSameSession(when, run.when);
-  const approved = await claim(desk, run, `${student.id}.${run.when.date}`, shift);
+  const approved = await claim(services, run, `${student.id}.${run.when.date}`, deadline);
   const { sessions } = await source.sessions(student.recordId);
   const same = await Promise.all(sessions.filter(({ when }) => isSame(when)).map((session) => source.notes(session)));
   const savedBy = same.flatMap((notes) => notes.savedBy);
   const mayShare = allow.includes("already_saved") || savedBy.includes(run.id);
 
   if (!mayShare && (savedBy.length > 0 || approved.some(isSame))) {
-    throw new DeskError(
+    throw new AppError(
       "already_saved",
       `Another run's notes are saved for ${student.name} on ${formatWhen(sessions.find(({ when }) => isSame(when))?.when ?? run.when)}. Allow already_saved to add these below them.`,
     );
@@ -44,9 +44,9 @@ async function prepareSession(saving: Saving, student: RosterEntry, blocks: Note
 }
 
 /** Open items pass from one session's notes to the next's draft, so notes approved out of turn break the chain. */
-function orderWarnings({ desk, run }: Saving, sessions: Session[]): Notice[] {
+function orderWarnings({ services, run }: Saving, sessions: Session[]): Notice[] {
   if (run.attendance !== "held") return [];
-  const today = whenAt(desk.clock.now(), desk.timeZone).date;
+  const today = whenAt(services.clock.now(), services.timeZone).date;
   const later = sessions.find(({ when }) => when.date > run.when.date && when.date <= today);
   const unseen = sessions.find(({ when, createdAt }) => when.date < run.when.date && createdAt > run.createdAt);
   const message = later
@@ -57,14 +57,14 @@ function orderWarnings({ desk, run }: Saving, sessions: Session[]): Notice[] {
 }
 
 async function prepareStudent(saving: Saving, blocks: NoteBlock[]): Promise<Write> {
-  const { desk, source, run, allow, shift } = saving;
+  const { services, source, run, allow, deadline } = saving;
   const { name } = run.student;
-  const approved = await claim(desk, run, `name.${sha256(fold(name))}`, shift);
+  const approved = await claim(services, run, `name.${sha256(fold(name))}`, deadline);
   const mayShare = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
   const taken = mayShare ? [] : namesakes(await source.roster(), name);
 
   if (taken.length > 0 || (!mayShare && approved.length > 0)) {
-    throw new DeskError(
+    throw new AppError(
       "student_exists",
       `${name} was added since this draft was made. Allow student_exists if this is someone else.`,
       {

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../base/clock.ts";
 import { whenAt } from "../../base/dates.ts";
-import { DeskError, toDeskError } from "../../base/errors.ts";
+import { AppError, toAppError } from "../../base/errors.ts";
 import { randomRunId } from "../../base/ids.ts";
 import type { Trigger, WorkflowName } from "../../base/names.ts";
 import { sha256 } from "../../base/text.ts";
@@ -9,25 +9,25 @@ import type { RedoRequest, RunRequest } from "../../drafting/request.ts";
 import { readVersioned } from "../../storage/records.ts";
 import { readForRun } from "../../transcript/read.ts";
 import type { Transcript } from "../../transcript/types.ts";
-import { isUnfinished, RETRY_WINDOW_MS, type RunOrder, type RunRecord } from "../record.ts";
+import { isUnfinished, RETRY_WINDOW_MS, type RunParams, type RunRecord } from "../record.ts";
 import { createRun, findRun, getRun, readInput } from "../run-store.ts";
-import type { Desk, RunQueue } from "../services.ts";
+import type { RunQueue, Services } from "../services.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
 
 /** A request that has been read and found fit to run. */
-export type Submission = { order: RunOrder; transcript?: Transcript; rerun?: boolean };
+export type Submission = { order: RunParams; transcript?: Transcript; rerun?: boolean };
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
-export function readSubmission(desk: Desk, workflow: WorkflowName, request: RunRequest): Submission {
+export function readSubmission(services: Services, workflow: WorkflowName, request: RunRequest): Submission {
   const { student, date, attendance, instructions, learningPath, allow = [], approve, rerun } = request;
-  const now = desk.clock.now();
-  const today = whenAt(now, desk.timeZone);
+  const now = services.clock.now();
+  const today = whenAt(now, services.timeZone);
   const wasHeld = workflow !== "pre-session" && (attendance ?? "held") === "held";
-  const order: RunOrder = {
+  const order: RunParams = {
     workflow,
     student: { name: student },
-    when: date ? readWhen(date, { now, timeZone: desk.timeZone, preferPast: wasHeld }) : { date: today.date },
+    when: date ? readWhen(date, { now, timeZone: services.timeZone, preferPast: wasHeld }) : { date: today.date },
     askedAt: workflow === "pre-session" && !date ? today.time : undefined,
     attendance: workflow === "post-session" ? (attendance ?? "held") : undefined,
     instructions: instructions || undefined,
@@ -39,21 +39,21 @@ export function readSubmission(desk: Desk, workflow: WorkflowName, request: RunR
 
   if (request.transcript === undefined) {
     const otherwise = workflow === "post-session" ? ", or set the attendance to cancelled or no-show" : "";
-    throw new DeskError("invalid_request", `A transcript is required. Give one, or your own rough notes${otherwise}.`);
+    throw new AppError("invalid_request", `A transcript is required. Give one, or your own rough notes${otherwise}.`);
   }
   return { order, transcript: readForRun(request.transcript), rerun };
 }
 
-export function newRun(desk: Desk, id: string, { order, transcript }: Submission, trigger: Trigger): RunRecord {
-  const createdAt = desk.clock.now();
+export function newRun(services: Services, id: string, { order, transcript }: Submission, trigger: Trigger): RunRecord {
+  const createdAt = services.clock.now();
   return {
     v: 1,
     id,
     ...order,
     status: "queued",
     trigger,
-    profile: desk.profile,
-    model: desk.modelId,
+    profile: services.profile,
+    model: services.modelId,
     fingerprint: transcript?.fingerprint,
     transcriptChars: transcript?.chars ?? 0,
     createdAt,
@@ -63,32 +63,37 @@ export function newRun(desk: Desk, id: string, { order, transcript }: Submission
 }
 
 /** A run that the caller will work itself, as a command does. It is never joined. */
-export async function storeRun(desk: Desk, submission: Submission): Promise<RunRecord> {
-  const run = newRun(desk, randomRunId(), submission, "cli");
+export async function storeRun(services: Services, submission: Submission): Promise<RunRecord> {
+  const run = newRun(services, randomRunId(), submission, "cli");
   try {
-    await createRun(desk, run, submission.transcript);
+    await createRun(services, run, submission.transcript);
   } catch (error) {
     // No list would show a transcript whose run found no room, so nobody could delete it.
-    if (toDeskError(error).code === "storage_full") await desk.records.delete("inputs", run.id);
+    if (toAppError(error).code === "storage_full") await services.records.delete("inputs", run.id);
     throw error;
   }
   return run;
 }
 
 /** Stores and queues a run, or joins an identical one. If queueing fails, sending the request again mends it. */
-export async function submitRun(desk: Desk, queue: RunQueue, submission: Submission): Promise<RunRecord> {
-  const run = await joinOrCreate(desk, queue, submission);
+export async function submitRun(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
+  const run = await joinOrCreate(services, queue, submission);
   if (run.status === "queued") await queue.send(run.workflow, run.id);
   return run;
 }
 
 /** A new run from an earlier one's stored input. */
-export async function redoRun(desk: Desk, queue: RunQueue, id: string, changes: RedoRequest): Promise<RunRecord> {
-  const earlier = await getRun(desk, id);
+export async function redoRun(
+  services: Services,
+  queue: RunQueue,
+  id: string,
+  changes: RedoRequest,
+): Promise<RunRecord> {
+  const earlier = await getRun(services, id);
   const { workflow, when, askedAt, attendance, learningPath } = earlier;
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
-  const order: RunOrder = {
+  const order: RunParams = {
     workflow,
     student: changes.student ? { name: changes.student } : earlier.student,
     when,
@@ -98,28 +103,28 @@ export async function redoRun(desk: Desk, queue: RunQueue, id: string, changes: 
     learningPath,
     allow: [...new Set(allow)].sort(),
   };
-  return submitRun(desk, queue, { order, transcript: await readInput(desk, earlier), rerun: true });
+  return submitRun(services, queue, { order, transcript: await readInput(services, earlier), rerun: true });
 }
 
 /**
  * Identical requests meet at one record, which names their run. It is written before the run is,
  * and whoever finds the run missing creates it, so neither a race nor a crash makes two runs or none.
  */
-async function joinOrCreate(desk: Desk, queue: RunQueue, submission: Submission): Promise<RunRecord> {
-  const { records, clock } = desk;
+async function joinOrCreate(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
+  const { records, clock } = services;
   const { order, transcript } = submission;
   const sameness = { ...order, askedAt: order.askedAt !== undefined };
   const key = sha256(
-    JSON.stringify([sameness, transcript?.fingerprint, desk.profile, desk.modelId, desk.prompts.hash]),
+    JSON.stringify([sameness, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
   );
   const create = (id: string): Promise<RunRecord | undefined> =>
-    createRun(desk, newRun(desk, id, submission, "http"), transcript);
+    createRun(services, newRun(services, id, submission, "http"), transcript);
 
   for (;;) {
     const meeting = await records.get("requests", key);
     if (meeting) {
       const named = readVersioned<{ runId: string }>(meeting.value).runId;
-      const found = await findRun(desk, named);
+      const found = await findRun(services, named);
       const earlier = submission.rerun ? undefined : (found ?? (await create(named)));
       if (earlier && isJoinable(earlier, clock.now())) return earlier;
       // A rerun takes this run's place, and so is the last request that can mend a message that was never sent.

@@ -1,4 +1,4 @@
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import type { Drafting } from "../../drafting/conversation/writer.ts";
 import { draftRun } from "../../drafting/draft.ts";
@@ -8,13 +8,13 @@ import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
 import { openTracedSource } from "../run-trace.ts";
-import type { Desk } from "../services.ts";
+import type { Services } from "../services.ts";
 import { guardNewName, guardSpeakers, resolveStudent } from "./resolve-student.ts";
 
 /** A record id means nothing to another profile's source. */
-export function assertSameProfile(desk: Desk, run: RunRecord): void {
-  if (run.profile === desk.profile) return;
-  throw new DeskError(
+export function assertSameProfile(services: Services, run: RunRecord): void {
+  if (run.profile === services.profile) return;
+  throw new AppError(
     "invalid_setting",
     `This run was made with the ${run.profile} profile. Set MENTOR_PROFILE or --profile to ${run.profile}.`,
   );
@@ -22,30 +22,33 @@ export function assertSameProfile(desk: Desk, run: RunRecord): void {
 
 /** Every write by a worker goes through this: it needs the worker's own attempt, and an undeleted run. */
 export const changeOwnRun = (
-  desk: Desk,
+  services: Services,
   own: RunRecord,
   change: (run: RunRecord) => RunRecord,
 ): Promise<RunRecord | undefined> =>
-  changeRun(desk, own.id, (run) => (run.attempt === own.attempt ? change(run) : undefined));
+  changeRun(services, own.id, (run) => (run.attempt === own.attempt ? change(run) : undefined));
 
 /** Resolves the student and drafts. Returns nothing if the run stopped being this attempt's before the model was asked. */
 export async function attemptRun(
-  desk: Desk,
+  services: Services,
   run: RunRecord,
-  { meter, signal, mayRetry }: Pick<Drafting, "meter" | "signal" | "mayRetry">,
+  { tracker, signal, mayRetry }: Pick<Drafting, "tracker" | "signal" | "mayRetry">,
 ): Promise<Draft | undefined> {
-  const { tracer } = meter;
-  assertSameProfile(desk, run);
-  const [transcript, source] = await Promise.all([readInput(desk, run), openTracedSource(desk, tracer, signal)]);
+  const { tracer } = tracker;
+  assertSameProfile(services, run);
+  const [transcript, source] = await Promise.all([
+    readInput(services, run),
+    openTracedSource(services, tracer, signal),
+  ]);
 
-  meter.enter("resolve");
+  tracker.enter("resolve");
   let { student } = run;
   if (run.workflow === "new-student") {
     await guardNewName(student.name, run.allow, { source, tracer });
   } else if (!student.recordId) {
     student = await resolveStudent(student.name, { source, tracer });
     tracer.identify(student.id);
-    if (!(await changeOwnRun(desk, run, (current) => ({ ...current, student })))) return undefined;
+    if (!(await changeOwnRun(services, run, (current) => ({ ...current, student })))) return undefined;
   }
   const roster = transcript ? await source.roster() : [];
   if (transcript && !run.allow.includes("transcript_mismatch")) guardSpeakers(student.name, transcript, roster);
@@ -63,5 +66,5 @@ export async function attemptRun(
     learningPath,
     transcript,
   };
-  return draftRun(job, { source, model: desk.model, prompts: desk.prompts, meter, signal, mayRetry });
+  return draftRun(job, { source, model: services.model, prompts: services.prompts, tracker, signal, mayRetry });
 }

@@ -1,4 +1,4 @@
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
 import { findStudent, namesakes, toCandidate } from "../../students/match.ts";
@@ -20,7 +20,7 @@ export async function guardNewName(name: string, allow: readonly Guard[], { sour
     outcome: found[0] ? "found" : "not_found",
   }));
   if (taken[0] && !allow.includes("student_exists")) {
-    throw new DeskError(
+    throw new AppError(
       "student_exists",
       `${taken[0].name} is already a student. Use post-session for them, or allow student_exists if this is someone else.`,
       { candidates: taken.map(toCandidate) },
@@ -36,7 +36,7 @@ export function guardSpeakers(name: string, transcript: Transcript, roster: read
     otherStudents: others.map((other) => other.name),
   });
   if (otherStudent === undefined) return;
-  throw new DeskError(
+  throw new AppError(
     "transcript_mismatch",
     `The transcript's speakers include ${otherStudent} and not ${name}. Check the file and the student, or allow transcript_mismatch.`,
     { candidates: namesakes(others, otherStudent).map(toCandidate) },

@@ -1,4 +1,4 @@
-import type { DeskError } from "../../base/errors.ts";
+import type { AppError } from "../../base/errors.ts";
 import { chooseSpeakers, doubtWarning, hasTopicWord, type Labelled, likenessOf, splitLabel } from "../labels.ts";
 import type { Line } from "../lines.ts";
 import { tooLarge } from "../reading.ts";
@@ -24,7 +24,7 @@ const BULLET = /^(?:[-*•>]|>>|\d{1,3}\.)\s+/;
 
 /** Judging a label is the costly step, so their number is bounded, far beyond any conversation's. */
 const MAX_LABELS = 60_000;
-const tooManyLabels = (): DeskError => tooLarge("The file has over 60,000 speaker labels");
+const tooManyLabels = (): AppError => tooLarge("The file has over 60,000 speaker labels");
 
 /** A time that opens a line, and the rest of the line. */
 export function splitTime(text: string): { start: number; rest: string; bracketed: boolean } | undefined {

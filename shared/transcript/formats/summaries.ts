@@ -1,4 +1,4 @@
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import type { Line } from "../lines.ts";
 import { countPlainWords, GRANOLA_NOTES, isField, isFooter, isSummaryHeading, sortLooseLines } from "./boilerplate.ts";
 import { bareTime } from "./headed-layouts.ts";
@@ -9,8 +9,8 @@ import type { Layout } from "./layout.ts";
 /** The owners of a summary's action items can pass for a few turns. */
 const MAX_OWNERS = 5;
 
-const noSpeech = (what: string, wayOut: string): DeskError =>
-  new DeskError("no_speech", `This holds ${what} but no speech. ${wayOut}`);
+const noSpeech = (what: string, wayOut: string): AppError =>
+  new AppError("no_speech", `This holds ${what} but no speech. ${wayOut}`);
 
 /** Throws for a file, with no Transcript heading, that is only what a tool wrote about the meeting. */
 export function refuseSummaryAlone(lines: readonly Line[], tool: string | undefined, layout: Layout | undefined): void {

@@ -1,5 +1,5 @@
 import { crc32, inflateRawSync } from "node:zlib";
-import { type DeskError, systemCodeOf } from "../../base/errors.ts";
+import { type AppError, systemCodeOf } from "../../base/errors.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
 import { tooLarge, unsupported } from "../reading.ts";
 
@@ -13,9 +13,9 @@ const DIRECTORY_ENTRY = "PK\x01\x02";
 /** Stands in a field whose value is in a Zip64 record, which some writers use for small files too. */
 const SEE_ZIP64 = 0xffffffff;
 
-export const damaged = (): DeskError =>
+export const damaged = (): AppError =>
   unsupported("a damaged Word or zip file", "Download it again, or export the transcript as .vtt or .txt.");
-const inflatesTooFar = (): DeskError => tooLarge("The file unzips to over 20 MB");
+const inflatesTooFar = (): AppError => tooLarge("The file unzips to over 20 MB");
 
 export function entriesOf(zip: Buffer): ZipEntry[] {
   const end = zip.lastIndexOf(DIRECTORY_END);

@@ -1,4 +1,4 @@
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import type { WorkflowName } from "../../base/names.ts";
 
 // The names that the stack, its functions and `mentor secrets` must agree on.
@@ -37,5 +37,5 @@ export const runQueueVariable = (workflow: WorkflowName): string =>
 export function stackVariable(name: string): string {
   const value = process.env[name];
   if (value) return value;
-  throw new DeskError("invalid_setting", `This function has no ${name}. Run \`npx cdk deploy\` again.`);
+  throw new AppError("invalid_setting", `This function has no ${name}. Run \`npx cdk deploy\` again.`);
 }

@@ -1,6 +1,6 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { type Clock, MINUTE } from "../../base/clock.ts";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import { isAwsRefusal } from "../../storage/errors.ts";
 import { SECRETS, type SecretKey, stackVariable } from "./deployment.ts";
 
@@ -17,7 +17,7 @@ export function cachedSecrets(client: SecretsManagerClient, clock: Clock): (key:
     const value = await readSecret(client, stackVariable(SECRETS[key].variable), SECRETS[key].label);
     if (!value) {
       const remedy = key === "MENTOR_TOKEN" ? "mentor secrets --new-token" : "mentor secrets";
-      throw new DeskError(
+      throw new AppError(
         "not_configured",
         `The stack has no ${SECRETS[key].label} yet. Run \`${remedy}\` to store one.`,
       );
@@ -34,8 +34,8 @@ async function readSecret(client: SecretsManagerClient, arn: string, label: stri
   } catch (error) {
     if (error instanceof Error && error.name === "ResourceNotFoundException") return "";
     if (isAwsRefusal(error)) {
-      throw new DeskError("not_configured", `This function may not read the ${label}. Run \`npx cdk deploy\` again.`);
+      throw new AppError("not_configured", `This function may not read the ${label}. Run \`npx cdk deploy\` again.`);
     }
-    throw new DeskError("secrets_unavailable", `Secrets Manager did not give the ${label}. Try again.`);
+    throw new AppError("secrets_unavailable", `Secrets Manager did not give the ${label}. Try again.`);
   }
 }

@@ -1,6 +1,6 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
 import { SECOND } from "../../base/clock.ts";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import type { RunQueue } from "../../runs/services.ts";
 import type { TraceSink } from "../../trace/store.ts";
 import { awsClientConfig } from "./client-config.ts";
@@ -21,7 +21,7 @@ const EVENTS_PER_MESSAGE = 100;
 export function connectSqs(): Sqs {
   const client = new SQSClient({ ...awsClientConfig(), useQueueUrlAsEndpoint: false });
   const fail = (): never => {
-    throw new DeskError("queue_unavailable", "The queue did not take the request. Send it again.");
+    throw new AppError("queue_unavailable", "The queue did not take the request. Send it again.");
   };
   return {
     async send(QueueUrl, message) {

@@ -4,7 +4,7 @@ import {
   PutSecretValueCommand,
   SecretsManagerClient,
 } from "@aws-sdk/client-secrets-manager";
-import { DeskError } from "../../base/errors.ts";
+import { AppError } from "../../base/errors.ts";
 import { isAwsRefusal, isRegionMissing } from "../../storage/errors.ts";
 import { awsClientConfig } from "./client-config.ts";
 import { SECRETS, type SecretKey, URL_TAG } from "./deployment.ts";
@@ -23,9 +23,9 @@ export async function openStackSecrets(abortSignal: AbortSignal): Promise<StackS
   const fail = async (error: unknown): Promise<never> => {
     abortSignal.throwIfAborted();
     if (isRegionMissing(error)) {
-      throw new DeskError("invalid_setting", "No AWS region is set. Set AWS_REGION to the region of your stack.");
+      throw new AppError("invalid_setting", "No AWS region is set. Set AWS_REGION to the region of your stack.");
     }
-    throw secretsFault(error, await client.config.region());
+    throw secretsError(error, await client.config.region());
   };
   const idOf = (key: SecretKey): { SecretId: string } => ({ SecretId: SECRETS[key].name });
   const describe = (key: SecretKey) => client.send(new DescribeSecretCommand(idOf(key)), { abortSignal }).catch(fail);
@@ -43,18 +43,18 @@ export async function openStackSecrets(abortSignal: AbortSignal): Promise<StackS
   };
 }
 
-function secretsFault(error: unknown, region: string): DeskError {
+function secretsError(error: unknown, region: string): AppError {
   if (error instanceof Error && error.name === "ResourceNotFoundException") {
-    return new DeskError(
+    return new AppError(
       "not_configured",
       `There is no mentor-desk stack in ${region}. Run \`npx cdk deploy\` first, or set AWS_REGION to its region.`,
     );
   }
   if (isAwsRefusal(error)) {
-    return new DeskError(
+    return new AppError(
       "not_configured",
       "Your AWS credentials are missing, expired or may not use Secrets Manager. Use those that you deployed with.",
     );
   }
-  return new DeskError("secrets_unavailable", `Secrets Manager in ${region} did not answer. Try again.`);
+  return new AppError("secrets_unavailable", `Secrets Manager in ${region} did not answer. Try again.`);
 }

@@ -3,7 +3,7 @@ import { answerOf } from "../../../shared/agent/endings.ts";
 import { runAgent } from "../../../shared/agent/loop.ts";
 import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { anthropicStandIn, STAND_IN_KEY } from "../../stand-ins/anthropic.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 import { MODEL } from "../agents/task.ts";
 import { SESSION, ZOOM } from "../support/inputs.ts";
 import { type Row, rounded } from "../support/table.ts";
@@ -45,7 +45,7 @@ async function bytesThePlainWay({ system, tools, messages, output_config }): Pro
 /** What a post-session run sends to the model. Nothing here is timed. */
 export async function cost(): Promise<Row[]> {
   const claude = recordedClaude();
-  const run = await runOnce(testDesk({ model: claude.model }), "post-session", SESSION);
+  const run = await runOnce(testServices({ model: claude.model }), "post-session", SESSION);
   assert.equal(run.status, "completed");
   const plainBytes = await bytesThePlainWay(claude.requests[0].body);
   return [

@@ -9,7 +9,7 @@ import { dynamoTraces } from "../../../shared/trace/dynamo-store.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
 import { runsOf, studentId, trace } from "../../shared/trace/stores/events.ts";
 import { startDynamo } from "../../stand-ins/dynamo.ts";
-import { manualClock, runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, manualClock, runOnce, testServices } from "../../support/services.ts";
 import { SESSION, SHAPES, TURNS } from "../support/inputs.ts";
 import { interleave, timeRatio } from "../support/sampling.ts";
 import type { Row } from "../support/table.ts";
@@ -47,7 +47,7 @@ const reading = (shape: keyof typeof SHAPES) => (times: number) => {
 
 function drafting(times: number): Work {
   const request = { ...SESSION, transcript: SHAPES.zoom(times) };
-  return async () => assert.equal((await runOnce(testDesk(), "post-session", request)).status, "completed");
+  return async () => assert.equal((await runOnce(testServices(), "post-session", request)).status, "completed");
 }
 
 /** The daily tick, and every brief that it queues, on a day when all the students have a session. */
@@ -59,12 +59,12 @@ function briefing(times: number): Work {
     name: `Student ${at}`,
   }));
   return async () => {
-    const desk = testDesk({ students, clock: manualClock("2026-12-22T06:00Z") });
-    const { runs } = await queueDueBriefs(desk, { send: async () => {} }, new AbortController().signal);
+    const services = testServices({ students, clock: manualClock("2026-12-22T06:00Z") });
+    const { runs } = await queueDueBriefs(services, { send: async () => {} }, new AbortController().signal);
     assert.equal(runs.length, students.length);
     for (const { id } of runs) {
-      await workRun(desk, id, shiftOf(desk));
-      const { status, error } = await getRun(desk, id);
+      await workRun(services, id, deadlineOf(services));
+      const { status, error } = await getRun(services, id);
       assert.equal(status, "completed", error?.message);
     }
   };

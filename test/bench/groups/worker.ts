@@ -7,18 +7,18 @@ import { getRun } from "../../../shared/runs/run-store.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { dynamoRecords } from "../../../shared/storage/dynamo-records.ts";
 import { queueEvent } from "../../support/aws-events.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 import { MODEL } from "../agents/task.ts";
 import { SESSION } from "../support/inputs.ts";
 import { bundle, inFreshProcess } from "../support/processes.ts";
 import { interleave, median, timeRatio } from "../support/sampling.ts";
-import { type Services, startServices } from "../support/stand-ins.ts";
+import { type StandIns, startStandIns } from "../support/stand-ins.ts";
 import type { Row } from "../support/table.ts";
 import { startTaskModel } from "../support/task-model.ts";
 
 const ROUNDS = 25;
 
-async function invoke(file: string, event: object, env: Record<string, string>, { modelRequestsAt }: Services) {
+async function invoke(file: string, event: object, env: Record<string, string>, { modelRequestsAt }: StandIns) {
   modelRequestsAt.length = 0;
   const report = await inFreshProcess("lambda.mjs", [file, JSON.stringify(event)], env);
   assert.equal(modelRequestsAt.length, 1, `${file} did not ask the model once`);
@@ -26,17 +26,17 @@ async function invoke(file: string, event: object, env: Record<string, string>, 
 }
 
 /** Stores a run, and has a new process of the bundle take it from its queue and work it to the end. */
-async function workOneRun(file: string, profile: Profile, services: Services) {
-  const desk = testDesk({
+async function workOneRun(file: string, profile: Profile, standIns: StandIns) {
+  const services = testServices({
     profile,
-    records: dynamoRecords(services.dynamo.client, services.dynamo.runsTable, systemClock),
+    records: dynamoRecords(standIns.dynamo.client, standIns.dynamo.runsTable, systemClock),
   });
-  const { id } = await storeRun(desk, readSubmission(desk, "post-session", SESSION));
+  const { id } = await storeRun(services, readSubmission(services, "post-session", SESSION));
   const event = queueEvent([{ MessageId: "1", ReceiptHandle: "1", Body: JSON.stringify({ v: 1, runId: id }) }]);
-  const env = { ...services.env, MENTOR_MODEL: MODEL, MENTOR_PROFILE: profile, MENTOR_TIMEZONE: "Europe/London" };
+  const env = { ...standIns.env, MENTOR_MODEL: MODEL, MENTOR_PROFILE: profile, MENTOR_TIMEZONE: "Europe/London" };
 
-  const sample = await invoke(file, event, env, services);
-  const run = await getRun(desk, id);
+  const sample = await invoke(file, event, env, standIns);
+  const run = await getRun(services, id);
   assert.deepEqual([sample.result, run.error, run.status], [{ batchItemFailures: [] }, undefined, "completed"]);
   return sample;
 }
@@ -52,12 +52,12 @@ export async function worker(folder: string): Promise<Row[]> {
   const floor = await bundle("agents/fetch.ts", folder);
   const sdksAlone = await bundle("support/sdks-alone.ts", folder);
 
-  const [services, model] = await Promise.all([startServices(), startTaskModel()]);
+  const [standIns, model] = await Promise.all([startStandIns(), startTaskModel()]);
   const takers = {
     floor: () => model.runAgentIn(floor, 1),
-    sdksAlone: () => invoke(sdksAlone, {}, services.env, services),
-    example: () => workOneRun(fileOf("example"), "example", services),
-    notion: () => workOneRun(fileOf("notion"), "notion", services),
+    sdksAlone: () => invoke(sdksAlone, {}, standIns.env, standIns),
+    example: () => workOneRun(fileOf("example"), "example", standIns),
+    notion: () => workOneRun(fileOf("notion"), "notion", standIns),
   };
   try {
     const samples = await interleave(Object.keys(takers), ROUNDS, (name) => takers[name]());
@@ -80,6 +80,6 @@ export async function worker(folder: string): Promise<Row[]> {
     return [...rowsOf("example"), ...rowsOf("notion"), start("The four SDKs alone", "sdksAlone")];
   } finally {
     model.close();
-    await services.close();
+    await standIns.close();
   }
 }

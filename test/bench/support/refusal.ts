@@ -1,4 +1,4 @@
-import { toDeskError } from "../../../shared/base/errors.ts";
+import { toAppError } from "../../../shared/base/errors.ts";
 import { readForRun } from "../../../shared/transcript/read.ts";
 
 /** The code with which a run's upload is refused, if it is. */
@@ -7,6 +7,6 @@ export function refusalOf(upload: Uint8Array): string | undefined {
     readForRun(upload);
     return undefined;
   } catch (error) {
-    return toDeskError(error).code;
+    return toAppError(error).code;
   }
 }

@@ -15,7 +15,7 @@ async function startNotion() {
   notion.limits.perMinute = Number.POSITIVE_INFINITY;
   const root = studentsRoot(notion, "database");
   const facts = { path: "Data Science", currentProject: "Customer churn model" };
-  const student = root.addStudent(SESSION.student, facts, [paragraph("Shift supervisor at a café.")]);
+  const student = root.addStudent(SESSION.student, facts, [paragraph("Deadline supervisor at a café.")]);
   notion.addPage(student, "2026-12-15", [paragraph("Started cleaning the loyalty data.")]);
   return { ...(await notion.listen()), token: notion.token, root: root.id };
 }
@@ -30,10 +30,10 @@ const startQueuesAndSecrets = (secrets: Record<string, string>) =>
     return { type: "application/x-amz-json-1.0", body: JSON.stringify(reply) };
   });
 
-export type Services = Awaited<ReturnType<typeof startServices>>;
+export type StandIns = Awaited<ReturnType<typeof startStandIns>>;
 
 /** All that the post-session Lambda talks to, on loopback. `env` points it there. */
-export async function startServices() {
+export async function startStandIns() {
   const [dynamo, notion] = await Promise.all([startDynamo(), startNotion()]);
   const aws = await startQueuesAndSecrets({ anthropic: STAND_IN_KEY, notion: notion.token });
   const modelRequestsAt: number[] = [];

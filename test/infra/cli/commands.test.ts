@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { startAnthropic } from "../../stand-ins/anthropic.ts";
 import { claim, sampleReply } from "../../support/answers.ts";
@@ -97,7 +97,7 @@ describe("the cycle on the command line", () => {
   it("exits 1 when the run fails, and records an interruption", async () => {
     const interrupt = new AbortController();
     const { mentor, anthropic } = await withClaude(
-      () => new Promise(() => interrupt.abort(new DeskError("interrupted", "Stopped."))),
+      () => new Promise(() => interrupt.abort(new AppError("interrupted", "Stopped."))),
     );
     anthropic.answers.push({ text: "{", stopReason: "max_tokens" });
     const cutOff = await mentor(post("--json"));

@@ -1,21 +1,21 @@
 import { expect, it, vi } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
 import { SECOND } from "../../../shared/base/clock.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { SESSION } from "../../shared/http/setup.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 import { heldModel, steppedClock } from "./setup.ts";
 
 function setUp(model = offlineModel) {
   const clock = steppedClock("2026-12-22T10:00:00Z");
-  const desk = testDesk({ clock, model });
-  const queue = localQueue(desk, new AbortController().signal);
-  const store = async (workflow) => (await storeRun(desk, readSubmission(desk, workflow, SESSION))).id;
-  const statusOf = async (id) => (await getRun(desk, id)).status;
-  return { clock, desk, queue, store, statusOf };
+  const services = testServices({ clock, model });
+  const queue = localQueue(services, new AbortController().signal);
+  const store = async (workflow) => (await storeRun(services, readSubmission(services, workflow, SESSION))).id;
+  const statusOf = async (id) => (await getRun(services, id)).status;
+  return { clock, services, queue, store, statusOf };
 }
 
 it("works two runs of a workflow at once, and keeps no other workflow waiting", async () => {
@@ -35,7 +35,7 @@ it("works two runs of a workflow at once, and keeps no other workflow waiting", 
 
 it("waits as long as a fault asks, with one delivery however often the id is sent", async () => {
   const reply = vi.fn(offlineModel.reply);
-  reply.mockRejectedValueOnce(new DeskError("model_rate_limited", "Busy.", { retryAfterMs: 90 * SECOND }));
+  reply.mockRejectedValueOnce(new AppError("model_rate_limited", "Busy.", { retryAfterMs: 90 * SECOND }));
   const { clock, queue, store, statusOf } = setUp({ id: "offline", reply });
   const id = await store("pre-session");
   for (let sent = 0; sent < 20; sent++) await queue.send("pre-session", id);
@@ -48,12 +48,12 @@ it("waits as long as a fault asks, with one delivery however often the id is sen
 });
 
 it("delivers again when the run's record could not be read, and logs only the code", async () => {
-  const { clock, desk, queue, store, statusOf } = setUp();
+  const { clock, services, queue, store, statusOf } = setUp();
   const runId = await store("pre-session");
-  vi.spyOn(desk.records, "get").mockRejectedValueOnce(new Error("Maya"));
+  vi.spyOn(services.records, "get").mockRejectedValueOnce(new Error("Maya"));
   await queue.send("pre-session", runId);
   await clock.runFor(SECOND);
   await queue.drained();
   expect(await statusOf(runId)).toBe("completed");
-  expect(desk.logs).toEqual([{ event: "work_failed", workflow: "pre-session", runId, code: "internal" }]);
+  expect(services.logs).toEqual([{ event: "work_failed", workflow: "pre-session", runId, code: "internal" }]);
 });

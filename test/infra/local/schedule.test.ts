@@ -2,22 +2,22 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
 import { keepSchedule } from "../../../infra/local/schedule.ts";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { listRuns } from "../../../shared/runs/run-store.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 import { steppedClock } from "./setup.ts";
 
 function scheduleFrom(start, { briefTime = "06:00", ...options } = {}) {
   const clock = steppedClock(start);
   const ticks = [];
   const log = ({ event }) => event === "tick" && ticks.push(new Date(clock.now()).toISOString().slice(5, 16));
-  const desk = testDesk({ clock, log, ...options });
+  const services = testServices({ clock, log, ...options });
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
-  const queue = localQueue(desk, stop.signal);
-  void keepSchedule({ desk, queue, briefTime, stopping: stop.signal });
-  return { clock, desk, queue, ticks };
+  const queue = localQueue(services, stop.signal);
+  void keepSchedule({ services, queue, briefTime, stopping: stop.signal });
+  return { clock, services, queue, ticks };
 }
 
 it.each([
@@ -39,14 +39,14 @@ it("ticks once on waking from a sleep through the brief time", async () => {
 
 it("makes one brief per student when a clock that is set back fires it twice", async () => {
   const reply = vi.fn(offlineModel.reply);
-  const { clock, desk, queue, ticks } = scheduleFrom("2026-12-24T05:59:00Z", { model: { id: "offline", reply } });
+  const { clock, services, queue, ticks } = scheduleFrom("2026-12-24T05:59:00Z", { model: { id: "offline", reply } });
   await clock.runFor(5 * MINUTE);
   clock.jumpTo("2026-12-24T05:50:00Z");
   await clock.runFor(HOUR);
   await queue.drained();
 
   expect(ticks).toEqual(["12-24T06:00", "12-24T06:00"]);
-  const { items } = await listRuns(desk, {}, { limit: 50 });
+  const { items } = await listRuns(services, {}, { limit: 50 });
   expect(items.map(({ student, status }) => `${student.name} ${status}`).sort()).toEqual([
     "Maya Lindqvist completed",
     "Wren Callahan completed",
@@ -58,9 +58,9 @@ it.each([
   ["notion_unavailable", ["12-22T06:03", "12-23T06:00"]],
   ["notion_unauthorized", ["12-24T06:00"]],
 ])("after two ticks that fail with %s, next succeeds at %s", async (code, expected) => {
-  const { clock, desk, ticks } = scheduleFrom("2026-12-22T05:00:00Z", { students: [] });
-  const fault = new DeskError(code, "No.");
-  vi.spyOn(desk, "openSource").mockRejectedValueOnce(fault).mockRejectedValueOnce(fault);
+  const { clock, services, ticks } = scheduleFrom("2026-12-22T05:00:00Z", { students: [] });
+  const fault = new AppError(code, "No.");
+  vi.spyOn(services, "openSource").mockRejectedValueOnce(fault).mockRejectedValueOnce(fault);
   await clock.runFor(2 * DAY + 2 * HOUR);
   expect(ticks.slice(0, 2)).toEqual(expected);
 });

@@ -6,12 +6,12 @@ import { createInterface } from "node:readline";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { addDays } from "../../../shared/base/dates.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { laptopDesk } from "../../../shared/wiring/local-services.ts";
+import { localServices } from "../../../shared/wiring/local-services.ts";
 import { readSettings } from "../../../shared/wiring/settings.ts";
 import { clientOf, multipart, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
 import { draftedAnswer, startAnthropic } from "../../stand-ins/anthropic.ts";
 import { testCli } from "../../support/cli.ts";
-import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/services.ts";
+import { SAMPLE_TRANSCRIPT, testServices } from "../../support/services.ts";
 import { testServer } from "./setup.ts";
 
 /** `mentor serve` in a process of its own. */
@@ -89,7 +89,7 @@ it("loses nothing of fifty parallel uploads while commands use the same home", a
   expect(stored.flatMap(({ id, approvedAt }) => (approvedAt ? id : [])).sort()).toEqual(ids);
   const stats = (await cli.mentor(["traces", "--stats", "--json"])).json();
   expect(stats).toMatchObject({ runs: 60, completed: 60, retried: 0, byPrompt: [{ approved: 60 }] });
-  const source = await (await laptopDesk(readSettings({ env: { MENTOR_HOME: cli.home } }), () => {})).openSource({});
+  const source = await (await localServices(readSettings({ env: { MENTOR_HOME: cli.home } }), () => {})).openSource({});
   const { sessions } = await source.sessions(
     (await source.roster()).find(({ name }) => name === SESSION.student).recordId,
   );
@@ -110,7 +110,7 @@ it("makes a token once, keeps it owner-only, and prints it in the link's fragmen
 
 it("exits 2 with the way out for a busy port, a bad port, a missing key or an empty token file", async () => {
   const { mentor, home } = testCli();
-  const { port } = new URL((await testServer(testDesk())).url);
+  const { port } = new URL((await testServer(testServices())).url);
   const refusal = (text) => ({ code: 2, stdout: "", stderr: expect.stringContaining(text) });
   expect(await mentor(["serve", "--port", port])).toMatchObject(refusal(`Port ${port} is in use`));
   expect(await mentor(["serve", "--port", "80000"])).toMatchObject(refusal("--port must be a number"));

@@ -6,7 +6,7 @@ import { changeRun, getRun } from "../../../shared/runs/run-store.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 import { heldModel, testServer } from "./setup.ts";
 
 /** `fetch` sets its own `Host`. */
@@ -17,7 +17,7 @@ async function statusWith(url, headers) {
 
 describe("other sites", () => {
   it("get 403 by their Host or Origin, even with the token", async () => {
-    const { url } = await testServer(testDesk());
+    const { url } = await testServer(testServices());
     const { port } = new URL(url);
     const foreign = [
       { host: `site.example:${port}` },
@@ -34,7 +34,7 @@ describe("other sites", () => {
   });
 
   it("may post a form that holds the token, and no other", async () => {
-    const { call } = await testServer(testDesk());
+    const { call } = await testServer(testServices());
     const post = (token) => call("POST", "/v1/post-session", multipart({ ...SESSION, token }), { origin: "null" });
     expect((await post(TOKEN)).status).toBe(303);
     expect(await refusalOf(post("wrong"))).toEqual([403, "forbidden"]);
@@ -43,13 +43,13 @@ describe("other sites", () => {
 
 describe("uploads", () => {
   it("takes a file of exactly 4 MB", async () => {
-    const { post } = await testServer(testDesk());
+    const { post } = await testServer(testServices());
     const file = new File([transcript, " ".repeat(MAX_UPLOAD_BYTES - Buffer.byteLength(transcript))], "long.vtt");
     expect((await post("/v1/post-session", multipart({ ...SESSION, transcript: file }))).status).toBe("completed");
   });
 
   it("answers 413 to a larger one, chunked or not, and goes on serving", async () => {
-    const { call } = await testServer(testDesk());
+    const { call } = await testServer(testServices());
     const large = new Blob([new Uint8Array(12_000_000)]);
     const headers = { ...BEARER, "content-type": "application/json" };
     for (const body of [large, large.stream()]) {
@@ -59,15 +59,15 @@ describe("uploads", () => {
   });
 
   it("stores nothing of one that is abandoned half way", async () => {
-    const desk = testDesk();
-    const { url, get } = await testServer(desk);
+    const services = testServices();
+    const { url, get } = await testServer(services);
     const headers = { ...BEARER, "content-type": "application/x-www-form-urlencoded" };
     const upload = request(`${url}/v1/post-session`, { method: "POST", headers }).on("error", () => {});
     await new Promise((resolve) => upload.write(String(new URLSearchParams(SESSION)), resolve));
     await get("/v1/runs");
     upload.destroy();
     await vi.waitFor(
-      () => expect(desk.logs.at(-1)).toMatchObject({ route: "POST /v1/post-session", status: 400 }),
+      () => expect(services.logs.at(-1)).toMatchObject({ route: "POST /v1/post-session", status: 400 }),
       10_000,
     );
     expect((await get("/v1/runs")).items).toEqual([]);
@@ -77,36 +77,36 @@ describe("uploads", () => {
 describe("stopping and starting", () => {
   it("answers a waiting request with 202, and leaves its run for the next server", async () => {
     const model = heldModel();
-    const desk = testDesk({ model });
-    const first = await testServer(desk);
+    const services = testServices({ model });
+    const first = await testServer(services);
     const waiting = first.call("POST", "/v1/post-session", SESSION);
     await vi.waitFor(() => expect(model.asked).toBe(1), 10_000);
     await first.close();
     const response = await waiting;
     const { id } = await response.json();
     expect(response.status).toBe(202);
-    expect(await getRun(desk, id)).toMatchObject({ status: "queued", error: { code: "timeout" } });
+    expect(await getRun(services, id)).toMatchObject({ status: "queued", error: { code: "timeout" } });
 
     model.release();
-    const next = await testServer({ ...desk, clock: { ...desk.clock, now: () => Date.now() + MINUTE } });
+    const next = await testServer({ ...services, clock: { ...services.clock, now: () => Date.now() + MINUTE } });
     expect((await next.get(`/v1/runs/${id}?wait=20`)).status).toBe("completed");
   });
 
   it("finishes an approval that was asked for, and leaves a live process's run and another profile's alone", async () => {
-    const desk = testDesk({ process: { name: "this", isGone: () => false } });
+    const services = testServices({ process: { name: "this", isGone: () => false } });
     const store = async (change) => {
-      const { id } = await storeRun(desk, readSubmission(desk, "pre-session", SESSION));
-      return changeRun(desk, id, (run) => ({ ...run, ...change }));
+      const { id } = await storeRun(services, readSubmission(services, "pre-session", SESSION));
+      return changeRun(services, id, (run) => ({ ...run, ...change }));
     };
     const others = [
       await store({ profile: "notion" }),
       await store({ status: "running", attempt: 1, lease: { until: Date.now() + MINUTE, holder: "live" } }),
     ];
-    const { id } = await runOnce(desk, "post-session", { ...SESSION, allow: ["needs_review"] });
-    await changeRun(desk, id, (run) => ({ ...run, approve: true }));
+    const { id } = await runOnce(services, "post-session", { ...SESSION, allow: ["needs_review"] });
+    await changeRun(services, id, (run) => ({ ...run, approve: true }));
 
-    const { get } = await testServer(desk);
+    const { get } = await testServer(services);
     expect(await get(`/v1/runs/${id}?wait=20`)).toHaveProperty("approvedAt");
-    for (const run of others) expect(await getRun(desk, run.id)).toEqual(run);
+    for (const run of others) expect(await getRun(services, run.id)).toEqual(run);
   });
 });

@@ -3,8 +3,8 @@ import { startServer } from "../../../infra/local/server.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { clientOf, TOKEN } from "../../shared/http/setup.ts";
 
-export async function testServer(desk, options = {}) {
-  const server = await startServer({ desk, token: TOKEN, port: 0, briefTime: "06:00", page: {}, ...options });
+export async function testServer(services, options = {}) {
+  const server = await startServer({ services, token: TOKEN, port: 0, briefTime: "06:00", page: {}, ...options });
   onTestFinished(server.close);
   return { ...server, ...clientOf(server.url) };
 }

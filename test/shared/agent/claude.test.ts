@@ -3,7 +3,7 @@ import { userText } from "../../../shared/agent/model.ts";
 import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { STAND_IN_KEY, startAnthropic } from "../../stand-ins/anthropic.ts";
 import { sampleReply, sampleSession } from "../../support/answers.ts";
-import { manualClock, runOnce, testDesk } from "../../support/services.ts";
+import { manualClock, runOnce, testServices } from "../../support/services.ts";
 
 let anthropic;
 beforeEach(async () => {
@@ -34,12 +34,12 @@ const ask = (changes = {}, model = claude()) =>
 
 describe("Claude, through the real SDK", () => {
   it("drafts in one call that already holds the context, the last notes and the guide", async () => {
-    const run = await runOnce(testDesk({ model: claude() }), "post-session", sampleSession);
+    const run = await runOnce(testServices({ model: claude() }), "post-session", sampleSession);
     expect(run.status).toBe("completed");
     expect(anthropic.requests).toHaveLength(1);
     const { body } = anthropic.requests[0];
     const [context, notes, guide] = body.messages[2].content.map(({ content }) => content);
-    expect(context).toContain("Shift supervisor");
+    expect(context).toContain("Deadline supervisor");
     expect(notes).toContain("Clean the loyalty data");
     expect(guide).toContain("Common blockers");
     expect(body.output_config.format.schema.required).toContain("actionItems");
@@ -52,7 +52,7 @@ describe("Claude, through the real SDK", () => {
       workflow === "new-student"
         ? { ...sampleSession, student: "Maya Okafor", allow: ["student_exists"] }
         : { student: "Maya Okafor" };
-    expect(await runOnce(testDesk({ model: claude() }), workflow, request)).toMatchObject({ status: "completed" });
+    expect(await runOnce(testServices({ model: claude() }), workflow, request)).toMatchObject({ status: "completed" });
   });
 
   it("hands thinking back untouched through tool calls and a repair, and never shows it", async () => {
@@ -64,7 +64,7 @@ describe("Claude, through the real SDK", () => {
       { thinking: "MUSING", text: "not JSON" },
       { thinking: "MUSING", ...sampleReply() },
     );
-    const run = await runOnce(testDesk({ model: claude() }), "post-session", sampleSession);
+    const run = await runOnce(testServices({ model: claude() }), "post-session", sampleSession);
     expect(run.status).toBe("completed");
     expect(JSON.stringify(anthropic.requests[2].body)).toContain("First look at the loyalty export");
     expect(JSON.stringify(run)).not.toContain("MUSING");

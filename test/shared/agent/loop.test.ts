@@ -4,7 +4,7 @@ import { runAgent } from "../../../shared/agent/loop.ts";
 import { userText } from "../../../shared/agent/model.ts";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { defineTool } from "../../../shared/agent/tools.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 
 const tool = (name, run) =>
   defineTool({ name, description: name, input: z.strictObject({ n: z.number().optional() }), run });
@@ -59,7 +59,7 @@ describe("the agent loop", () => {
   });
 
   it("does not let the model go on when a tool's source has failed", async () => {
-    const down = tool("down", () => Promise.reject(new DeskError("notion_unavailable", "down")));
+    const down = tool("down", () => Promise.reject(new AppError("notion_unavailable", "down")));
     await expect(run([{ tools: [{ name: "down" }] }, { text: "made up" }], [down])).rejects.toMatchObject({
       code: "notion_unavailable",
     });

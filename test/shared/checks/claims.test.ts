@@ -135,15 +135,15 @@ describe("a statement", () => {
   });
 
   it("may rest on the context alone where evidence is optional", () => {
-    const grounds = groundsOf([], { context: ["Recall was 0.84 with XGBoost."] });
-    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounds, { evidence: "optional" }).problems);
+    const grounding = groundsOf([], { context: ["Recall was 0.84 with XGBoost."] });
+    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
     expect(codes("Ask whether XGBoost still gives 0.84.")).toEqual([]);
     expect(codes("Ask whether LightGBM still gives 0.48.")).toEqual(["number_unsupported", "name_unsupported"]);
   });
 
   it("may put the context's dates and percentages in a brief's own words", () => {
-    const grounds = groundsOf([], { context: ["Rebuild the pipeline (due 2026-12-25)\n| Baseline running | 50% |"] });
-    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounds, { evidence: "optional" }).problems);
+    const grounding = groundsOf([], { context: ["Rebuild the pipeline (due 2026-12-25)\n| Baseline running | 50% |"] });
+    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
     expect(codes("She promised it for Friday 25 December, and is 50% through.")).toEqual([]);
     expect(codes("She promised it for Monday, and is 60% through.")).toEqual([
       "date_unsupported",

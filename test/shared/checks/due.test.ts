@@ -3,8 +3,8 @@ import { findDueWords, resolveDue } from "../../../shared/checks/flags/due.ts";
 import { codesOf, cues, groundsOf, mentor, student } from "./session.ts";
 
 function due(words, { sessionDate = "2026-12-22", said = words } = {}) {
-  const grounds = groundsOf([mentor(`Please rebuild the pipeline ${said}.`)], { sessionDate });
-  return resolveDue(words, [{ turn: 1, quote: "rebuild the pipeline" }], grounds);
+  const grounding = groundsOf([mentor(`Please rebuild the pipeline ${said}.`)], { sessionDate });
+  return resolveDue(words, [{ turn: 1, quote: "rebuild the pipeline" }], grounding);
 }
 
 describe("a deadline said on Tuesday 22 December 2026", () => {
@@ -87,10 +87,10 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
   });
 
   it("cannot be borrowed from another task in the same turn", () => {
-    const grounds = groundsOf([mentor("Please rebuild the pipeline by Friday, and I'll send you my notes tonight.")]);
+    const grounding = groundsOf([mentor("Please rebuild the pipeline by Friday, and I'll send you my notes tonight.")]);
     const evidence = [{ turn: 1, quote: "Please rebuild the pipeline" }];
-    expect(codesOf(resolveDue("tonight", evidence, grounds).problems)).toEqual(["due_of_other_task"]);
-    expect(resolveDue("by Friday", evidence, grounds).date).toBe("2026-12-25");
+    expect(codesOf(resolveDue("tonight", evidence, grounding).problems)).toEqual(["due_of_other_task"]);
+    expect(resolveDue("by Friday", evidence, grounding).date).toBe("2026-12-25");
   });
 
   it("is not the day of the next meeting", () => {
@@ -135,8 +135,8 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
   });
 
   it("may stand in the cue that the quote runs into", () => {
-    const grounds = groundsOf(cues("please rebuild the", "pipeline by Friday"));
-    expect(resolveDue("by Friday", [{ turn: 1, quote: "rebuild the pipeline" }], grounds).date).toBe("2026-12-25");
+    const grounding = groundsOf(cues("please rebuild the", "pipeline by Friday"));
+    expect(resolveDue("by Friday", [{ turn: 1, quote: "rebuild the pipeline" }], grounding).date).toBe("2026-12-25");
   });
 
   it.each(["Pacific/Kiritimati", "Pacific/Pago_Pago", "America/Santiago"])("is the same on a machine in %s", (zone) => {

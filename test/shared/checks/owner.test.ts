@@ -36,30 +36,30 @@ describe("an action item's owner", () => {
   });
 
   it("is left alone when a known speaker's words show nothing", () => {
-    const grounds = groundsOf([student("Voy a terminar el informe.")]);
-    expect(checkOwner("student", [{ turn: 1, quote: "terminar el informe" }], grounds)).toEqual([]);
+    const grounding = groundsOf([student("Voy a terminar el informe.")]);
+    expect(checkOwner("student", [{ turn: 1, quote: "terminar el informe" }], grounding)).toEqual([]);
   });
 
   it("may be the student who repeats the homework as an order", () => {
-    const grounds = groundsOf([student("Okay, rebuild the pipeline by Friday.")]);
-    expect(checkOwner("student", [{ turn: 1, quote: "rebuild the pipeline" }], grounds)).toEqual([]);
+    const grounding = groundsOf([student("Okay, rebuild the pipeline by Friday.")]);
+    expect(checkOwner("student", [{ turn: 1, quote: "rebuild the pipeline" }], grounding)).toEqual([]);
   });
 
   it("is a guess when the task was left to somebody, until one of them takes it", () => {
-    const grounds = groundsOf([
+    const grounding = groundsOf([
       mentor("Good. Somebody should ask the owner about the export."),
       student("Leave that with me."),
     ]);
     const floated = { turn: 1, quote: "ask the owner about the export" };
-    expect(codesOf(checkOwner("student", [floated], grounds))).toEqual(["owner_guessed"]);
-    expect(checkOwner("student", [floated, { turn: 2, quote: "Leave that with me" }], grounds)).toEqual([]);
+    expect(codesOf(checkOwner("student", [floated], grounding))).toEqual(["owner_guessed"]);
+    expect(checkOwner("student", [floated, { turn: 2, quote: "Leave that with me" }], grounding)).toEqual([]);
   });
 
   it("is a guess when nobody knows who spoke", () => {
-    const grounds = groundsOf([line(BOTH)], unknown);
+    const grounding = groundsOf([line(BOTH)], unknown);
     const evidence = [{ turn: 1, quote: "Please rebuild the pipeline" }];
-    expect(codesOf(checkOwner("student", evidence, grounds))).toEqual(["owner_guessed"]);
-    expect(checkOwner("unclear", evidence, grounds)).toEqual([]);
+    expect(codesOf(checkOwner("student", evidence, grounding))).toEqual(["owner_guessed"]);
+    expect(checkOwner("unclear", evidence, grounding)).toEqual([]);
   });
 
   it.each([

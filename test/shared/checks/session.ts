@@ -1,4 +1,4 @@
-import { createGrounds } from "../../../shared/checks/evidence/grounding.ts";
+import { createGrounding } from "../../../shared/checks/evidence/grounding.ts";
 import type { Role, Turn } from "../../../shared/transcript/types.ts";
 
 export const ROLES = new Map<string, Role>([
@@ -14,6 +14,6 @@ export const cues = (...texts: string[]): Turn[] =>
 
 /** The session is on Tuesday 22 December 2026. */
 export const groundsOf = (turns: Turn[], more = {}) =>
-  createGrounds({ turns, roles: ROLES, context: [], sessionDate: "2026-12-22", student: "Maya Okafor", ...more });
+  createGrounding({ turns, roles: ROLES, context: [], sessionDate: "2026-12-22", student: "Maya Okafor", ...more });
 
 export const codesOf = (problems: { code: string }[]) => problems.map(({ code }) => code);

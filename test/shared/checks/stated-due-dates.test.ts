@@ -7,12 +7,12 @@ const turns = [
   student("I'll also do five SQL exercises."),
   mentor("Monday is fine for the slides. And I'll send you my notes on thresholds tonight."),
 ];
-const grounds = groundsOf(turns, { context: ["Meets: Tuesdays", "Clean the data (due 2026-11-24)"] });
+const grounding = groundsOf(turns, { context: ["Meets: Tuesdays", "Clean the data (due 2026-11-24)"] });
 const PIPELINE = [{ turn: 1, quote: "rebuild the pipeline" }];
 const SQL = [{ turn: 2, quote: "do five SQL exercises" }];
 const NOTES = [{ turn: 3, quote: "I'll send you my notes on thresholds tonight" }];
 const codes = (text, evidence, isTask = false) =>
-  codesOf(checkClaim({ text, evidence, isTask }, grounds, { evidence: "optional" }).problems);
+  codesOf(checkClaim({ text, evidence, isTask }, grounding, { evidence: "optional" }).problems);
 
 describe("a deadline inside a statement", () => {
   it.each([

@@ -1,35 +1,35 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
-import { readBriefing } from "../../../shared/drafting/conversation/model-input.ts";
+import { AppError } from "../../../shared/base/errors.ts";
+import { readModelInput } from "../../../shared/drafting/conversation/model-input.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { claim, sampleReply } from "../../support/answers.ts";
 import { marker, parrot, session } from "../../support/disclosure.ts";
-import { runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, runOnce, testServices } from "../../support/services.ts";
 
 const concern = claim("She spoke of trouble at home.", 2, `my landlord ${marker} is evicting me`);
 const outage = () => {
-  throw new DeskError("model_unavailable", "down");
+  throw new AppError("model_unavailable", "down");
 };
 
 describe("a worrying disclosure", () => {
   it("reaches the mentor, and neither the report, the notes, the next brief nor a trace", async () => {
     const requests = [];
-    const desk = testDesk({
+    const services = testServices({
       model: scriptedModel(Array(9).fill((request) => requests.push(request) && parrot(request))),
     });
-    const run = await runOnce(desk, "post-session", session);
+    const run = await runOnce(services, "post-session", session);
 
     expect(run.concerns[0].evidence[0]).toMatchObject({ turn: 2, found: true, quote: expect.stringContaining(marker) });
     expect(run.draft.indexOf(marker)).toBeLessThan(run.draft.indexOf("## Notes"));
     expect(run.notes).toContain("rebuild the pipeline");
     expect(JSON.stringify(requests.slice(1))).not.toContain(marker);
 
-    await expect(approveRun(desk, run.id, { unread: true }, shiftOf(desk))).rejects.toMatchObject({
+    await expect(approveRun(services, run.id, { unread: true }, deadlineOf(services))).rejects.toMatchObject({
       code: "needs_review",
     });
-    await approveRun(desk, run.id, {}, shiftOf(desk));
-    const brief = await runOnce(desk, "pre-session", { student: "Maya Okafor", date: "2026-12-29" });
+    await approveRun(services, run.id, {}, deadlineOf(services));
+    const brief = await runOnce(services, "pre-session", { student: "Maya Okafor", date: "2026-12-29" });
     expect(brief.draft).toContain("rebuild the pipeline");
     const elsewhere = [
       run.notes,
@@ -38,8 +38,8 @@ describe("a worrying disclosure", () => {
       run.result,
       run.warnings,
       brief,
-      await desk.traces.query({}),
-      desk.logs,
+      await services.traces.query({}),
+      services.logs,
     ];
     expect(JSON.stringify(elsewhere)).not.toContain(marker);
   });
@@ -61,20 +61,24 @@ describe("a worrying disclosure", () => {
     ["the redraft is refused", [sampleReply({ concerns: [concern] }), { stopReason: "refusal" }]],
     ["the first answer was malformed", [{ text: JSON.stringify({ concerns: [concern] }) }, { stopReason: "refusal" }]],
   ])("withholds the notes and the report when %s", async (_, replies) => {
-    const desk = testDesk({ model: scriptedModel(replies) });
-    const run = await runOnce(desk, "post-session", session);
+    const services = testServices({ model: scriptedModel(replies) });
+    const run = await runOnce(services, "post-session", session);
     expect(run).toMatchObject({ status: "completed", concerns: [{ section: "Concerns" }], notes: undefined });
     expect([run.report, run.result]).toEqual([undefined, undefined]);
     expect(run.warnings.map(({ code }) => code)).toContain("withheld");
-    await expect(approveRun(desk, run.id, {}, shiftOf(desk))).rejects.toMatchObject({ code: "nothing_to_approve" });
-    expect((await approveRun(desk, run.id, { notes: "- My own notes" }, shiftOf(desk))).approvedAt).toBeDefined();
+    await expect(approveRun(services, run.id, {}, deadlineOf(services))).rejects.toMatchObject({
+      code: "nothing_to_approve",
+    });
+    expect(
+      (await approveRun(services, run.id, { notes: "- My own notes" }, deadlineOf(services))).approvedAt,
+    ).toBeDefined();
   });
 
   it("cuts again when the redraft reports another", async () => {
     let lastSeen;
     const second = claim("More trouble.", 1, "How did the churn model go this week");
     const last = (request) => {
-      lastSeen = readBriefing(request.messages).turns.map(({ text }) => text !== "");
+      lastSeen = readModelInput(request.messages).turns.map(({ text }) => text !== "");
       return parrot(request);
     };
     const model = scriptedModel([
@@ -83,7 +87,7 @@ describe("a worrying disclosure", () => {
       last,
       last,
     ]);
-    const run = await runOnce(testDesk({ model }), "post-session", session);
+    const run = await runOnce(testServices({ model }), "post-session", session);
     expect(run.concerns).toHaveLength(2);
     expect(lastSeen).toEqual([false, false, true, true]);
   });

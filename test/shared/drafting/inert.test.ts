@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { inert } from "../../../shared/drafting/inert.ts";
 import { claim, reportWith, sampleReply, sampleSession } from "../../support/answers.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 
 const LIVE = /<(a|img|script|iframe|h1)\b/;
 const PAYLOADS = [
@@ -27,7 +27,7 @@ describe("a model that obeys planted instructions", () => {
       milestone: { name: payload, evidence: said.evidence },
       report: [...reportWith("message", [said]), { id: payload, sentences: [said] }],
     });
-    const run = await runOnce(testDesk({ model: scriptedModel([reply, reply]) }), "post-session", sampleSession);
+    const run = await runOnce(testServices({ model: scriptedModel([reply, reply]) }), "post-session", sampleSession);
     for (const text of [run.draft.replace(/^# .*/, ""), run.notes, ...run.report.map(({ answer }) => answer)]) {
       expect(marked.parse(text)).not.toMatch(LIVE);
       expect(text).not.toMatch(/[^\P{Cc}\n]|\u202e|:\/\/|^Path:/mu);
@@ -45,7 +45,7 @@ describe("a model that obeys planted instructions", () => {
       seen = JSON.stringify(messages.filter(({ role }) => role === "user"));
       return sampleReply();
     };
-    await runOnce(testDesk({ model: scriptedModel([{ tools }, answer]) }), "post-session", sampleSession);
+    await runOnce(testServices({ model: scriptedModel([{ tools }, answer]) }), "post-session", sampleSession);
     expect(seen.match(/"is_error":true/g)).toHaveLength(3);
     expect(seen).not.toMatch(/Hana|Lindqvist|Álvarez/);
   });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { claim, reportWith, sampleReply } from "../../support/answers.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 
 const turns = [
   "Dana Whitfield: Maya, your pipeline looks good. I must email José Álvarez about his failed assessment, and Hana too.",
@@ -11,7 +11,7 @@ const turns = [
 
 async function reasonsFor(sentence) {
   const reply = sampleReply({ actionItems: [], topics: [sentence], report: reportWith("topics", [sentence]) });
-  const run = await runOnce(testDesk({ model: scriptedModel([reply, reply]) }), "post-session", {
+  const run = await runOnce(testServices({ model: scriptedModel([reply, reply]) }), "post-session", {
     student: "Maya Okafor",
     transcript: turns.join("\n"),
   });

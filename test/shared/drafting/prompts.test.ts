@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
 
 function load(files) {
@@ -39,7 +39,7 @@ describe("a mentor's own prompts", () => {
         '{"questions": [\n{"id": "covered", "question": "What did you cover?", "limit": 300},\n]}',
       ),
     });
-    const run = await runOnce(testDesk({ prompts }), "post-session", sampleSession);
+    const run = await runOnce(testServices({ prompts }), "post-session", sampleSession);
     expect(run.report).toMatchObject([{ id: "covered", limit: 300, flagged: false }]);
   });
 

@@ -2,15 +2,15 @@ import { expect, it } from "vitest";
 import { DAY } from "../../../shared/base/clock.ts";
 import { runList } from "../../../shared/http/lists.ts";
 import { fileTraces } from "../../../shared/trace/file-store.ts";
-import { manualClock, runOnce, testDesk } from "../../support/services.ts";
+import { manualClock, runOnce, testServices } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { fingerprint, NOW, runsOf, studentId, trace } from "../trace/stores/events.ts";
 import { SESSION, testApi } from "./setup.ts";
 
 it("lists runs without their drafts, filtered and in pages", async () => {
-  const { desk, get } = testApi();
-  const session = await runOnce(desk, "post-session", SESSION);
-  const brief = await runOnce(desk, "pre-session", { student: "Hana Sato", date: "2026-12-18" });
+  const { services, get } = testApi();
+  const session = await runOnce(services, "post-session", SESSION);
+  const brief = await runOnce(services, "pre-session", { student: "Hana Sato", date: "2026-12-18" });
   const idsAt = async (query) => (await get(`/v1/runs?${query}`)).items.map(({ id }) => id);
 
   const all = await get("/v1/runs?student=&workflow=&date=");
@@ -27,8 +27,8 @@ it("lists runs without their drafts, filtered and in pages", async () => {
 });
 
 it("lists students with the mentor's date and the paths, and without the source's own ids", async () => {
-  const desk = testDesk({ clock: manualClock("2026-12-22T20:00:00Z"), timeZone: "Asia/Tokyo" });
-  const { items, today, paths } = await testApi({ desk }).get("/v1/students");
+  const services = testServices({ clock: manualClock("2026-12-22T20:00:00Z"), timeZone: "Asia/Tokyo" });
+  const { items, today, paths } = await testApi({ services }).get("/v1/students");
   expect(items).toContainEqual({ id: expect.stringMatching(/^stu_/), name: "Maya Okafor" });
   expect(today).toBe("2026-12-23");
   expect(paths).toContain("Data Science");
@@ -39,7 +39,7 @@ it("finds whole traces by student, fingerprint and age, page by page", async () 
   const traces = fileTraces(tempFolder(), clock);
   const runs = Array.from({ length: 60 }, (_, n) => trace(n + 1, { at: NOW - n * DAY - 5000, student: (n % 30) + 1 }));
   await traces.write(runs.flat());
-  const { get } = testApi({ desk: testDesk({ clock, traces }) });
+  const { get } = testApi({ services: testServices({ clock, traces }) });
 
   expect((await get(`/v1/traces?student=${studentId(2)}`)).items).toEqual([...runs[1], ...runs[31]]);
   expect(runsOf((await get(`/v1/traces?fingerprint=${fingerprint(10).toUpperCase()}`)).items)).toEqual([10]);

@@ -31,12 +31,12 @@ it.each(["/", "/v1/runs", "/v1/nothing"])("forbids storing, sniffing, framing an
 });
 
 it("describes exactly the routes that exist, with no token", async () => {
-  const { call, desk } = testApi();
+  const { call, services } = testApi();
   const { openapi, paths } = await (await call("GET", "/openapi.json", undefined, {})).json();
   const described = Object.entries(paths).flatMap(([path, { parameters: _, ...methods }]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace("{id}", ":id")}`),
   );
-  const served = [consoleApp({ desk }, {}), ...WORKFLOWS.map((workflow) => workflowApp({ desk }, workflow))]
+  const served = [consoleApp({ services }, {}), ...WORKFLOWS.map((workflow) => workflowApp({ services }, workflow))]
     .flatMap(({ routes }) => routes)
     .filter(({ method, path }) => method !== "ALL" && path.startsWith("/v1"))
     .map(({ method, path }) => `${method} ${path}`);

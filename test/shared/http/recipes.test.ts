@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startServer } from "../../../infra/local/server.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 
 // The requests are read from the docs, so that a recipe cannot drift from the API.
 
@@ -12,7 +12,7 @@ const sample = (file: string) => readFileSync(shippedPath("test", "shared", "tra
 const doc = (file: string) => readFileSync(shippedPath("docs", file), "utf8");
 
 async function serve() {
-  const server = await startServer({ desk: testDesk(), token: TOKEN, port: 0, briefTime: "06:00", page: {} });
+  const server = await startServer({ services: testServices(), token: TOKEN, port: 0, briefTime: "06:00", page: {} });
   onTestFinished(server.close);
   const { origin } = new URL(server.url);
   const runAt = async (viewUrl: string) => {

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { createLog } from "../../../shared/base/log.ts";
 import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 
 const NO_RUN = `/v1/runs/run_${"0".repeat(20)}`;
@@ -126,11 +126,11 @@ describe("bad input", () => {
 it.each([new Error("MARKER"), "MARKER"])("logs only templates and codes when a handler throws %s", async (thrown) => {
   const printed = vi.spyOn(console, "error");
   const lines = [];
-  const desk = testDesk({
+  const services = testServices({
     log: createLog((line) => lines.push(JSON.parse(line))),
     openSource: () => Promise.reject(thrown),
   });
-  const { call } = testApi({ desk });
+  const { call } = testApi({ services });
   const response = await call("GET", "/v1/students");
   expect(await response.text()).not.toContain("MARKER");
   await call("GET", "/v1/runs/MARKER?MARKER=1");

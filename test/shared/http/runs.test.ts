@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { runSchema } from "../../../shared/runs/view.ts";
-import { manualClock, testDesk } from "../../support/services.ts";
+import { manualClock, testServices } from "../../support/services.ts";
 import { BEARER, multipart, ORIGIN, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 
 describe("starting a run", () => {
@@ -86,7 +86,7 @@ describe("starting a run", () => {
   ])("with '%s' waits %i ms, then answers 202 with where to poll", async (query, waited) => {
     const clock = manualClock("2026-12-22T10:00:00Z");
     const startedAt = clock.now();
-    const { call } = testApi({ desk: testDesk({ clock }), workers: false });
+    const { call } = testApi({ services: testServices({ clock }), workers: false });
     const response = await call("POST", `/v1/post-session${query}`, SESSION);
     const run = await response.json();
     expect([response.status, response.headers.get("location")]).toEqual([202, run.url]);
@@ -95,11 +95,11 @@ describe("starting a run", () => {
   });
 
   it("still answers 202 when the run is stored but cannot be read back", async () => {
-    const desk = testDesk();
+    const services = testServices();
     const send = async () => {
-      desk.records.get = () => Promise.reject(new DeskError("storage_unavailable", "Down."));
+      services.records.get = () => Promise.reject(new AppError("storage_unavailable", "Down."));
     };
-    expect((await testApi({ desk, queue: { send } }).call("POST", "/v1/post-session", SESSION)).status).toBe(202);
+    expect((await testApi({ services, queue: { send } }).call("POST", "/v1/post-session", SESSION)).status).toBe(202);
   });
 
   it("sends a plain form with a token field on to the run's page", async () => {

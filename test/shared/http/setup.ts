@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
 import { localRoutes } from "../../../infra/local/routes.ts";
-import { SAMPLE_TRANSCRIPT, testDesk } from "../../support/services.ts";
+import { SAMPLE_TRANSCRIPT, testServices } from "../../support/services.ts";
 
 export const TOKEN = "test-token";
 export const BEARER = { authorization: `Bearer ${TOKEN}` };
@@ -36,14 +36,17 @@ export function clientOf(origin, send = fetch) {
 }
 
 /** All the routes, with no socket. With `workers: false`, runs stay queued. */
-export function testApi({ desk = testDesk(), workers = true, page = {}, ...overrides } = {}) {
+export function testApi({ services = testServices(), workers = true, page = {}, ...overrides } = {}) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
-  const queue = workers ? localQueue(desk, stop.signal) : { send: async () => {} };
-  const answer = localRoutes({ desk, queue, traces: desk.traces, token: async () => TOKEN, ...overrides }, page);
+  const queue = workers ? localQueue(services, stop.signal) : { send: async () => {} };
+  const answer = localRoutes(
+    { services, queue, traces: services.traces, token: async () => TOKEN, ...overrides },
+    page,
+  );
   const send = (url, init) =>
     answer(new Request(url, { ...init, headers: { host: "localhost:8787", ...init.headers } }));
-  return { desk, ...clientOf(ORIGIN, send) };
+  return { services, ...clientOf(ORIGIN, send) };
 }
 
 export async function refusalOf(answer) {

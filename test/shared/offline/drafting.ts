@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { WorkflowName } from "../../../shared/base/names.ts";
-import { Meter } from "../../../shared/drafting/conversation/attempt-tracker.ts";
+import { AttemptTracker } from "../../../shared/drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../../../shared/drafting/draft.ts";
 import { loadPrompts, type ReportQuestion } from "../../../shared/drafting/prompts/prompts.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
@@ -40,7 +40,7 @@ export async function draftOffline(transcript: string | Uint8Array | undefined, 
     sessions: lastNotes ? [{ date: "2026-03-03", notes: lastNotes }] : [],
     ...options.student,
   });
-  const meter = new Meter(NO_TRACER);
+  const tracker = new AttemptTracker(NO_TRACER);
   const draft = await draftRun(
     {
       workflow: WORKFLOW_BY_NAME[workflow],
@@ -52,12 +52,12 @@ export async function draftOffline(transcript: string | Uint8Array | undefined, 
       source: exampleSource([student]),
       model: async () => offlineModel,
       prompts: { ...prompts, questions },
-      meter,
+      tracker,
       signal: new AbortController().signal,
     },
   );
   expect([...draft.claims, ...draft.concerns].flatMap(({ reasons }) => reasons)).toEqual([]);
-  expect(meter.calls).toBeLessThanOrEqual(draft.concerns.length > 0 ? 2 : 1);
+  expect(tracker.calls).toBeLessThanOrEqual(draft.concerns.length > 0 ? 2 : 1);
   return {
     ...draft,
     answer: draft.result as PostSessionAnswer & NewStudentAnswer & PreSessionAnswer,

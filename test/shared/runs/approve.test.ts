@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { manualClock, runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, manualClock, runOnce, testServices } from "../../support/services.ts";
 
 const intake = {
   student: "Priya Raman",
@@ -12,14 +12,15 @@ const intake = {
 };
 
 function setUp() {
-  const desk = testDesk({ clock: manualClock("2026-12-22T17:00Z") });
+  const services = testServices({ clock: manualClock("2026-12-22T17:00Z") });
   return {
-    desk,
-    draft: (changes = {}) => runOnce(desk, "post-session", { ...sampleSession, ...changes }),
-    approve: (run, verdict = {}) => approveRun(desk, run.id, verdict, shiftOf(desk)),
-    brief: async (changes = {}) => (await runOnce(desk, "pre-session", { student: "Maya Okafor", ...changes })).draft,
+    services,
+    draft: (changes = {}) => runOnce(services, "post-session", { ...sampleSession, ...changes }),
+    approve: (run, verdict = {}) => approveRun(services, run.id, verdict, deadlineOf(services)),
+    brief: async (changes = {}) =>
+      (await runOnce(services, "pre-session", { student: "Maya Okafor", ...changes })).draft,
     events: async (run, name) =>
-      (await desk.traces.query({ runId: run.id })).items.filter(({ event }) => event === name),
+      (await services.traces.query({ runId: run.id })).items.filter(({ event }) => event === name),
   };
 }
 const outcomes = async (promises) =>
@@ -27,14 +28,14 @@ const outcomes = async (promises) =>
 
 describe("approval", () => {
   it("is what feeds the next brief, and removes the stored transcript", async () => {
-    const { desk, draft, approve, brief } = setUp();
+    const { services, draft, approve, brief } = setUp();
     const run = await draft();
     expect(await brief()).not.toMatch(/rebuild the pipeline/i);
     await approve(run);
     expect(await brief()).toContain("- [ ] Maya Okafor: Rebuild the pipeline (due 2026-12-25)");
     expect(await brief({ date: "2026-12-22" })).not.toMatch(/rebuild the pipeline/i);
     expect(await brief({ date: "2026-12-29" })).toContain("Write a data dictionary for the README · open for 42 days");
-    expect((await desk.records.get("inputs", run.id)).value).toEqual({ v: 1, deleted: true });
+    expect((await services.records.get("inputs", run.id)).value).toEqual({ v: 1, deleted: true });
   });
 
   it("saves the mentor's edit, and traces how much was changed", async () => {
@@ -70,19 +71,19 @@ describe("approval", () => {
   });
 
   it("finishes the frozen text after a write that committed and then failed", async () => {
-    const { desk, draft, approve, brief } = setUp();
+    const { services, draft, approve, brief } = setUp();
     const run = await draft();
-    const { openSource } = desk;
-    desk.openSource = async (use) => {
+    const { openSource } = services;
+    services.openSource = async (use) => {
       const source = await openSource(use);
       return {
         ...source,
         saveNotes: (...args) =>
-          source.saveNotes(...args).then(() => Promise.reject(new DeskError("notion_unavailable", ""))),
+          source.saveNotes(...args).then(() => Promise.reject(new AppError("notion_unavailable", ""))),
       };
     };
     await expect(approve(run, { notes: "- [ ] First wording" })).rejects.toMatchObject({ code: "notion_unavailable" });
-    desk.openSource = openSource;
+    services.openSource = openSource;
     await expect(approve(run, { notes: "- [ ] Second wording" })).rejects.toMatchObject({ code: "already_approved" });
     await approve(run);
     expect((await brief()).match(/- \[ \] .*/g)).toEqual(["- [ ] First wording · new"]);
@@ -109,13 +110,13 @@ describe("approval", () => {
   });
 
   it("warns when sessions are drafted or approved out of turn, or dated in the future", async () => {
-    const { desk, draft, approve } = setUp();
+    const { services, draft, approve } = setUp();
     const runs = [
       await draft({ date: "2026-12-08" }),
       await draft({ date: "2026-12-15" }),
       await draft({ date: "2026-12-01" }),
     ];
-    desk.clock.advance(1000);
+    services.clock.advance(1000);
     const warned = [];
     for (const run of runs) warned.push((await approve(run)).approval.warnings.map(({ message }) => message).join());
     expect(warned).toEqual([
@@ -127,9 +128,9 @@ describe("approval", () => {
   });
 
   it("refuses a brief, a failed run, empty notes and another profile's run", async () => {
-    const { desk, draft, approve } = setUp();
+    const { services, draft, approve } = setUp();
     const [brief, failed, good] = [
-      await runOnce(desk, "pre-session", { student: "Hana" }),
+      await runOnce(services, "pre-session", { student: "Hana" }),
       await draft({ student: "Nobody" }),
       await draft(),
     ];
@@ -141,36 +142,36 @@ describe("approval", () => {
         approve(good, { notes: "---" }),
       ]),
     ).toEqual(["invalid_request", "invalid_request", "nothing_to_approve", "nothing_to_approve"]);
-    desk.profile = "notion";
+    services.profile = "notion";
     await expect(approve(good)).rejects.toThrow(/--profile to example/);
   });
 });
 
 describe("approving a new student", () => {
   it("gives them an ID and a record that the next brief finds", async () => {
-    const { desk, approve, brief } = setUp();
-    const run = await runOnce(desk, "new-student", { ...intake, learningPath: "data science" });
+    const { services, approve, brief } = setUp();
+    const run = await runOnce(services, "new-student", { ...intake, learningPath: "data science" });
     expect([run.student.id, await brief({ student: "priya" })]).toEqual([undefined, undefined]);
 
     const notes =
       "## Profile\n- Path: Data Science\n- Session length: 30\n## Goals\n- A new job\n## Action items\n- [ ] Install Python";
     const { student } = await approve(run, { notes });
-    const source = await desk.openSource({});
+    const source = await services.openSource({});
     expect(await source.record(student.recordId)).toMatchObject({
       facts: { path: "Data Science", sessionMinutes: 30 },
       background: "## Goals\n\n- A new job",
     });
     expect(await brief({ student: student.id })).toMatch(/\[ \] Install Python.*Agenda \(30 minutes\)/s);
-    expect((await desk.traces.query({ studentId: student.id })).items).toContainEqual(
+    expect((await services.traces.query({ studentId: student.id })).items).toContainEqual(
       expect.objectContaining({ runId: run.id, event: "run_started" }),
     );
   });
 
   it("adds one of two drafts for a name, and a namesake only when allowed", async () => {
-    const { desk, approve } = setUp();
-    const runs = [await runOnce(desk, "new-student", intake), await runOnce(desk, "new-student", intake)];
+    const { services, approve } = setUp();
+    const runs = [await runOnce(services, "new-student", intake), await runOnce(services, "new-student", intake)];
     expect(await outcomes(runs.map((run) => approve(run)))).toEqual(["saved", "student_exists"]);
-    expect((await runOnce(desk, "new-student", { ...intake, student: "PRIYA  raman" })).error.code).toBe(
+    expect((await runOnce(services, "new-student", { ...intake, student: "PRIYA  raman" })).error.code).toBe(
       "student_exists",
     );
     const added = await Promise.all(runs.map((run) => approve(run, { allow: ["student_exists"] })));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { HOUR, MINUTE } from "../../../shared/base/clock.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { deleteRun, findRun, getRun, listRuns } from "../../../shared/runs/run-store.ts";
@@ -11,10 +11,10 @@ import { workRun } from "../../../shared/runs/work/work.ts";
 import { notionSource } from "../../../shared/students/sources/notion/source.ts";
 import { sampleSession } from "../../support/answers.ts";
 import { memoryRecords } from "../../support/memory-stores.ts";
-import { runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, runOnce, testServices } from "../../support/services.ts";
 import { notionSetup } from "../students/sources/notion/setup.ts";
 
-const fail = (code) => Promise.reject(new DeskError(code, code));
+const fail = (code) => Promise.reject(new AppError(code, code));
 
 /** Holds whoever calls `wait` until `open` is called. */
 function gate() {
@@ -24,7 +24,7 @@ function gate() {
   return { ...made, wait: () => made.reach() ?? opened };
 }
 
-/** A desk on Notion. `once(name, around)` wraps the next call of that name: `around` is given the call to make. */
+/** A services on Notion. `once(name, around)` wraps the next call of that name: `around` is given the call to make. */
 function setUp(layout = "page") {
   const wraps = new Map();
   const once = (name, around) => wraps.set(name, around);
@@ -48,22 +48,23 @@ function setUp(layout = "page") {
   const model = { id: "offline", reply: (request) => through("ask", () => offlineModel.reply(request)) };
   const connection = { token: async () => notion.token, root: root.url, baseUrl: "http://127.0.0.1:9", fetch };
   const openSource = notionSource({ ...connection, timeZone: "UTC", clock });
-  const desk = testDesk({ clock, records, model, openSource, profile: "notion" });
+  const services = testServices({ clock, records, model, openSource, profile: "notion" });
   const sent = [];
   const queue = { send: (_, id) => through("send", async () => void sent.push(id)) };
 
   return {
-    desk,
+    services,
     clock,
     notion,
     root,
     once,
     sent,
-    submit: (changes) => submitRun(desk, queue, readSubmission(desk, "post-session", { ...sampleSession, ...changes })),
-    work: (id, options) => workRun(desk, id, shiftOf(desk), options),
-    draft: () => runOnce(desk, "post-session", sampleSession),
+    submit: (changes) =>
+      submitRun(services, queue, readSubmission(services, "post-session", { ...sampleSession, ...changes })),
+    work: (id, options) => workRun(services, id, deadlineOf(services), options),
+    draft: () => runOnce(services, "post-session", sampleSession),
     approve: ({ id }, verdict = {}) =>
-      approveRun(desk, id, verdict, shiftOf(desk)).then(
+      approveRun(services, id, verdict, deadlineOf(services)).then(
         () => "saved",
         ({ code }) => code,
       ),
@@ -113,13 +114,13 @@ describe("an approval", () => {
   });
 
   it("waits for a rival that was deleted in the middle of saving", async () => {
-    const { desk, clock, once, draft, approve, savesByPage } = setUp();
+    const { services, clock, once, draft, approve, savesByPage } = setUp();
     const [first, second] = [await draft(), await draft()];
     const writing = gate();
     once("write to Notion", (write) => writing.wait().then(write));
     const deleted = approve(first);
     await writing.reached;
-    await deleteRun(desk, first.id);
+    await deleteRun(services, first.id);
     void clock.sleep(10_000).then(writing.open);
     expect([await approve(second), await deleted, savesByPage()]).toEqual(["already_saved", "run_not_found", [1]]);
   });
@@ -132,8 +133,8 @@ describe("an approval", () => {
   });
 
   it("that is repeated at once gives Notion time to show the failed write", async () => {
-    const { desk, notion, root, approve } = setUp("database");
-    const run = await runOnce(desk, "new-student", {
+    const { services, notion, root, approve } = setUp("database");
+    const run = await runOnce(services, "new-student", {
       student: "Priya Raman",
       transcript:
         "She wants to move into data work, has five hours a week, and has so far used only spreadsheets at her job.",
@@ -145,11 +146,11 @@ describe("an approval", () => {
   });
 
   it("is reported and traced when its last write commits but fails", async () => {
-    const { desk, once, draft, approve } = setUp();
+    const { services, once, draft, approve } = setUp();
     const run = await draft();
     once("mark approved", (put) => put().then(() => fail("storage_unavailable")));
     expect(await approve(run)).toBe("saved");
-    expect((await desk.traces.query({ runId: run.id })).items.at(-1).event).toBe("draft_approved");
+    expect((await services.traces.query({ runId: run.id })).items.at(-1).event).toBe("draft_approved");
   });
 });
 
@@ -165,63 +166,63 @@ describe("a transcript", () => {
   });
 
   it("is not put back, even for a moment, by a slow request that lands after the deletion", async () => {
-    const { desk, once, submit, holdsTranscript } = setUp();
+    const { services, once, submit, holdsTranscript } = setUp();
     const [slow, death] = [gate(), gate()];
     once("put inputs", (put) => slow.wait().then(put).then(death.wait));
     void submit();
     await slow.reached;
     const { id } = await submit();
-    await deleteRun(desk, id);
+    await deleteRun(services, id);
     slow.open();
     await death.reached;
     expect(await holdsTranscript(id)).toBe(false);
   });
 
   it("is removed when the disk has no room for its tombstone", async () => {
-    const { desk, once, draft, holdsTranscript } = setUp();
+    const { services, once, draft, holdsTranscript } = setUp();
     const { id } = await draft();
     once("put inputs", () => fail("storage_full"));
-    await deleteRun(desk, id);
+    await deleteRun(services, id);
     expect(await holdsTranscript(id)).toBe(false);
   });
 
   it("is never left behind a run that reads as deleted", async () => {
-    const { desk, once, draft, holdsTranscript } = setUp();
+    const { services, once, draft, holdsTranscript } = setUp();
     const { id } = await draft();
     const death = gate();
     once("put runs", (put) => put().then(death.wait));
-    void deleteRun(desk, id);
+    void deleteRun(services, id);
     await death.reached;
-    expect([await findRun(desk, id), await holdsTranscript(id)]).toEqual([undefined, false]);
+    expect([await findRun(services, id), await holdsTranscript(id)]).toEqual([undefined, false]);
   });
 });
 
 describe("a run", () => {
   it("whose message was lost is queued by the rerun that takes its place", async () => {
-    const { desk, once, submit, sent } = setUp();
+    const { services, once, submit, sent } = setUp();
     once("send", () => fail("queue_unavailable"));
     await expect(submit({ rerun: true })).rejects.toMatchObject({ code: "queue_unavailable" });
     await submit({ rerun: true });
-    expect(sent.sort()).toEqual((await listRuns(desk, {}, { limit: 9 })).items.map(({ id }) => id).sort());
+    expect(sent.sort()).toEqual((await listRuns(services, {}, { limit: 9 })).items.map(({ id }) => id).sort());
   });
 
   it("gets another attempt when one that began within six hours fails after them", async () => {
-    const { desk, clock, once, submit, work } = setUp();
+    const { services, clock, once, submit, work } = setUp();
     const { id } = await submit();
     clock.advance(6 * HOUR - MINUTE);
     once("ask", () => clock.sleep(2 * MINUTE).then(() => fail("model_unavailable")));
     await work(id);
     await work(id);
-    expect((await getRun(desk, id)).status).toBe("completed");
+    expect((await getRun(services, id)).status).toBe("completed");
   });
 
   it("is worked by a command at once, though a server that has gone left it backing off", async () => {
-    const { desk, once, submit, work } = setUp();
+    const { services, once, submit, work } = setUp();
     const { id } = await submit();
     once("ask", () => fail("model_unavailable"));
     await work(id);
     await work(id, { lastAttempt: true });
-    expect((await getRun(desk, id)).status).toBe("completed");
+    expect((await getRun(services, id)).status).toBe("completed");
   });
 
   it("has its delivery put off, and holds no worker, while another is saving it", async () => {
@@ -235,21 +236,21 @@ describe("a run", () => {
   });
 
   it("stops waiting to be saved once it is overdue, and says so", async () => {
-    const { desk, clock, notion, submit, work } = setUp();
+    const { services, clock, notion, submit, work } = setUp();
     const { id } = await submit({ approve: true, allow: ["needs_review"] });
     notion.fail({ on: "write", answer: 429, retryAfter: 60 });
     await work(id);
     clock.advance(7 * HOUR);
-    const { approve, output } = await waitForRun(desk, id, 0);
+    const { approve, output } = await waitForRun(services, id, 0);
     expect([approve, output.warnings.at(-1).code]).toEqual([undefined, "timeout"]);
   });
 
   it("has nothing in its trace after an attempt's last event", async () => {
-    const { desk, submit } = setUp();
-    const tracer = tracerFor(desk, await submit());
+    const { services, submit } = setUp();
+    const tracer = tracerFor(services, await submit());
     tracer.close("draft_approved", { editedShare: 0 });
     tracer.span("notion_request", 1, { operation: "list_children", httpStatus: 200, ok: true });
     await tracer.flush();
-    expect((await desk.traces.query({})).items.map(({ event }) => event)).toEqual(["draft_approved"]);
+    expect((await services.traces.query({})).items.map(({ event }) => event)).toEqual(["draft_approved"]);
   });
 });

@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { deleteRun, findRun, getRun, listRuns } from "../../../shared/runs/run-store.ts";
 import { readSubmission, redoRun, submitRun } from "../../../shared/runs/submit/submit.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import { sampleSession } from "../../support/answers.ts";
-import { manualClock, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, manualClock, testServices } from "../../support/services.ts";
 
 /** `before` runs ahead of each model call, with its number, and may throw or wait. */
 function setUp(before = (_call) => {}) {
@@ -16,21 +16,21 @@ function setUp(before = (_call) => {}) {
     await before(++state.calls);
     return offlineModel.reply(request);
   };
-  const desk = testDesk({ clock, model: { id: "offline", reply } });
+  const services = testServices({ clock, model: { id: "offline", reply } });
   const queue = { send: async (_, id) => void state.sent.push(id) };
   const submit = (changes = {}, workflow = "post-session") =>
-    submitRun(desk, queue, readSubmission(desk, workflow, { ...sampleSession, ...changes }));
-  const work = (id) => workRun(desk, id, shiftOf(desk));
+    submitRun(services, queue, readSubmission(services, workflow, { ...sampleSession, ...changes }));
+  const work = (id) => workRun(services, id, deadlineOf(services));
   async function workToTheEnd(id) {
     for (let delivery = await work(id); delivery.kind === "later"; delivery = await work(id))
       clock.advance(delivery.delayMs);
-    return getRun(desk, id);
+    return getRun(services, id);
   }
-  return { desk, clock, state, queue, submit, work, workToTheEnd };
+  return { services, clock, state, queue, submit, work, workToTheEnd };
 }
 
 const fail = (code) => {
-  throw new DeskError(code, code);
+  throw new AppError(code, code);
 };
 
 function gate() {
@@ -62,14 +62,14 @@ describe("identical requests", () => {
   });
 
   it("join neither a finished brief nor a failed or deleted run", async () => {
-    const { desk, submit, work } = setUp();
+    const { services, submit, work } = setUp();
     const brief = await submit({}, "pre-session");
     const failed = await submit({ student: "Nobody" });
     const deleted = await submit();
-    await Promise.all([work(brief.id), work(failed.id), deleteRun(desk, deleted.id)]);
+    await Promise.all([work(brief.id), work(failed.id), deleteRun(services, deleted.id)]);
     const again = [await submit({}, "pre-session"), await submit({ student: "Nobody" }), await submit()];
     expect(again.filter(({ id }) => [brief.id, failed.id, deleted.id].includes(id))).toEqual([]);
-    expect((await desk.records.get("inputs", deleted.id)).value).toEqual({ v: 1, deleted: true });
+    expect((await services.records.get("inputs", deleted.id)).value).toEqual({ v: 1, deleted: true });
   });
 
   it("queue a run again whose first message was lost", async () => {
@@ -85,7 +85,9 @@ describe("identical requests", () => {
 describe("a worker", () => {
   it("puts off a delivery that meets a live lease, and loses its say once the lease is taken over", async () => {
     const slow = gate();
-    const { desk, submit, work, clock } = setUp((call) => call === 1 && slow.wait().then(() => fail("model_refused")));
+    const { services, submit, work, clock } = setUp(
+      (call) => call === 1 && slow.wait().then(() => fail("model_refused")),
+    );
     const { id } = await submit();
     const first = work(id);
     await slow.reached;
@@ -95,32 +97,32 @@ describe("a worker", () => {
     await work(id);
     slow.open();
     await first;
-    expect(await getRun(desk, id)).toMatchObject({ status: "completed", attempt: 2 });
+    expect(await getRun(services, id)).toMatchObject({ status: "completed", attempt: 2 });
   });
 
   it("takes over a dead process's lease at once", async () => {
     const stuck = gate();
-    const { desk, submit, work } = setUp((call) => call === 1 && stuck.wait());
-    desk.process = { name: "old", isGone: () => false };
+    const { services, submit, work } = setUp((call) => call === 1 && stuck.wait());
+    services.process = { name: "old", isGone: () => false };
     const { id } = await submit();
     void work(id);
     await stuck.reached;
-    desk.process = { name: "new", isGone: (name) => name === "old" };
+    services.process = { name: "new", isGone: (name) => name === "old" };
     expect(await work(id)).toEqual({ kind: "done" });
   });
 
   it("does not bring back a run that was deleted under it", async () => {
     const slow = gate();
-    const { desk, submit, work } = setUp(slow.wait);
+    const { services, submit, work } = setUp(slow.wait);
     const { id } = await submit();
     const working = work(id);
     await slow.reached;
-    await deleteRun(desk, id);
+    await deleteRun(services, id);
     slow.open();
     expect(await working).toEqual({ kind: "done" });
-    expect(JSON.stringify([await desk.records.get("runs", id), await desk.records.get("inputs", id)])).not.toContain(
-      "Maya",
-    );
+    expect(
+      JSON.stringify([await services.records.get("runs", id), await services.records.get("inputs", id)]),
+    ).not.toContain("Maya");
   });
 
   it("completes a run whose fault clears at the very end of six hours", async () => {
@@ -155,20 +157,20 @@ describe("a worker", () => {
 
 describe("a stored run", () => {
   it("reads as failed once it is overdue, and is gone after 30 days", async () => {
-    const { desk, submit, work, clock, state } = setUp();
+    const { services, submit, work, clock, state } = setUp();
     const { id } = await submit();
     clock.advance(7 * HOUR);
-    expect(await getRun(desk, id)).toMatchObject({ status: "failed", error: { code: "timeout" } });
+    expect(await getRun(services, id)).toMatchObject({ status: "failed", error: { code: "timeout" } });
     expect([await work(id), state.calls]).toEqual([{ kind: "done" }, 0]);
     clock.advance(30 * DAY);
-    expect([await findRun(desk, id), (await listRuns(desk, {}, { limit: 9 })).items]).toEqual([undefined, []]);
+    expect([await findRun(services, id), (await listRuns(services, {}, { limit: 9 })).items]).toEqual([undefined, []]);
   });
 
   it("can be redone for another student from its stored transcript", async () => {
-    const { desk, queue, submit, workToTheEnd } = setUp();
+    const { services, queue, submit, workToTheEnd } = setUp();
     const failed = await workToTheEnd((await submit({ student: "Maya" })).id);
     const { id } = failed.error.candidates.find(({ name }) => name === "Maya Okafor");
-    const redone = await workToTheEnd((await redoRun(desk, queue, failed.id, { student: id })).id);
+    const redone = await workToTheEnd((await redoRun(services, queue, failed.id, { student: id })).id);
     expect(redone).toMatchObject({
       status: "completed",
       fingerprint: failed.fingerprint,
@@ -177,9 +179,9 @@ describe("a stored run", () => {
   });
 
   it("is refused, not misread, if a later version wrote it", async () => {
-    const { desk } = setUp();
+    const { services } = setUp();
     const id = `run_${"0".repeat(20)}`;
-    await desk.records.put("runs", id, { value: { v: 2 }, createdAt: 0 }, undefined);
-    await expect(getRun(desk, id)).rejects.toMatchObject({ code: "unreadable_record" });
+    await services.records.put("runs", id, { value: { v: 2 }, createdAt: 0 }, undefined);
+    await expect(getRun(services, id)).rejects.toMatchObject({ code: "unreadable_record" });
   });
 });

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import { dueSession, readMeets } from "../../../shared/students/slots.ts";
 import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
-import { manualClock, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, manualClock, testServices } from "../../support/services.ts";
 
 describe("a weekly slot", () => {
   it.each([
@@ -62,39 +62,43 @@ describe("a tick", () => {
     const students = ["Ana", "Ben", "Cy"].map((name) =>
       exampleStudent.parse({ recordId: name, name, meets: "Tuesdays 10am" }),
     );
-    const desk = testDesk({ students, clock: manualClock("2026-12-22T06:00Z") });
+    const services = testServices({ students, clock: manualClock("2026-12-22T06:00Z") });
     const tick = () =>
-      queueDueBriefs(desk, { send: (_, id) => workRun(desk, id, shiftOf(desk)) }, shiftOf(desk).signal);
+      queueDueBriefs(
+        services,
+        { send: (_, id) => workRun(services, id, deadlineOf(services)) },
+        deadlineOf(services).signal,
+      );
     const modelCalls = async () =>
-      (await desk.traces.query({})).items.filter(({ event }) => event === "model_call").length;
-    return { desk, tick, modelCalls };
+      (await services.traces.query({})).items.filter(({ event }) => event === "model_call").length;
+    return { services, tick, modelCalls };
   }
 
   it("goes on past one student's failure, and when repeated pays only for that one", async () => {
-    const { desk, tick, modelCalls } = setUp();
-    const { openSource } = desk;
-    desk.openSource = async (use) => {
+    const { services, tick, modelCalls } = setUp();
+    const { openSource } = services;
+    services.openSource = async (use) => {
       const source = await openSource(use);
       return {
         ...source,
-        record: (id) => (id === "Ana" ? Promise.reject(new DeskError("notion_unavailable", "")) : source.record(id)),
+        record: (id) => (id === "Ana" ? Promise.reject(new AppError("notion_unavailable", "")) : source.record(id)),
       };
     };
     expect((await tick()).failures).toMatchObject([{ student: { name: "Ana" } }]);
     expect(await modelCalls()).toBe(2);
-    desk.openSource = openSource;
+    services.openSource = openSource;
     await Promise.all([tick(), tick()]);
     expect(await modelCalls()).toBe(3);
   });
 
   it("makes the briefs that failed for want of a key, once there is one", async () => {
-    const { desk, tick } = setUp();
-    const { model } = desk;
-    desk.model = () => Promise.reject(new DeskError("not_configured", ""));
+    const { services, tick } = setUp();
+    const { model } = services;
+    services.model = () => Promise.reject(new AppError("not_configured", ""));
     const { runs } = await tick();
-    expect((await getRun(desk, runs[0].id)).status).toBe("failed");
-    desk.model = model;
+    expect((await getRun(services, runs[0].id)).status).toBe("failed");
+    services.model = model;
     await tick();
-    expect((await getRun(desk, runs[0].id)).status).toBe("completed");
+    expect((await getRun(services, runs[0].id)).status).toBe("completed");
   });
 });

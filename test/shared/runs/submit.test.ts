@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { readSubmission } from "../../../shared/runs/submit/submit.ts";
-import { testDesk } from "../../support/services.ts";
+import { testServices } from "../../support/services.ts";
 
 describe("a date typed without its year", () => {
-  const desk = testDesk();
-  const inDecember = { ...desk, clock: { ...desk.clock, now: () => Date.parse("2026-12-24T12:00Z") } };
+  const services = testServices();
+  const inDecember = { ...services, clock: { ...services.clock, now: () => Date.parse("2026-12-24T12:00Z") } };
   const transcript = "We went over the model. ".repeat(5);
 
   it.each([

@@ -75,7 +75,7 @@ test("a cursor that it did not give out is refused", async () => {
   await expect(store.list("runs", { limit: 1, after: "" })).rejects.toMatchObject({ code: "invalid_request" });
 });
 
-test("a table that does not exist is a wrong setting, and one that cannot be reached is a passing fault", async () => {
+test("a table that does not exist is a wrong setting, and one that cannot be reached is a transient error", async () => {
   const missing = dynamoRecords(dynamo.client, "no-such-table", systemClock);
   await expect(missing.get("runs", "a")).rejects.toMatchObject({ code: "invalid_setting" });
 

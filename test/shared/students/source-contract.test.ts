@@ -80,7 +80,7 @@ describe.each([
   });
 
   test("fails on a record id that it does not have", async () => {
-    await expect((await world().open()).record("f".repeat(32))).rejects.toMatchObject({ name: "DeskError" });
+    await expect((await world().open()).record("f".repeat(32))).rejects.toMatchObject({ name: "AppError" });
   });
 
   test.each<[string, NoteBlock[]]>([

@@ -6,7 +6,7 @@ import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
 import { traceEvent } from "../../../shared/trace/events.ts";
 import { claim, sampleReply, sampleSession } from "../../support/answers.ts";
-import { runOnce, shiftOf, testDesk } from "../../support/services.ts";
+import { deadlineOf, runOnce, testServices } from "../../support/services.ts";
 
 const MARK = "zqxmark";
 const name = `Ana ${MARK}`;
@@ -36,15 +36,15 @@ describe("traces and logs", () => {
     ["stops for a made-up reason", request, [{ text: MARK, stopReason: MARK }], "failed"],
     ["finds no student", { ...request, student: MARK }, [], "failed"],
   ])("hold no marker when a run %s", async (_, fields, replies, status) => {
-    const desk = testDesk({ students, model: { ...scriptedModel(replies), id: MARK } });
-    const run = await runOnce(desk, "post-session", fields);
-    if (status === "completed") await approveRun(desk, run.id, { notes: MARK }, shiftOf(desk));
-    const { items } = await desk.traces.query({ runId: run.id });
+    const services = testServices({ students, model: { ...scriptedModel(replies), id: MARK } });
+    const run = await runOnce(services, "post-session", fields);
+    if (status === "completed") await approveRun(services, run.id, { notes: MARK }, deadlineOf(services));
+    const { items } = await services.traces.query({ runId: run.id });
     expect(run.status).toBe(status);
     expect(items.at(-1).event).toBe(status === "completed" ? "draft_approved" : "run_failed");
-    expect(JSON.stringify([items, desk.logs])).not.toContain(MARK);
+    expect(JSON.stringify([items, services.logs])).not.toContain(MARK);
     // No event was dropped to get there.
-    expect(desk.logs).toEqual([]);
+    expect(services.logs).toEqual([]);
   });
 
   it("have no field that takes free text", () => {
@@ -71,8 +71,8 @@ describe("traces and logs", () => {
   });
 
   it("never fail a run", async () => {
-    const desk = testDesk({ traces: { write: () => Promise.reject(new Error("disk")) } });
-    expect((await runOnce(desk, "post-session", sampleSession)).status).toBe("completed");
-    expect(desk.logs[0].event).toBe("trace_lost");
+    const services = testServices({ traces: { write: () => Promise.reject(new Error("disk")) } });
+    expect((await runOnce(services, "post-session", sampleSession)).status).toBe("completed");
+    expect(services.logs[0].event).toBe("trace_lost");
   });
 });

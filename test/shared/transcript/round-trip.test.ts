@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
 import { escapeXml, wordFile } from "./word-file.ts";
 
@@ -165,7 +165,7 @@ describe("whatever the bytes", () => {
     try {
       turns = readTranscript(input).turns;
     } catch (error) {
-      expect(error).toBeInstanceOf(DeskError);
+      expect(error).toBeInstanceOf(AppError);
       return;
     }
     for (const { speaker, text, start = 0 } of turns) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
-import { Meter } from "../../../shared/drafting/conversation/attempt-tracker.ts";
+import { AttemptTracker } from "../../../shared/drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../../../shared/drafting/draft.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { exampleSource } from "../../../shared/students/sources/example/source.ts";
@@ -20,11 +20,11 @@ const SEED = Number(process.env.FAULT_SEED ?? 1);
 /** The model stands by its answer when it is asked to repair it. */
 async function replay({ job, students }: CorrectDraft, answer: Answer) {
   const reply = { text: JSON.stringify(answer) };
-  const meter = new Meter(NO_TRACER);
+  const tracker = new AttemptTracker(NO_TRACER);
   const model = async () => scriptedModel([reply, reply]);
   const signal = new AbortController().signal;
-  const draft = await draftRun(job, { source: exampleSource(students), model, prompts, meter, signal });
-  return { ...draft, calls: meter.calls, reasons: draft.claims.flatMap(({ reasons }) => reasons) };
+  const draft = await draftRun(job, { source: exampleSource(students), model, prompts, tracker, signal });
+  return { ...draft, calls: tracker.calls, reasons: draft.claims.flatMap(({ reasons }) => reasons) };
 }
 
 /** One spoilt copy of a draft for each of a few places, drawn by lot. */

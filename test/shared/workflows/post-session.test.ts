@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
-import { DeskError } from "../../../shared/base/errors.ts";
+import { AppError } from "../../../shared/base/errors.ts";
 import { runText } from "../../../shared/runs/view.ts";
 import { fromMarkdown } from "../../../shared/students/note-blocks.ts";
 import { openItems } from "../../../shared/students/open-items.ts";
@@ -13,16 +13,16 @@ import {
   sampleReply,
   sampleSession,
 } from "../../support/answers.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 
 async function draft(...replies) {
   const requests = [];
   const model = scriptedModel(
     replies.map((reply) => (request) => requests.push(request) && (typeof reply === "function" ? reply() : reply)),
   );
-  const desk = testDesk({ model });
-  const run = await runOnce(desk, "post-session", sampleSession);
-  return { run, requests, events: (await desk.traces.query({})).items };
+  const services = testServices({ model });
+  const run = await runOnce(services, "post-session", sampleSession);
+  return { run, requests, events: (await services.traces.query({})).items };
 }
 const unrepaired = (changes) => draft(sampleReply(changes), sampleReply(changes));
 const flags = (run) => run.claims.flatMap(({ reasons }) => reasons.map(({ code }) => code));
@@ -84,7 +84,7 @@ describe("a post-session draft", () => {
     });
     const milestone = { name: "Results presented", evidence: cite(1, "how did the week go") };
     const reply = sampleReply({ actionItems: [], earlierItems, milestone });
-    const run = await runOnce(testDesk({ model: scriptedModel([reply, reply]) }), "post-session", {
+    const run = await runOnce(testServices({ model: scriptedModel([reply, reply]) }), "post-session", {
       ...sampleSession,
       transcript,
     });
@@ -119,8 +119,8 @@ describe("a post-session draft", () => {
   });
 
   it("takes the percentage from the guide, and flags a milestone that the guide lacks", async () => {
-    const desk = testDesk();
-    const project = desk.prompts.guides
+    const services = testServices();
+    const project = services.prompts.guides
       .flatMap(({ projects }) => projects)
       .find(({ name }) => name === "Customer churn model");
     const { name, percent } = project.milestones[1];
@@ -175,7 +175,7 @@ describe("a post-session draft", () => {
 
   it("keeps the first answer, flagged, when the repair is cut off or cannot be had", async () => {
     const outage = () => {
-      throw new DeskError("model_unavailable", "down");
+      throw new AppError("model_unavailable", "down");
     };
     for (const repair of [{ text: "{", stopReason: "max_tokens" }, { text: "sorry" }, outage]) {
       expect(flags((await draft(sampleReply(invented), repair)).run)).toContain("quote_not_found");
@@ -203,16 +203,16 @@ describe("a post-session draft", () => {
   });
 
   it.each(["cancelled", "no-show"])("records a session that was %s with no model", async (attendance) => {
-    const desk = { ...testDesk(), model: () => Promise.reject(new DeskError("not_configured", "no key")) };
-    const run = await runOnce(desk, "post-session", { student: "Maya Okafor", attendance });
+    const services = { ...testServices(), model: () => Promise.reject(new AppError("not_configured", "no key")) };
+    const run = await runOnce(services, "post-session", { student: "Maya Okafor", attendance });
     expect(run).toMatchObject({ status: "completed", notes: `Attendance: ${attendance}` });
   });
 
   it("stops before the model when the speakers name another student", async () => {
     const request = { ...sampleSession, student: "Hana Sato" };
-    const run = await runOnce(testDesk({ model: scriptedModel([]) }), "post-session", request);
+    const run = await runOnce(testServices({ model: scriptedModel([]) }), "post-session", request);
     expect(run.error).toMatchObject({ code: "transcript_mismatch", candidates: [{ name: "Maya Okafor" }] });
-    expect((await runOnce(testDesk(), "post-session", { ...request, allow: ["transcript_mismatch"] })).status).toBe(
+    expect((await runOnce(testServices(), "post-session", { ...request, allow: ["transcript_mismatch"] })).status).toBe(
       "completed",
     );
   });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
-import { runOnce, testDesk } from "../../support/services.ts";
+import { runOnce, testServices } from "../../support/services.ts";
 
 const answer = (changes) => ({
   text: JSON.stringify({
@@ -15,7 +15,7 @@ const answer = (changes) => ({
   }),
 });
 const brief = (changes = {}) =>
-  runOnce(testDesk({ model: scriptedModel([answer(changes), answer(changes)]) }), "pre-session", {
+  runOnce(testServices({ model: scriptedModel([answer(changes), answer(changes)]) }), "pre-session", {
     student: "Maya Okafor",
     date: "2026-12-01",
   });
@@ -51,7 +51,7 @@ describe("a brief", () => {
 
   it("goes on without notes or a guide, and says so", async () => {
     const students = [exampleStudent.parse({ recordId: "r", name: "Ana", path: "Pottery" })];
-    const run = await runOnce(testDesk({ students }), "pre-session", { student: "ana" });
+    const run = await runOnce(testServices({ students }), "pre-session", { student: "ana" });
     expect(run.warnings.map(({ code }) => code)).toEqual(["no_guide", "no_notes", "no_session_length"]);
     expect(run.draft).toContain('There is no guide for the path "Pottery"');
   });

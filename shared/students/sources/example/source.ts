@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from "../../../base/clock.ts";
 import { formatWhen, isSameSession, type When } from "../../../base/dates.ts";
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 import { studentIdOf } from "../../../base/ids.ts";
 import { lazy } from "../../../base/lazy.ts";
 import { sha256 } from "../../../base/text.ts";
@@ -35,7 +35,7 @@ export function exampleSource(
   const readers = new Map<string, () => Promise<SessionNotes>>();
 
   function writable(): RecordStore {
-    if (!records) throw new DeskError("internal", "This student source is read-only.");
+    if (!records) throw new AppError("internal", "This student source is read-only.");
     return records;
   }
 
@@ -66,7 +66,7 @@ export function exampleSource(
       }
       const added = await read<AddedStudent>("example-students", studentIdOf(recordId));
       if (!added)
-        throw new DeskError(
+        throw new AppError(
           "student_not_found",
           "This student is no longer in the students file. Put them back, or start a new run.",
         );
@@ -105,7 +105,7 @@ export function exampleSource(
 
     notes(session) {
       const reader = readers.get(session.key);
-      if (!reader) throw new DeskError("internal", "Notes were asked of a session that this source did not list.");
+      if (!reader) throw new AppError("internal", "Notes were asked of a session that this source did not list.");
       return reader();
     },
 

@@ -1,6 +1,6 @@
 import { Client } from "@notionhq/client";
 import { type Clock, SECOND } from "../../../base/clock.ts";
-import { DeskError, isPassingFault } from "../../../base/errors.ts";
+import { AppError, isTransient } from "../../../base/errors.ts";
 import { httpFetch } from "../../../base/http-fetch.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
 import type { SourceRequest } from "../../source.ts";
@@ -30,7 +30,7 @@ export type ConnectionOptions = {
 
 type Call<Result> = (client: Client) => Promise<Result>;
 
-/** One run's way to Notion: paced, retried where that is safe, cancellable, and failing only with a `DeskError`. */
+/** One run's way to Notion: paced, retried where that is safe, cancellable, and failing only with a `AppError`. */
 export type Connection = {
   send<Result extends { object: string }>(operation: NotionOperation, call: Call<Result>): Promise<Result>;
   pause(ms: number): Promise<void>;
@@ -44,7 +44,7 @@ export function connect(options: ConnectionOptions): Connection {
 
   const rethrow = (error: unknown): never => {
     if (!signal.aborted) throw error;
-    if (signal.reason instanceof DeskError) throw signal.reason;
+    if (signal.reason instanceof AppError) throw signal.reason;
     throw outOfTime();
   };
 
@@ -99,7 +99,7 @@ export function connect(options: ConnectionOptions): Connection {
       const fault = faultOf(outcome.error, outcome.answer, isWrite);
       const turnedAway = wasTurnedAway(outcome.answer.status);
       const wait = fault.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
-      if (!isPassingFault(fault.code) || wait > LONGEST_WAIT_MS) throw fault;
+      if (!isTransient(fault.code) || wait > LONGEST_WAIT_MS) throw fault;
       const holdsEveryone = turnedAway || fault.retryAfterMs !== undefined;
       if (holdsEveryone) pacer.holdFor(wait);
       // Any other failed write may have committed: its caller has to look before writing again.
@@ -116,9 +116,9 @@ export function connect(options: ConnectionOptions): Connection {
 
 const writes = (operation: NotionOperation): boolean => operation === "create_page" || operation === "append_children";
 
-const outOfTime = (): DeskError => new DeskError("timeout", "Time ran out while waiting for Notion. Try again.");
+const outOfTime = (): AppError => new AppError("timeout", "Time ran out while waiting for Notion. Try again.");
 
-export const asksForLongWait = (fault: DeskError): boolean => (fault.retryAfterMs ?? 0) > LONGEST_WAIT_MS;
+export const asksForLongWait = (fault: AppError): boolean => (fault.retryAfterMs ?? 0) > LONGEST_WAIT_MS;
 
 /** The header holds seconds or a date. */
 function retryAfterMs(header: string | null, now: number): number | undefined {
@@ -137,7 +137,7 @@ function limitConcurrency(most: number): <Result>(task: () => Promise<Result>) =
     try {
       return await task();
     } catch (error) {
-      const isAboutOnePage = error instanceof DeskError && error.code === "notion_not_shared";
+      const isAboutOnePage = error instanceof AppError && error.code === "notion_not_shared";
       if (!isAboutOnePage) for (const { fail } of waiting.splice(0)) fail(error);
       throw error;
     } finally {

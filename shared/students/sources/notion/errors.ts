@@ -1,6 +1,6 @@
 import { APIResponseError } from "@notionhq/client";
 import { SECOND } from "../../../base/clock.ts";
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 import { plural } from "../../../base/text.ts";
 
 export type Answer = { status: number; retryAfterMs?: number };
@@ -10,54 +10,54 @@ export const HOW_TO_SHARE = "Open it in Notion, choose ••• and Connections
 /** Notion turned the request away before doing anything, so even a write can be sent again. */
 export const wasTurnedAway = (status: number): boolean => status === 429 || status === 529;
 
-export const hasCode = (error: unknown, code: DeskError["code"]): error is DeskError =>
-  error instanceof DeskError && error.code === code;
+export const hasCode = (error: unknown, code: AppError["code"]): error is AppError =>
+  error instanceof AppError && error.code === code;
 
 /** A page or block that the connection cannot see gives undefined; any other fault stays a fault. */
 export const unlessHidden = <Value>(read: Promise<Value>): Promise<Value | undefined> =>
   read.catch((error: unknown) => (hasCode(error, "notion_not_shared") ? undefined : Promise.reject(error)));
 
-export const badToken = (): DeskError =>
-  new DeskError(
+export const badToken = (): AppError =>
+  new AppError(
     "notion_unauthorized",
     "Notion does not accept NOTION_TOKEN. Copy the token again from notion.so/developers/connections.",
   );
 
 /** Notion's own message is left out, because it quotes what was sent. */
-export function faultOf(error: unknown, { status, retryAfterMs }: Answer, isWrite: boolean): DeskError {
+export function faultOf(error: unknown, { status, retryAfterMs }: Answer, isWrite: boolean): AppError {
   if (status === 429) {
     const wait = retryAfterMs ? `in ${plural(Math.ceil(retryAfterMs / SECOND), "second")}` : "in a minute";
-    return new DeskError("notion_rate_limited", `Notion is limiting requests. Try again ${wait}.`, { retryAfterMs });
+    return new AppError("notion_rate_limited", `Notion is limiting requests. Try again ${wait}.`, { retryAfterMs });
   }
   if (status === 0) {
-    return new DeskError("notion_unavailable", "Notion could not be reached. Check the network, then try again.");
+    return new AppError("notion_unavailable", "Notion could not be reached. Check the network, then try again.");
   }
   if (status < 300 || status >= 500 || status === 408 || status === 409) {
     const what = status < 300 ? "gave an answer that cannot be read" : `answered ${status}`;
-    return new DeskError("notion_unavailable", `Notion ${what}. Try again in a few minutes.`, { retryAfterMs });
+    return new AppError("notion_unavailable", `Notion ${what}. Try again in a few minutes.`, { retryAfterMs });
   }
   if (status === 401) return badToken();
   if (!APIResponseError.isAPIResponseError(error)) {
-    return new DeskError(
+    return new AppError(
       "notion_rejected",
       `Something in front of Notion's API answered ${status}. Check NOTION_BASE_URL and any proxy or firewall.`,
     );
   }
   if (status === 404) {
-    return new DeskError(
+    return new AppError(
       "notion_not_shared",
       `A Notion page that is needed is not shared with the connection, or was deleted. ${HOW_TO_SHARE}`,
     );
   }
   if (status === 403) {
-    return new DeskError(
+    return new AppError(
       "notion_unauthorized",
       isWrite
         ? 'Notion refused to save. Give the connection the "Insert content" capability, and check that the workspace is under its block limit.'
         : 'Notion refused to be read. Give the connection the "Read content" capability.',
     );
   }
-  return new DeskError(
+  return new AppError(
     "notion_rejected",
     `Notion rejected a request (${status} ${error.code}). Run "mentor doctor", and report it if that finds nothing.`,
   );

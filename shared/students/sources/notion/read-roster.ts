@@ -1,4 +1,4 @@
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 import { studentIdOf } from "../../../base/ids.ts";
 import { collapseSpace } from "../../../base/text.ts";
 import type { RosterEntry } from "../../source.ts";
@@ -27,13 +27,13 @@ export async function readLayout(connection: Connection, id: string): Promise<La
   if (root && "type" in root && !isLive(root)) throw inTrash();
   if (type === "child_page") return { kind: "page", id };
   if (type && type !== "child_database") {
-    throw new DeskError("invalid_setting", "NOTION_ROOT names a block. Use the link of a whole page or database.");
+    throw new AppError("invalid_setting", "NOTION_ROOT names a block. Use the link of a whole page or database.");
   }
   const database = await unlessHidden(
     connection.send("retrieve_database", (api) => api.databases.retrieve({ database_id: id })),
   );
   if (!database || !("data_sources" in database)) {
-    throw new DeskError(
+    throw new AppError(
       "notion_not_shared",
       `The page or database in NOTION_ROOT is not shared with the connection, or does not exist. ${HOW_TO_SHARE}`,
     );
@@ -41,20 +41,20 @@ export async function readLayout(connection: Connection, id: string): Promise<La
   if (!isLive(database)) throw inTrash();
   const [first, ...others] = database.data_sources.map((source) => source.id);
   if (first) return { kind: "database", sources: [first, ...others] };
-  throw new DeskError(
+  throw new AppError(
     "invalid_setting",
     "NOTION_ROOT is a linked view with no rows of its own. Use the link of the original database.",
   );
 }
 
-const inTrash = (): DeskError =>
-  new DeskError("invalid_setting", "NOTION_ROOT is in Notion's trash. Restore it, or use another link.");
+const inTrash = (): AppError =>
+  new AppError("invalid_setting", "NOTION_ROOT is in Notion's trash. Restore it, or use another link.");
 
 export async function readStudents(reader: Reader, layout: Layout): Promise<Student[]> {
   const { items, incomplete } =
     layout.kind === "page" ? await pagesUnder(reader, layout.id) : await rowsOf(reader, layout.sources);
   if (incomplete) {
-    throw new DeskError(
+    throw new AppError(
       "roster_incomplete",
       "Notion gave only part of the list of students, so no name can be matched safely. Point NOTION_ROOT at a smaller page or database.",
     );

@@ -1,4 +1,4 @@
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 
 const ID_AT_END = /(?:^|-)([0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12})$/i;
 const NOTION_HOST = /(?:^|\.)notion\.(?:so|com|site)$/;
@@ -26,4 +26,4 @@ function lastSegment(link: string): string {
   return url.pathname.split("/").findLast(Boolean) ?? "";
 }
 
-const mistake = (what: string): DeskError => new DeskError("invalid_setting", `NOTION_ROOT ${what}. ${WAY_OUT}`);
+const mistake = (what: string): AppError => new AppError("invalid_setting", `NOTION_ROOT ${what}. ${WAY_OUT}`);

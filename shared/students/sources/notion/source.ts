@@ -1,6 +1,6 @@
 import type { Clock } from "../../../base/clock.ts";
 import { formatWhen, isSameSession } from "../../../base/dates.ts";
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 import { foldedWords } from "../../../base/text.ts";
 import { factInLine, toFacts } from "../../facts.ts";
 import { namesakes } from "../../match.ts";
@@ -57,7 +57,7 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
     if (rows.has(recordId)) return rows.get(recordId);
     const page = await reader.page(recordId);
     if (page) return page;
-    throw new DeskError(
+    throw new AppError(
       "student_not_found",
       "This student's page is in Notion's trash or archived. Restore it, then try again.",
     );

@@ -1,6 +1,6 @@
 import type { BlockObjectRequest, CreatePageParameters } from "@notionhq/client";
 import { SECOND } from "../../../base/clock.ts";
-import { DeskError } from "../../../base/errors.ts";
+import { AppError } from "../../../base/errors.ts";
 import { asksForLongWait, type Connection } from "./connection.ts";
 import { hasCode } from "./errors.ts";
 import { progressOf } from "./markers.ts";
@@ -70,8 +70,8 @@ export async function writeParts(connection: Connection, write: Write): Promise<
   }
 }
 
-export const cannotLook = (): DeskError =>
-  new DeskError(
+export const cannotLook = (): AppError =>
+  new AppError(
     "notion_rejected",
     "The page could not be read to its end, so saving to it might save twice. Move some of its content to another page, then approve again.",
   );

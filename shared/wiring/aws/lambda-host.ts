@@ -3,8 +3,8 @@ import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { systemClock } from "../../base/clock.ts";
 import type { Log } from "../../base/log.ts";
 import { shippedPath } from "../../base/package-root.ts";
-import type { Desk, RunQueue } from "../../runs/services.ts";
-import { buildDesk } from "../services.ts";
+import type { RunQueue, Services } from "../../runs/services.ts";
+import { buildServices } from "../services.ts";
 import { readSettings } from "../settings.ts";
 import { awsClientConfig } from "./client-config.ts";
 import { OWN_PROMPTS_FOLDER, stackVariable, TRACE_QUEUE_VARIABLE } from "./deployment.ts";
@@ -12,10 +12,10 @@ import { cachedSecrets } from "./secrets.ts";
 import { connectSqs, type Sqs, sqsRunQueue, sqsTraceSink } from "./sqs.ts";
 import { runsTable } from "./tables.ts";
 
-export type LambdaDesk = { desk: Desk; queue: RunQueue; token: () => Promise<string>; sqs: Sqs };
+export type LambdaHost = { services: Services; queue: RunQueue; token: () => Promise<string>; sqs: Sqs };
 
 /** Runs go to DynamoDB, traces to the trace Lambda's queue, and keys come from Secrets Manager. */
-export function lambdaDesk(log: Log): LambdaDesk {
+export function lambdaHost(log: Log): LambdaHost {
   const ownPrompts = shippedPath(OWN_PROMPTS_FOLDER);
   const settings = {
     ...readSettings({ env: process.env }),
@@ -24,12 +24,12 @@ export function lambdaDesk(log: Log): LambdaDesk {
   const clock = systemClock;
   const sqs = connectSqs();
   const secret = cachedSecrets(new SecretsManagerClient(awsClientConfig()), clock);
-  const desk = buildDesk(settings, {
+  const services = buildServices(settings, {
     records: runsTable(stackVariable("MENTOR_RUNS_TABLE"), clock),
     traces: sqsTraceSink(sqs, stackVariable(TRACE_QUEUE_VARIABLE)),
     secrets: { anthropicKey: () => secret("ANTHROPIC_API_KEY"), notionToken: () => secret("NOTION_TOKEN") },
     clock,
     log,
   });
-  return { desk, queue: sqsRunQueue(sqs), token: () => secret("MENTOR_TOKEN"), sqs };
+  return { services, queue: sqsRunQueue(sqs), token: () => secret("MENTOR_TOKEN"), sqs };
 }
