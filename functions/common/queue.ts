@@ -1,7 +1,7 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import * as z from "zod";
 import { type AppError, httpStatusOf, toAppError } from "../../shared/base/errors.ts";
-import { RUN_ID } from "../../shared/base/ids.ts";
+import { RUN_ID } from "../../shared/base/id-patterns.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import type { Deadline } from "../../shared/runs/lease.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";

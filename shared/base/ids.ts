@@ -1,10 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { sha256 } from "./text.ts";
 
-export const RUN_ID = /^run_[0-9a-f]{20}$/;
-export const STUDENT_ID = /^stu_[0-9a-f]{16}$/;
-export const FINGERPRINT = /^[0-9a-f]{64}$/;
-
 export const randomRunId = (): string => `run_${randomBytes(10).toString("hex")}`;
 
 /** The same `seed` always names the same run. */

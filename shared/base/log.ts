@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ERROR_CODES } from "./errors.ts";
-import { RUN_ID, STUDENT_ID } from "./ids.ts";
+import { RUN_ID, STUDENT_ID } from "./id-patterns.ts";
 import { WORKFLOWS } from "./names.ts";
 
 /** Like a trace event, a log line has no free-text field. */

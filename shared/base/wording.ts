@@ -1,13 +1,22 @@
 // Wording that drafts, the command and the web page share. It imports nothing, so that a browser can load it.
 
-/** Stays on a flagged line when it is saved, so that the next brief does not take it for a fact. */
+/** A draft's fixed headings. Every other heading comes from its workflow. */
+export const DRAFT_HEADINGS = {
+  concerns: "⚠ Concerns (private: not saved, not shared)",
+  flags: "⚠ Check before you use this draft",
+  warnings: "Worth knowing",
+  notes: "Notes (saved when you approve)",
+  report: "Report (the only part to share)",
+};
+
+/** Added to a flagged line when it is saved, so that the next brief does not treat the line as a fact. */
 export const UNCONFIRMED = " (unconfirmed)";
 
 /** `turn 4`, or `turns 4, 7`. */
 export const listTurns = (turns: readonly number[]): string =>
   `${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}`;
 
-/** A place in a recording: `4:05` or `1:04:05`. */
+/** A position in a recording: `4:05` or `1:04:05`. */
 export function clockTime(seconds: number): string {
   const whole = Math.floor(seconds);
   const two = (part: number): string => String(part).padStart(2, "0");

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { whenAt } from "../base/dates.ts";
-import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
+import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/id-patterns.ts";
 import { WORKFLOWS } from "../base/names.ts";
 import { readWhen } from "../base/typed-date.ts";
 import { listRuns } from "../runs/run-store.ts";

@@ -1,5 +1,5 @@
 import { AppError, isTransient, toAppError } from "../base/errors.ts";
-import { RUN_ID } from "../base/ids.ts";
+import { RUN_ID } from "../base/id-patterns.ts";
 import type { WorkflowName } from "../base/names.ts";
 import { type Page, type RecordBody, readVersioned, updateRecord } from "../storage/records.ts";
 import type { Transcript } from "../transcript/types.ts";

@@ -1,10 +1,8 @@
 import type { SourceRequest, StudentSource } from "../students/source.ts";
+import { SEQS_PER_APPROVAL } from "../trace/phases.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
 import type { RunRecord } from "./record.ts";
 import type { Services } from "./services.ts";
-
-/** Each try at approval numbers its events from a multiple of this, so they sort after the attempt's own. */
-const SEQS_PER_APPROVAL = 10_000;
 
 export const tracerFor = (services: Services, run: RunRecord): Tracer =>
   createTracer(

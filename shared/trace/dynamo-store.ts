@@ -8,7 +8,7 @@ import {
   type QueryCommandOutput,
 } from "@aws-sdk/client-dynamodb";
 import { type Clock, DAY, SECOND } from "../base/clock.ts";
-import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
+import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/id-patterns.ts";
 import { tableError } from "../storage/errors.ts";
 import { eventKeyOf, type TraceEvent, traceEvent } from "./events.ts";
 import {

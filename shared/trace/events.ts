@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { CLAUDE_MODELS } from "../base/claude-models.ts";
 import { ERROR_CODES } from "../base/errors.ts";
-import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/ids.ts";
+import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/id-patterns.ts";
 import { OFFLINE_MODEL, PROFILES, TOOL_NAMES, TRIGGERS, WORKFLOWS } from "../base/names.ts";
 
 // This file is the allowlist. Every value is a number, a boolean, an enum, a time or an id of a fixed shape,

@@ -3,7 +3,7 @@ import { plural } from "../base/text.ts";
 import { normalisedText } from "./fingerprint.ts";
 import type { Transcript } from "./types.ts";
 
-export const MAX_UPLOAD_BYTES = 4 * 1024 * 1024;
+export { MAX_UPLOAD_BYTES } from "./upload-limit.ts";
 export const MAX_UNZIPPED_BYTES = 20 * 1024 * 1024;
 export const MIN_RUN_CHARS = 100;
 const MAX_RUN_BYTES = 500_000;

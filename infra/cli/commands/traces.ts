@@ -1,5 +1,5 @@
 import { AppError } from "../../../shared/base/errors.ts";
-import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/ids.ts";
+import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/id-patterns.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { findStudent } from "../../../shared/students/match.ts";
 import type { TraceEvent } from "../../../shared/trace/events.ts";

@@ -2,7 +2,7 @@ import { daysBetween, formatWhen } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
 import { countCodePoints, plural } from "../../base/text.ts";
-import { clockTime, listTurns, UNCONFIRMED } from "../../base/wording.ts";
+import { clockTime, DRAFT_HEADINGS, listTurns, UNCONFIRMED } from "../../base/wording.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
 import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
 import { carriedText } from "../../students/open-items.ts";
@@ -18,11 +18,9 @@ import { inert } from "../inert.ts";
 import type { Job } from "../job.ts";
 import type { Draft, ShownClaim } from "./draft-schema.ts";
 
-const CONCERNS_TITLE = "⚠ Concerns (private: not saved, not shared)";
-const REPORT_TITLE = "Report (the only part to share)";
-
 /** The draft is what a command prints, so it is easily edited and sent back in place of the notes. */
-export const isWholeDraft = (text: string): boolean => text.includes(CONCERNS_TITLE) || text.includes(REPORT_TITLE);
+export const isWholeDraft = (text: string): boolean =>
+  text.includes(DRAFT_HEADINGS.concerns) || text.includes(DRAFT_HEADINGS.report);
 
 export type Page = {
   title: string;
@@ -53,18 +51,16 @@ export function renderDraft(page: Page): Draft {
   const draft = [
     `# ${escapeMarkdown(`${page.title}: ${job.student.name}, ${formatWhen(job.when)}`)}`,
     escapeMarkdown([...page.about, ...(checks.claims > 0 ? [tally] : [])].join(" ")),
-    ...showSection({ title: CONCERNS_TITLE, lines: page.concerns }, 2, date),
-    ...showList("⚠ Check before you use this draft", claims.filter(({ flagged }) => flagged).map(flagSummary)),
+    ...showSection({ title: DRAFT_HEADINGS.concerns, lines: page.concerns }, 2, date),
+    ...showList(DRAFT_HEADINGS.flags, claims.filter(({ flagged }) => flagged).map(flagSummary)),
     ...showList(
-      "Worth knowing",
+      DRAFT_HEADINGS.warnings,
       warnings.map(({ message }) => message),
     ),
-    ...(checked.notes
-      ? ["## Notes (saved when you approve)", ...(checked.notes.length > 0 ? [] : [attendance.text])]
-      : []),
+    ...(checked.notes ? [`## ${DRAFT_HEADINGS.notes}`, ...(checked.notes.length > 0 ? [] : [attendance.text])] : []),
     ...(checked.notes ?? []).flatMap((section) => showSection(section, 3, date)),
     ...checked.shown.flatMap((section) => showSection(section, 2, date)),
-    ...(checked.report ? [`## ${REPORT_TITLE}`, ...checked.report.flatMap(showAnswer)] : []),
+    ...(checked.report ? [`## ${DRAFT_HEADINGS.report}`, ...checked.report.flatMap(showAnswer)] : []),
   ];
 
   return {

@@ -3,6 +3,7 @@ import type { WorkflowName } from "../../../../shared/base/names.ts";
 import type { ApproveRequest, RedoRequest } from "../../../../shared/drafting/request.ts";
 import type { Run } from "../../../../shared/runs/view.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
+import { MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { currentSession, refuseToken } from "./session.ts";
 
 export type { Candidate as Student, RedoRequest, Run, TraceEvent, WorkflowName };
@@ -61,7 +62,7 @@ function readAnswer<Answer>({ ok, status }: Response, text: string): Answer {
     code: status === 413 ? "too_large" : "unexpected_answer",
     message:
       status === 413
-        ? "The upload is over 4 MB. Send the transcript, not the recording."
+        ? `The upload is over ${MAX_UPLOAD_MB} MB. Send the transcript, not the recording.`
         : `The server gave an answer this page cannot read (status ${status}). Try again.`,
   };
   let parsed: Answer & { error?: typeof foreign };

@@ -1,3 +1,4 @@
+import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
 import type { Run, WorkflowName } from "./api.ts";
 
 export const WORKFLOW_TITLES: Record<WorkflowName, string> = {
@@ -12,8 +13,7 @@ export function kindOf({ workflow, attendance }: Run): string {
 }
 
 /** A run that was started by ID has no name until the roster has been read. */
-export const nameOf = ({ student }: Run): string =>
-  /^stu_[0-9a-f]{16}$/.test(student.name) ? "Student" : student.name;
+export const nameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);
 
 export const count = (amount: number): string => Math.round(amount).toLocaleString("en");
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Attendance } from "../../../../shared/base/names.ts";
+import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { ApiError, startRun, type WorkflowName } from "../client/api.ts";
 import { useAction, useRoster } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
@@ -9,8 +10,6 @@ import { Screen } from "../parts/screen.tsx";
 import { StudentPicker } from "./student-picker.tsx";
 import { TranscriptField } from "./transcript-field.tsx";
 import { type Typed, useTyped } from "./typed.ts";
-
-const MAX_UPLOAD_BYTES = 4 * 1024 * 1024;
 
 const FORMS: Record<WorkflowName, { title: string; submit: string }> = {
   "post-session": { title: "Write up a session", submit: "Draft the notes" },
@@ -34,7 +33,7 @@ function fieldsOf(workflow: WorkflowName, typed: Typed, today: string): Paramete
   if (!student) throw refuse(workflow === "new-student" ? "Give the student’s name." : "Pick a student.");
   if (transcript === "") throw refuse("Add a transcript, or paste your own rough notes.");
   if (transcript instanceof File && transcript.size > MAX_UPLOAD_BYTES)
-    throw refuse("That file is over 4 MB. Choose the transcript, not the recording.");
+    throw refuse(`That file is over ${MAX_UPLOAD_MB} MB. Choose the transcript, not the recording.`);
 
   const day = typed.date || today;
   // A brief with no date is for the next session, and so includes notes approved today.

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { DRAFT_HEADINGS } from "../../../../shared/base/wording.ts";
 import type { Run } from "../client/api.ts";
 import { plural } from "../client/words.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -60,8 +61,8 @@ export function Warnings({ run: { warnings, approvedAt } }: { run: Run }): VNode
   });
   if (messages.length === 0) return null;
   return (
-    <section class="worth-knowing" aria-label="Worth knowing">
-      <h2 class="part-title">Worth knowing</h2>
+    <section class="worth-knowing" aria-label={DRAFT_HEADINGS.warnings}>
+      <h2 class="part-title">{DRAFT_HEADINGS.warnings}</h2>
       <ul>
         {messages.map((message) => (
           <li key={message} class="line bullet">

@@ -1,4 +1,4 @@
-import { UNCONFIRMED } from "../../../../shared/base/wording.ts";
+import { DRAFT_HEADINGS, UNCONFIRMED } from "../../../../shared/base/wording.ts";
 import type { Claim, Run } from "../client/api.ts";
 
 export type Line = {
@@ -11,8 +11,8 @@ export type Line = {
 };
 export type Section = { title: string; level: number; lines: Line[] };
 
-/** The parts of a draft that a run also gives as fields. */
-const GIVEN_AS_FIELDS = /^(⚠ |Worth knowing$|Notes \(|Report \()/;
+/** The page shows these sections from the run's own fields, so it skips them in the draft's Markdown. */
+const SHOWN_FROM_FIELDS = Object.values(DRAFT_HEADINGS);
 
 const plain = (markdown: string): string => markdown.replace(/\\([!-/:-@[-`{-~])/g, "$1").trim();
 
@@ -61,6 +61,6 @@ export function readDraft({ draft = "", claims }: Run): { about: string; shown: 
   const sections = readSections(draft.replace(/^ *> .*$/gm, ""), claims);
   return {
     about: sections[0]?.lines[0]?.text ?? "",
-    shown: sections.filter(({ level, title }) => level === 2 && !GIVEN_AS_FIELDS.test(title)),
+    shown: sections.filter(({ level, title }) => level === 2 && !SHOWN_FROM_FIELDS.includes(title)),
   };
 }

@@ -1,3 +1,4 @@
+import { SEQS_PER_APPROVAL } from "../../../../shared/trace/phases.ts";
 import type { TraceEvent } from "../client/api.ts";
 import { count } from "../client/words.ts";
 import { type Named, tokensIn } from "./summary.ts";
@@ -18,9 +19,6 @@ export type Span = {
 export type Pass = { title: string; durationMs: number; spans: Span[]; failure?: Named<"run_failed">; ended: boolean };
 
 type Step = Named<"model_call" | "tool_execution" | "notion_request" | "notion_retrieval">;
-
-/** The tracer numbers each try at approval from a multiple of this. */
-const SEQS_PER_APPROVAL = 10_000;
 
 const startOf = (event: TraceEvent): number => Date.parse(event.at) - ("durationMs" in event ? event.durationMs : 0);
 const isStep = (event: TraceEvent): event is Step => "parentSpanId" in event && event.parentSpanId !== null;

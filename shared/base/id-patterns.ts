@@ -1,0 +1,5 @@
+// Separate from ids.ts, which needs node:crypto, so that the web page can import these.
+
+export const RUN_ID = /^run_[0-9a-f]{20}$/;
+export const STUDENT_ID = /^stu_[0-9a-f]{16}$/;
+export const FINGERPRINT = /^[0-9a-f]{64}$/;
