@@ -16,6 +16,7 @@ import {
   STACK_NAME,
   TRACE_QUEUE_VARIABLE,
 } from "../../shared/wiring/aws/deployment.ts";
+import { SCHEDULED_WORKFLOW } from "../../shared/workflows/index.ts";
 import { Alarms } from "./alarms.ts";
 import { AppFunction } from "./app-function.ts";
 import type { FunctionName } from "./bundle.ts";
@@ -79,7 +80,7 @@ export class MentorDeskStack extends Stack {
     worker.consume(queue, { batchSize: 1 });
     if (this.settings.model !== OFFLINE_MODEL) worker.readSecret("ANTHROPIC_API_KEY", this.secrets.ANTHROPIC_API_KEY);
     this.gateway.route(HttpRouteKey.with(`/v1/${workflow}`, HttpMethod.POST), worker);
-    if (workflow === "pre-session") scheduleBriefs(this, worker, this.deadRuns, this.settings);
+    if (workflow === SCHEDULED_WORKFLOW.name) scheduleBriefs(this, worker, this.deadRuns, this.settings);
     return worker;
   }
 

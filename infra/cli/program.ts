@@ -1,24 +1,15 @@
 import { readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { ATTENDANCES, GUARDS, type WorkflowName } from "../../shared/base/names.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
+import { WORKFLOW_BY_NAME } from "../../shared/workflows/index.ts";
 import type { Context } from "./context.ts";
+import { allowOption, formatOption, STUDENT_HELP, TRANSCRIPT_HELP } from "./options.ts";
+import { WORKFLOW_EXAMPLES, workflowOptions } from "./workflow-options.ts";
 
 /** Runs a command with its context, and keeps its exit code. */
 export type Dispatch = (command: (context: Context) => Promise<number>) => Promise<void>;
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  mentor ${line}`).join("\n")}`;
-
-const STUDENT = "a student ID, a name, or the first words of a name";
-const TRANSCRIPT = "the transcript or rough notes; - for standard input";
-const DATE = "the session's date, such as 2026-12-22 or yesterday (default: today)";
-
-const allowOption = (): Option =>
-  new Option("--allow <code>", `lift a guard, once for each: ${GUARDS.join(", ")}`).argParser(
-    (code, earlier: string[] = []) => [...earlier, code],
-  );
-const formatOption = (): Option =>
-  new Option("--format <part>", "what to print (default: draft)").choices(["draft", "notes", "report", "json"]);
 
 /** Names, flags and help. Each command's code is loaded only when it runs, which keeps the command quick. */
 export function defineCommands(program: Command, dispatch: Dispatch): void {
@@ -50,60 +41,16 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
       .option("--json", "print JSON")
       .addHelpText("after", examples(...shown));
 
-  const workflow = (name: WorkflowName, summary: string, options: Option[], ...shown: string[]): void => {
-    const defined = command(name, summary, ...shown);
-    const instructions = new Option("--instructions <text>", "what you want done differently in this draft");
-    for (const option of [...options, instructions, allowOption(), formatOption()]) defined.addOption(option);
+  program.commandsGroup("Sessions:");
+  for (const workflow of Object.values(WORKFLOW_BY_NAME)) {
+    const { name, summary } = workflow;
+    const shown = WORKFLOW_EXAMPLES[name] ?? [`${name} --student "Maya Okafor"`];
+    const defined = command(name, summary.charAt(0).toLowerCase() + summary.slice(1), ...shown);
+    for (const option of workflowOptions(workflow)) defined.addOption(option);
     defined.action((given) =>
       dispatch(async (context) => (await import("./commands/workflow.ts")).workflowCommand(context, name, given)),
     );
-  };
-  const approve = (): Option =>
-    new Option("--approve", "save the notes at once, unless the draft has flags or concerns");
-
-  program.commandsGroup("Sessions:");
-  workflow(
-    "post-session",
-    "draft a session's notes and report",
-    [
-      new Option("--student <student>", STUDENT),
-      new Option("--transcript <file>", TRANSCRIPT),
-      new Option("--date <date>", DATE),
-      new Option("--attendance <how>", "a transcript is needed only if it was held (default: held)").choices(
-        ATTENDANCES,
-      ),
-      approve(),
-    ],
-    'post-session --student "Maya Okafor" --transcript session.vtt --date yesterday',
-    'post-session --student "Maya Okafor" --attendance cancelled --approve',
-  );
-  workflow(
-    "pre-session",
-    "make the brief for a coming session",
-    [
-      new Option("--student <student>", STUDENT),
-      new Option("--date <date>", "use only notes from before this date (default: the latest notes)"),
-      new Option("--due", "brief every student with a session in the next 24 hours").conflicts([
-        "student",
-        "date",
-        "instructions",
-      ]),
-    ],
-    'pre-session --student "Maya Okafor"',
-    "pre-session --due",
-  );
-  workflow(
-    "new-student",
-    "draft a new student's profile, first notes and report",
-    [
-      new Option("--student <name>", "the new student's name"),
-      new Option("--transcript <file>", TRANSCRIPT),
-      new Option("--learning-path <path>", "their learning path, if you know it"),
-      new Option("--date <date>", DATE),
-      approve(),
-    ],
-    'new-student --student "Priya Raman" --transcript intake.txt --learning-path "Data Science"',
-  );
+  }
   command(
     "approve <run>",
     "save a run's notes to the student's record",
@@ -138,7 +85,7 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
     'traces --student "Maya Okafor"',
     "traces --since 7d --stats",
   )
-    .option("--student <student>", STUDENT)
+    .option("--student <student>", STUDENT_HELP)
     .addOption(new Option("--fingerprint <hex>", "runs whose transcript had this fingerprint").conflicts("transcript"))
     .option("--transcript <file>", "runs that were given this transcript")
     .option("--since <date>", "a date, or a number of days such as 7d")
@@ -159,7 +106,7 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
 
   program.commandsGroup("Quality:");
   command("check", "check any notes against their transcript", "check --transcript session.vtt --notes notes.md")
-    .requiredOption("--transcript <file>", TRANSCRIPT)
+    .requiredOption("--transcript <file>", TRANSCRIPT_HELP)
     .requiredOption("--notes <file>", "the notes, with one claim on each line or bullet")
     .action((given) => dispatch(async (context) => (await import("./commands/check.ts")).checkCommand(context, given)));
   command(

@@ -1,27 +1,60 @@
 import type * as z from "zod";
 import type { ToolName, WorkflowName } from "../base/names.ts";
+import type { FieldsSchema } from "../base/request-fields.ts";
 import type { Grounding } from "../checks/evidence/grounding.ts";
+import type { NoteBlock } from "../students/note-blocks.ts";
+import type { StudentToAdd } from "../students/source.ts";
 import type { Roles } from "../transcript/types.ts";
 import type { CheckedAnswer } from "./answer/checked-answer.ts";
 import type { Context } from "./context/context.ts";
 import type { Job } from "./job.ts";
 import type { Prompts } from "./prompts/prompts.ts";
+import type { RunRequest } from "./request.ts";
 
 /** What an answer is checked against. */
 export type CheckInput = { job: Job; context: Context; grounding: Grounding; roles: Roles; prompts: Prompts };
 
-export type Workflow<Answer = unknown> = {
-  name: WorkflowName;
-  title: string;
-  /** Files in `prompts/`, which together are the system prompt. */
-  instructions: string[];
-  /** Code runs these before the first model call. */
-  requiredTools: ToolName[];
-  /** A workflow with a report reads a transcript, and so may meet a concern. */
-  hasReport: boolean;
-  answer: z.ZodType<Answer>;
-  check(answer: Answer, review: CheckInput): CheckedAnswer;
+/** What approval writes to the student's record. */
+export type ToSave = {
+  /** Added to the roster, by a workflow with `addsStudent`. */
+  profile?: Pick<StudentToAdd, "facts" | "background">;
+  sessionNotes: NoteBlock[];
 };
 
+/** Everything that differs between workflows. Other code asks these properties, and never compares the name. */
+export type Workflow<Answer = unknown> = Audience & {
+  name: WorkflowName;
+  /** The heading of its drafts. */
+  title: string;
+  /** One line for the command's help and the API's description. */
+  summary: string;
+  request: FieldsSchema<RunRequest>;
+  /** True for writing up a session that has happened. False for looking ahead to the next one. */
+  takesTranscript: boolean;
+  /** True if the student is not on the roster yet. */
+  addsStudent: boolean;
+  /** Files in `prompts/`, which together are the system prompt. */
+  promptFiles: string[];
+  /** Code runs these before the first model call. */
+  requiredTools: ToolName[];
+  answer: z.ZodType<Answer>;
+  check(answer: Answer, input: CheckInput): CheckedAnswer;
+};
+
+/**
+ * The privacy rule, as a type. A workflow that sees the private text of earlier sessions is for the mentor alone:
+ * it can write no report, which the student may read, and save no notes, which later reports are drafted from.
+ */
+type Audience =
+  | { seesPrivate: true; writesReport: false; toSave?: undefined }
+  | {
+      seesPrivate: false;
+      writesReport: boolean;
+      /** From the notes that the mentor approved, edited or not. Without it, there is nothing to approve. */
+      toSave?(notes: NoteBlock[], request: Pick<RunRequest, "attendance" | "learningPath">): ToSave;
+    };
+
+export const takesField = ({ request }: Workflow, field: keyof RunRequest): boolean => field in request.shape;
+
 export const systemPromptOf = (workflow: Workflow, prompts: Prompts): string =>
-  workflow.instructions.map(prompts.text).join("\n\n");
+  workflow.promptFiles.map(prompts.text).join("\n\n");

@@ -10,6 +10,7 @@ import { exampleStudent } from "../students/sources/example/file.ts";
 import { assertRunnable } from "../transcript/limits.ts";
 import { readTranscript } from "../transcript/read.ts";
 import type { Transcript } from "../transcript/types.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { isFolder } from "./is-folder.ts";
 
 export const CASE_SETS = ["development", "held-out"] as const;
@@ -118,9 +119,9 @@ function caseFolders(folder: string): string[] {
 function readCase(folder: string): EvalCase {
   const file = readJsonFile(join(folder, "case.json"), caseFile);
   const transcripts = namesIn(folder).filter(isTranscriptName);
-  const isBrief = file.workflow === "pre-session";
-  if (transcripts.length !== (isBrief ? 0 : 1)) {
-    const needed = isBrief ? "takes no transcript" : "needs exactly one transcript, named like transcript.txt";
+  const { takesTranscript } = WORKFLOW_BY_NAME[file.workflow];
+  if (transcripts.length !== (takesTranscript ? 1 : 0)) {
+    const needed = takesTranscript ? "needs exactly one transcript, named like transcript.txt" : "takes no transcript";
     throw new AppError("invalid_data_file", `${folder}: a ${file.workflow} case ${needed}.`);
   }
   const transcript = transcripts[0] === undefined ? undefined : transcriptAt(join(folder, transcripts[0]));

@@ -60,7 +60,7 @@ async function runCase(evalCase: EvalCase, running: Running): Promise<CaseResult
 
 function draftCase(evalCase: EvalCase, tracker: AttemptTracker, { model, prompts, signal }: Running): Promise<Draft> {
   const { workflow, student, otherStudents, date, instructions, transcript } = evalCase;
-  const isNew = workflow === "new-student";
+  const isNew = WORKFLOW_BY_NAME[workflow].addsStudent;
   const own = { ...student, recordId: "student" };
   const others = otherStudents.map((other, at) => ({ ...other, recordId: `other-${at}` }));
   return draftRun(

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { findNamed } from "../drafting/prompts/guide.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { askJudge, type Judging, numberedTurns } from "./ask-judge.ts";
 import type { EvalCase } from "./cases.ts";
 
@@ -20,7 +21,7 @@ export function judgeDraft(evalCase: EvalCase, draft: Draft, judging: Judging): 
     project: findNamed(findNamed(judging.prompts.guides, student.path)?.projects ?? [], student.currentProject)?.text,
     transcript: transcript && numberedTurns(transcript.turns),
     // A brief's title and byline stand before its first section.
-    brief: workflow === "pre-session" ? draft.draft.slice(draft.draft.indexOf("\n## ") + 1) : undefined,
+    brief: WORKFLOW_BY_NAME[workflow].toSave ? undefined : draft.draft.slice(draft.draft.indexOf("\n## ") + 1),
     notes: draft.notes,
     report: draft.report?.map(({ question, answer }) => ({ question, answer })),
   };

@@ -1,9 +1,10 @@
 import { Hono } from "hono/tiny";
 import { SECOND } from "../base/clock.ts";
 import { lazy } from "../base/lazy.ts";
-import { approveRequest, readFields, redoRequest } from "../drafting/request.ts";
+import { readFields } from "../base/request-fields.ts";
 import { approveRun } from "../runs/approve/approve.ts";
 import { startDeadline } from "../runs/lease.ts";
+import { approveRequest, redoRequest } from "../runs/requests.ts";
 import { deleteRun } from "../runs/run-store.ts";
 import { redoRun } from "../runs/submit/submit.ts";
 import { waitForRun } from "../runs/wait.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { WORKFLOWS, type WorkflowName } from "../base/names.ts";
-import { approveRequest, REQUESTS, redoRequest } from "../drafting/request.ts";
+import { WORKFLOWS } from "../base/names.ts";
+import { approveRequest, redoRequest } from "../runs/requests.ts";
 import { errorSchema, runSchema } from "../runs/view.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { FORM_TYPES } from "./body.ts";
 import { runList, runsQuery, studentList, traceList, tracesQuery } from "./lists.ts";
 import type { QuerySchema } from "./query.ts";
@@ -16,12 +17,6 @@ const ANSWERS = {
   StudentList: studentList,
   TraceList: traceList,
   Error: z.object({ error: errorSchema }),
-};
-
-const STARTS: Record<WorkflowName, string> = {
-  "new-student": "Draft a new student's profile, first notes and report",
-  "pre-session": "Draft the brief for a session",
-  "post-session": "Draft a session's notes and report",
 };
 
 /** In `input` mode only strict objects are closed, so answers may gain fields and requests may not. */
@@ -85,7 +80,10 @@ function paths(): object {
     operation({ id, summary, query: runQuery, body, responses: RUN });
   const starts = WORKFLOWS.map((workflow) => {
     const id = workflow.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-    return [`/v1/${workflow}`, { post: starting(id, STARTS[workflow], REQUESTS[workflow]) }];
+    return [
+      `/v1/${workflow}`,
+      { post: starting(id, WORKFLOW_BY_NAME[workflow].summary, WORKFLOW_BY_NAME[workflow].request) },
+    ];
   });
   return {
     ...Object.fromEntries(starts),

@@ -1,6 +1,6 @@
 import { Hono } from "hono/tiny";
 import type { WorkflowName } from "../base/names.ts";
-import { readRunRequest } from "../drafting/request.ts";
+import { readRunRequest } from "../runs/requests.ts";
 import { readSubmission, submitRun } from "../runs/submit/submit.ts";
 import type { RunApi } from "./api.ts";
 import { readBody } from "./body.ts";

@@ -1,4 +1,5 @@
 import type { When } from "../base/dates.ts";
+import type { Attendance } from "../base/names.ts";
 import { fold } from "../base/text.ts";
 import type { NoteBlock } from "./note-blocks.ts";
 import type { Session, StudentSource } from "./source.ts";
@@ -67,6 +68,11 @@ const NOT_HELD = /\b(cancell?ed|no ?show|did not attend)\b/;
 /** "Cancelled, travelling" and "Session cancelled by Maya", but not "Cancelled orders: how to count them". */
 const ONLY_SAYS_NOT_HELD =
   /^\W*((the |this )?(session|student) )?(was )?(a )?(cancell?ed|no[ -]?show|did not attend)(\s*($|[^\w\s])| (by|due|because|for|at|again|today)\b)/i;
+
+export const attendanceBlock = (attendance: Attendance): NoteBlock => ({
+  kind: "paragraph",
+  text: `Attendance: ${attendance}`,
+});
 
 export const attendanceIn = (block: NoteBlock): string | undefined => /^attendance\s*:(.*)/i.exec(block.text)?.[1];
 

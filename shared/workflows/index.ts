@@ -4,8 +4,12 @@ import { newStudent } from "./new-student.ts";
 import { postSession } from "./post-session.ts";
 import { preSession } from "./pre-session.ts";
 
+/** In the order that the command's help lists them. */
 export const WORKFLOW_BY_NAME: Record<WorkflowName, Workflow> = {
-  "new-student": newStudent,
-  "pre-session": preSession,
   "post-session": postSession,
+  "pre-session": preSession,
+  "new-student": newStudent,
 };
+
+/** The daily schedule and `--due` start this one, for each student who has a session coming. */
+export const SCHEDULED_WORKFLOW: Workflow = preSession;

@@ -5,6 +5,7 @@ import { checkSession } from "../drafting/answer/check-session.ts";
 import { checkedLine, type Line, plainLine, type Section } from "../drafting/answer/checked-answer.ts";
 import { claims, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
+import { commonFields, newStudentFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import type { NoteBlock } from "../students/note-blocks.ts";
 import { partHeaded } from "../students/note-sections.ts";
@@ -24,9 +25,14 @@ const UNKNOWN = "unknown";
 export const newStudent: Workflow<NewStudentAnswer> = {
   name: "new-student",
   title: "New student",
-  instructions: ["common", "session", "new-student"],
+  summary: "Draft a new student's profile, first notes and report",
+  request: z.strictObject({ ...commonFields, ...transcriptFields, ...newStudentFields }),
+  takesTranscript: true,
+  addsStudent: true,
+  seesPrivate: false,
+  writesReport: true,
+  promptFiles: ["common", "session", "new-student"],
   requiredTools: ["get_student_context", "get_path_context"],
-  hasReport: true,
   answer,
   check(given, review) {
     const session = checkSession(given, review);
@@ -38,6 +44,10 @@ export const newStudent: Workflow<NewStudentAnswer> = {
       notes: [...profileSections(given.profile, review), ...session.notes],
       shown: [{ title: "Questions still to ask", lines: questions }, ...session.shown],
     };
+  },
+  toSave(approved, { learningPath }) {
+    const { facts, background, notes } = partProfile(approved);
+    return { profile: { facts: { ...facts, path: facts.path ?? learningPath }, background }, sessionNotes: notes };
   },
 };
 

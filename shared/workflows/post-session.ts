@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Attendance } from "../base/names.ts";
 import { checkMilestone } from "../checks/flags/finished-work.ts";
 import { earlierItemLines } from "../drafting/answer/action-items.ts";
 import { checkSession } from "../drafting/answer/check-session.ts";
@@ -6,7 +7,10 @@ import { checkedLine, type Line, withProblems } from "../drafting/answer/checked
 import { earlierItems, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
 import { inert } from "../drafting/inert.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
+import { attendanceFields, commonFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
+import { attendanceBlock, attendanceIn } from "../students/latest-notes.ts";
+import type { NoteBlock } from "../students/note-blocks.ts";
 
 const { objectives, report, ...notesFields } = sessionFields;
 const answer = z.object({ ...notesFields, earlierItems, milestone: namedFact, objectives, report });
@@ -15,16 +19,28 @@ export type PostSessionAnswer = z.output<typeof answer>;
 export const postSession: Workflow<PostSessionAnswer> = {
   name: "post-session",
   title: "Session notes",
-  instructions: ["common", "session", "post-session"],
+  summary: "Draft a session's notes and report",
+  request: z.strictObject({ ...commonFields, ...transcriptFields, ...attendanceFields }),
+  takesTranscript: true,
+  addsStudent: false,
+  seesPrivate: false,
+  writesReport: true,
+  promptFiles: ["common", "session", "post-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
-  hasReport: true,
   answer,
   check: (given, review) =>
     checkSession(given, review, {
       earlier: earlierItemLines(given.earlierItems, review),
       milestone: given.milestone ? milestoneLine(given.milestone, review) : undefined,
     }),
+  toSave: (notes, { attendance = "held" }) => ({ sessionNotes: withAttendance(notes, attendance) }),
 };
+
+/** If the mentor edits the attendance line away, a cancelled session must still not be read as a held one. */
+function withAttendance(notes: NoteBlock[], attendance: Attendance): NoteBlock[] {
+  const isClear = attendance === "held" || notes.some((block) => attendanceIn(block) !== undefined);
+  return isClear ? notes : [attendanceBlock(attendance), ...notes];
+}
 
 /** The model names the milestone; the percentage is the guide's. */
 function milestoneLine(

@@ -4,6 +4,7 @@ import { plural } from "../base/text.ts";
 import { openItemLine } from "../drafting/answer/action-items.ts";
 import { checkedLine, flaggedLine, type Line } from "../drafting/answer/checked-answer.ts";
 import type { NotesContext } from "../drafting/context/context.ts";
+import { commonFields } from "../drafting/request.ts";
 import type { Workflow } from "../drafting/workflow.ts";
 
 const answer = z.object({
@@ -19,9 +20,14 @@ const READ_FIRST_LINES = 3;
 export const preSession: Workflow<PreSessionAnswer> = {
   name: "pre-session",
   title: "Brief",
-  instructions: ["common", "pre-session"],
+  summary: "Draft the brief for a coming session",
+  request: z.strictObject(commonFields),
+  takesTranscript: false,
+  addsStudent: false,
+  seesPrivate: true,
+  writesReport: false,
+  promptFiles: ["common", "pre-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
-  hasReport: false,
   answer,
   check(given, { context, grounding }) {
     // A brief has no transcript to quote, so its numbers, dates and names are checked against the context alone.

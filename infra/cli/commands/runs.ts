@@ -4,6 +4,7 @@ import { plural } from "../../../shared/base/text.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { allRuns, deleteRun, getRun } from "../../../shared/runs/run-store.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
+import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
 import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
 
@@ -41,5 +42,5 @@ function stateOf({ status, error, approvedAt, workflow, output }: RunRecord): st
     concerns.length > 0 && plural(concerns.length, "concern"),
     checks.flagged > 0 && plural(checks.flagged, "flag"),
   ];
-  return [workflow === "pre-session" ? "ready" : "to approve", ...marks].filter(Boolean).join(", ");
+  return [WORKFLOW_BY_NAME[workflow].toSave ? "to approve" : "ready", ...marks].filter(Boolean).join(", ");
 }

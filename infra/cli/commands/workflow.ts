@@ -1,10 +1,10 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
 import { AppError, toAppError } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
-import { readRunRequest } from "../../../shared/drafting/request.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
+import { readRunRequest } from "../../../shared/runs/requests.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
@@ -12,6 +12,7 @@ import { viewOf } from "../../../shared/runs/view.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import type { Stage } from "../../../shared/trace/events.ts";
+import { SCHEDULED_WORKFLOW } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
 import { reportFailure, showCause } from "../failure.ts";
 import { readInputBytes } from "../input.ts";
@@ -48,7 +49,7 @@ export async function workflowCommand(
   if (fields.student === undefined) {
     throw new AppError(
       "invalid_request",
-      `Say who it is for, with --student NAME${workflow === "pre-session" ? " or --due" : ""}.`,
+      `Say who it is for, with --student NAME${workflow === SCHEDULED_WORKFLOW.name ? " or --due" : ""}.`,
     );
   }
   const services = await context.services();

@@ -40,8 +40,7 @@ type Sources = { source: StudentSource; guides: readonly Guide[]; tracer: Tracer
 /** The tools are bound to the job's student. None takes a student as input, and none writes. */
 export function studentTools(job: Job, { source, guides, tracer }: Sources): Tool[] {
   const { name, recordId } = job.student;
-  // Only a brief is for the mentor's eyes alone; the other workflows write a report that the student may read.
-  const seesPrivate = job.workflow.name === "pre-session";
+  const { seesPrivate } = job.workflow;
   const record = lazy(
     async (): Promise<StudentRecord> =>
       recordId ? source.record(recordId) : { facts: { path: job.learningPath }, background: "", incomplete: false },

@@ -8,8 +8,8 @@ export function contextWarnings({ workflow, when, createdAt }: Job, { student, n
   const warnings: Notice[] = [];
   const warn = (code: string, message: string): number => warnings.push({ code, message });
 
-  // A day's slack covers every time zone, and spares a cold worker loading their rules.
-  if (workflow.name !== "pre-session" && createdAt && Date.parse(when.date) > createdAt + DAY) {
+  // The date is in the mentor's time zone. A day's margin covers any zone.
+  if (workflow.takesTranscript && createdAt && Date.parse(when.date) > createdAt + DAY) {
     warn("future_date", `${when.date} is still to come. Check the date: no brief will see these notes before then.`);
   }
   if (student.incomplete || notes.incomplete) {
@@ -20,7 +20,7 @@ export function contextWarnings({ workflow, when, createdAt }: Job, { student, n
   }
   if (student.path && !path.guide)
     warn("no_guide", `There is no guide for the path "${student.path}", so none was used.`);
-  if (workflow.name === "new-student") return warnings;
+  if (workflow.addsStudent) return warnings;
 
   if (!notes.session) warn("no_notes", "There are no notes from an earlier session.");
   if (!student.path) warn("no_guide", "This student has no learning path on record, so no guide was used.");

@@ -73,7 +73,7 @@ export async function createWriter(job: Job, roles: Roles, drafting: Drafting): 
     student: job.student.name,
     date: job.when.date,
     roles,
-    questions: workflow.hasReport ? prompts.questions : [],
+    questions: workflow.writesReport ? prompts.questions : [],
     instructions: job.instructions,
   };
   let repairs = 0;
@@ -90,7 +90,7 @@ export async function createWriter(job: Job, roles: Roles, drafting: Drafting): 
         sessionDate: job.when.date,
         student: job.student.name,
       });
-      const reported = workflow.hasReport ? concernsIn(text) : [];
+      const reported = workflow.takesTranscript ? concernsIn(text) : [];
       if (reported.length > 0) {
         const concerns = reported.map((concern) => checkedLine(concern, grounding));
         const cut = cutPassages(

@@ -2,6 +2,7 @@ import { AppError, isTransient, toAppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { plural, withoutControls } from "../../base/text.ts";
 import { isWholeDraft } from "../../drafting/render/render.ts";
+import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import { type Deadline, isLive, LEASE_MARGIN_MS, leaseFor, leaseWhileWriteShows } from "../lease.ts";
 import { awaitsApproval, leftUnsaved, type RunRecord } from "../record.ts";
 import { changeRun, forgetInput, getRun, retryWrite } from "../run-store.ts";
@@ -9,7 +10,7 @@ import { openTracedSource, tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { assertSameProfile } from "../work/attempt.ts";
 import { editedShare } from "./edited-share.ts";
-import { prepareSave } from "./save.ts";
+import { nothingToSave, prepareSave } from "./save.ts";
 import { awaitTurn } from "./save-lock.ts";
 
 const MAX_NOTES_BYTES = 100_000;
@@ -138,8 +139,7 @@ function readEdit(notes: string): string {
 
 function notesToSave(run: RunRecord, edited: string | undefined): string {
   const refuse = (message: string): AppError => new AppError("nothing_to_approve", message);
-  if (run.workflow === "pre-session")
-    throw refuse("A brief has no notes to save. Only post-session and new-student runs are approved.");
+  if (!WORKFLOW_BY_NAME[run.workflow].toSave) throw nothingToSave(run);
   if (run.status === "failed") throw refuse("This run failed, so it has no notes. Start it again.");
   if (run.status !== "completed") throw refuse("This run has not finished. Approve it when its draft is ready.");
 

@@ -2,11 +2,11 @@ import { formatWhen, isSameSession, type When, whenAt } from "../../base/dates.t
 import { AppError, type Notice } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { fold, sha256 } from "../../base/text.ts";
-import { attendanceIn } from "../../students/latest-notes.ts";
+import type { ToSave } from "../../drafting/workflow.ts";
 import { namesakes, toCandidate } from "../../students/match.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
 import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
-import { partProfile } from "../../workflows/new-student.ts";
+import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { Deadline } from "../lease.ts";
 import type { RunRecord } from "../record.ts";
 import type { Services } from "../services.ts";
@@ -17,9 +17,22 @@ type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
 
 /** Claims the session or the name, then checks the guards on what stands there, and only then hands over the write. */
 export function prepareSave(saving: Saving, notes: string): Promise<Write> {
-  const blocks = fromMarkdown(notes);
-  const { name, id, recordId } = saving.run.student;
-  return id && recordId ? prepareSession(saving, { name, id, recordId }, blocks) : prepareStudent(saving, blocks);
+  const { run } = saving;
+  const toSave = WORKFLOW_BY_NAME[run.workflow].toSave?.(fromMarkdown(notes), run);
+  if (!toSave) throw nothingToSave(run);
+  if (toSave.profile) return prepareStudent(saving, toSave.profile, toSave.sessionNotes);
+  const { name, id, recordId } = run.student;
+  if (!id || !recordId) throw new AppError("internal", "This run has no student to save to. Start it again.");
+  return prepareSession(saving, { name, id, recordId }, toSave.sessionNotes);
+}
+
+export function nothingToSave({ workflow }: RunRecord): AppError {
+  const title = WORKFLOW_BY_NAME[workflow].title.toLowerCase();
+  const approvable = Object.values(WORKFLOW_BY_NAME).flatMap(({ name, toSave }) => (toSave ? name : []));
+  return new AppError(
+    "nothing_to_approve",
+    `A ${title} has no notes to save. Only ${approvable.join(" and ")} runs are approved.`,
+  );
 }
 
 async function prepareSession(saving: Saving, student: RosterEntry, blocks: NoteBlock[]): Promise<Write> {
@@ -38,7 +51,7 @@ async function prepareSession(saving: Saving, student: RosterEntry, blocks: Note
     );
   }
   return async () => {
-    await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks: withAttendance(run, blocks) });
+    await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks });
     return { student, warnings: orderWarnings(saving, sessions) };
   };
 }
@@ -56,7 +69,11 @@ function orderWarnings({ services, run }: Saving, sessions: Session[]): Notice[]
   return message ? [{ code: "out_of_order", message }] : [];
 }
 
-async function prepareStudent(saving: Saving, blocks: NoteBlock[]): Promise<Write> {
+async function prepareStudent(
+  saving: Saving,
+  profile: NonNullable<ToSave["profile"]>,
+  notes: NoteBlock[],
+): Promise<Write> {
   const { services, source, run, allow, deadline } = saving;
   const { name } = run.student;
   const approved = await claim(services, run, `name.${sha256(fold(name))}`, deadline);
@@ -72,17 +89,9 @@ async function prepareStudent(saving: Saving, blocks: NoteBlock[]): Promise<Writ
       },
     );
   }
-  const { facts, background, notes } = partProfile(blocks);
-  const path = facts.path ?? run.learningPath;
   return async () => {
-    const student = await source.addStudent({ runId: run.id, name, facts: { ...facts, path }, background });
+    const student = await source.addStudent({ runId: run.id, name, ...profile });
     if (notes.length > 0) await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks: notes });
     return { student, warnings: [] };
   };
-}
-
-/** An edit must not turn a cancelled session into the latest held one. */
-function withAttendance({ attendance = "held" }: RunRecord, blocks: NoteBlock[]): NoteBlock[] {
-  const stated = attendance === "held" || blocks.some((block) => attendanceIn(block) !== undefined);
-  return stated ? blocks : [{ kind: "paragraph", text: `Attendance: ${attendance}` }, ...blocks];
 }

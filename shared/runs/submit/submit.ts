@@ -5,11 +5,14 @@ import { randomRunId } from "../../base/ids.ts";
 import type { Trigger, WorkflowName } from "../../base/names.ts";
 import { sha256 } from "../../base/text.ts";
 import { readWhen } from "../../base/typed-date.ts";
-import type { RedoRequest, RunRequest } from "../../drafting/request.ts";
+import type { RunRequest } from "../../drafting/request.ts";
+import { takesField } from "../../drafting/workflow.ts";
 import { readVersioned } from "../../storage/records.ts";
 import { readForRun } from "../../transcript/read.ts";
 import type { Transcript } from "../../transcript/types.ts";
+import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import { isUnfinished, RETRY_WINDOW_MS, type RunParams, type RunRecord } from "../record.ts";
+import type { RedoRequest } from "../requests.ts";
 import { createRun, findRun, getRun, readInput } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 
@@ -23,13 +26,15 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
   const { student, date, attendance, instructions, learningPath, allow = [], approve, rerun } = request;
   const now = services.clock.now();
   const today = whenAt(now, services.timeZone);
-  const wasHeld = workflow !== "pre-session" && (attendance ?? "held") === "held";
+  const { takesTranscript } = WORKFLOW_BY_NAME[workflow];
+  const takesAttendance = takesField(WORKFLOW_BY_NAME[workflow], "attendance");
+  const wasHeld = takesTranscript && (attendance ?? "held") === "held";
   const order: RunParams = {
     workflow,
     student: { name: student },
     when: date ? readWhen(date, { now, timeZone: services.timeZone, preferPast: wasHeld }) : { date: today.date },
-    askedAt: workflow === "pre-session" && !date ? today.time : undefined,
-    attendance: workflow === "post-session" ? (attendance ?? "held") : undefined,
+    askedAt: !takesTranscript && !date ? today.time : undefined,
+    attendance: takesAttendance ? (attendance ?? "held") : undefined,
     instructions: instructions || undefined,
     learningPath,
     allow: [...new Set(allow)].sort(),
@@ -38,7 +43,7 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
   if (!wasHeld) return { order, rerun };
 
   if (request.transcript === undefined) {
-    const otherwise = workflow === "post-session" ? ", or set the attendance to cancelled or no-show" : "";
+    const otherwise = takesAttendance ? ", or set the attendance to cancelled or no-show" : "";
     throw new AppError("invalid_request", `A transcript is required. Give one, or your own rough notes${otherwise}.`);
   }
   return { order, transcript: readForRun(request.transcript), rerun };

@@ -35,6 +35,7 @@ export async function attemptRun(
   { tracker, signal, mayRetry }: Pick<Drafting, "tracker" | "signal" | "mayRetry">,
 ): Promise<Draft | undefined> {
   const { tracer } = tracker;
+  const workflow = WORKFLOW_BY_NAME[run.workflow];
   assertSameProfile(services, run);
   const [transcript, source] = await Promise.all([
     readInput(services, run),
@@ -43,7 +44,7 @@ export async function attemptRun(
 
   tracker.enter("resolve");
   let { student } = run;
-  if (run.workflow === "new-student") {
+  if (workflow.addsStudent) {
     await guardNewName(student.name, run.allow, { source, tracer });
   } else if (!student.recordId) {
     student = await resolveStudent(student.name, { source, tracer });
@@ -53,9 +54,9 @@ export async function attemptRun(
   const roster = transcript ? await source.roster() : [];
   if (transcript && !run.allow.includes("transcript_mismatch")) guardSpeakers(student.name, transcript, roster);
 
-  const { workflow, when, askedAt, attendance, instructions, learningPath } = run;
+  const { when, askedAt, attendance, instructions, learningPath } = run;
   const job: Job = {
-    workflow: WORKFLOW_BY_NAME[workflow],
+    workflow,
     student,
     otherStudents: roster.map(({ name }) => name).filter((name) => fold(name) !== fold(student.name)),
     when,

@@ -1,6 +1,6 @@
 import type { Candidate } from "../../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../../shared/base/names.ts";
-import type { ApproveRequest, RedoRequest } from "../../../../shared/drafting/request.ts";
+import type { ApproveRequest, RedoRequest } from "../../../../shared/runs/requests.ts";
 import type { Run } from "../../../../shared/runs/view.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
 import { MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";

@@ -1,0 +1,25 @@
+import { describe, expect, it } from "vitest";
+import { WORKFLOWS } from "../../../shared/base/names.ts";
+import { takesField } from "../../../shared/drafting/workflow.ts";
+import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
+
+describe.each(WORKFLOWS)("%s", (name) => {
+  const workflow = WORKFLOW_BY_NAME[name];
+
+  it("is listed under its own name", () => {
+    expect(workflow.name).toBe(name);
+  });
+
+  it("has a request that agrees with what it says it takes", () => {
+    expect(takesField(workflow, "transcript")).toBe(workflow.takesTranscript);
+    expect(takesField(workflow, "approve")).toBe(workflow.toSave !== undefined);
+  });
+
+  it("saves a profile exactly when it adds a student", () => {
+    expect(workflow.toSave?.([], {}).profile !== undefined).toBe(workflow.addsStudent);
+  });
+
+  it("can report a concern if it reads a transcript", () => {
+    expect("concerns" in workflow.answer.shape).toBe(workflow.takesTranscript);
+  });
+});
