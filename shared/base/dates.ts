@@ -20,12 +20,6 @@ export const isoDay = (year: number, month: number, day: number): string =>
 /** `HH:MM`, on a 24-hour clock. */
 export const TIME_OF_DAY = /^([01]\d|2[0-3]):[0-5]\d$/;
 
-export const WEEKDAY_NAMES = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-
-/** By a name's first three letters, in any case. 0 is Sunday, and -1 is no weekday. */
-export const weekdayNumber = (name: string): number =>
-  WEEKDAY_NAMES.findIndex((each) => each.slice(0, 3).toLowerCase() === name.slice(0, 3).toLowerCase());
-
 /** 0 is Sunday. */
 export const weekdayOf = (date: string): number => new Date(startOf(date)).getUTCDay();
 

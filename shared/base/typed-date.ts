@@ -1,18 +1,9 @@
 import { casual } from "chrono-node/en";
 import { MINUTE } from "./clock.ts";
-import {
-  addDays,
-  daysBetween,
-  instantOf,
-  isCalendarDate,
-  isoDay,
-  type When,
-  weekdayNumber,
-  weekdayOf,
-  whenAt,
-} from "./dates.ts";
+import { addDays, daysBetween, instantOf, isCalendarDate, isoDay, type When, weekdayOf, whenAt } from "./dates.ts";
 import { AppError } from "./errors.ts";
 import { collapseSpace, withoutControls } from "./text.ts";
+import { weekdayNumber } from "./weekdays.ts";
 
 // chrono reads relative days and knows the zones' abbreviations. Calendar dates are matched here: chrono settles
 // 03/04 by locale and reads "Session 4 - 3 March" as a range, where we must refuse the one and find the other.

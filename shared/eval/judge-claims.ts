@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { lenientEnum } from "../agent/json-schema.ts";
 import type { Notice } from "../base/errors.ts";
-import type { Check } from "../checks/any-notes/check-notes.ts";
+import type { NotesCheck } from "../checks/any-notes/check-notes.ts";
 import { createQuoteIndex, type QuoteIndex } from "../checks/evidence/quotes.ts";
 import { inert } from "../drafting/inert.ts";
 import type { Turn } from "../transcript/types.ts";
@@ -20,10 +20,10 @@ type Ruling = z.output<typeof ruling>;
 const answer = z.object({ rulings: z.array(ruling) });
 
 /** Adds the judge's objections to code's. The judge can raise a flag and never clear one. */
-export async function judgeClaims(check: Check, turns: readonly Turn[], judging: Judging): Promise<Check> {
+export async function judgeClaims(check: NotesCheck, turns: readonly Turn[], judging: Judging): Promise<NotesCheck> {
   const quotes = createQuoteIndex(turns);
   const transcript = numberedTurns(turns);
-  const claims: Check["claims"] = [];
+  const claims: NotesCheck["claims"] = [];
   for (let from = 0; from < check.claims.length; from += CLAIMS_PER_CALL) {
     const batch = check.claims.slice(from, from + CLAIMS_PER_CALL);
     const material = { transcript, claims: batch.map(({ text }, at) => ({ claim: at + 1, text })) };

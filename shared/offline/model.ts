@@ -4,17 +4,17 @@ import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
 import { readModelInput } from "../drafting/conversation/model-input.ts";
 import type { NewStudentAnswer } from "../workflows/new-student.ts";
 import type { PostSessionAnswer } from "../workflows/post-session.ts";
-import { findActionItems } from "./action-items.ts";
-import { findBlockers } from "./blockers.ts";
-import { writeBrief } from "./brief.ts";
-import { findConcerns } from "./concerns.ts";
-import { earlierItemsOf, milestoneOf } from "./finished.ts";
-import { objectivesOf } from "./objectives.ts";
-import { findProfile, questionsFor } from "./profile.ts";
-import { findProgress } from "./progress.ts";
-import { answerReport } from "./report.ts";
-import { readSession, type Session } from "./session.ts";
-import { findTopics } from "./topics.ts";
+import { readSession, type Session } from "./input.ts";
+import { findActionItems } from "./sections/action-items.ts";
+import { findBlockers } from "./sections/blockers.ts";
+import { writeBrief } from "./sections/brief.ts";
+import { findConcerns } from "./sections/concerns.ts";
+import { earlierItemsOf, milestoneOf } from "./sections/finished-work.ts";
+import { objectivesOf } from "./sections/objectives.ts";
+import { findProfile, questionsFor } from "./sections/profile.ts";
+import { findProgress } from "./sections/progress.ts";
+import { answerReport } from "./sections/report.ts";
+import { findTopics } from "./sections/topics.ts";
 
 /** Drafts by picking sentences out of the transcript. It needs no account, and the same input gives the same draft. */
 export const offlineModel: Model = {

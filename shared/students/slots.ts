@@ -1,6 +1,7 @@
 import { DAY } from "../base/clock.ts";
-import { addDays, instantOf, type When, weekdayNumber, weekdayOf, whenAt } from "../base/dates.ts";
+import { addDays, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import { findWhen } from "../base/typed-date.ts";
+import { weekdayNumber } from "../base/weekdays.ts";
 import type { StudentFacts } from "./source.ts";
 
 type Now = { now: number; timeZone: string };
@@ -40,7 +41,7 @@ function timeOf(match: RegExpMatchArray): string | undefined {
 export const readNextSession = (text: string, at: Now): When | undefined => findWhen(text, at);
 
 /** The student's session in the next 24 hours, if any. A `Next session` that has not passed overrules `Meets`. */
-export function dueSession({ nextSession, meets }: StudentFacts, at: Now): When | undefined {
+export function upcomingSession({ nextSession, meets }: StudentFacts, at: Now): When | undefined {
   const { now, timeZone } = at;
   const today = whenAt(now, timeZone);
   const tomorrow = addDays(today.date, 1);

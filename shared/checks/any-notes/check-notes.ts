@@ -1,17 +1,17 @@
 import { isCalendarDate, weekdayOf } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import type { Turn } from "../../transcript/types.ts";
-import { unsupportedIn } from "../flags/support.ts";
-import { weekdayNamed } from "../language/calendar.ts";
+import { unsupportedIn } from "../flags/unsupported-facts.ts";
 import { type Facts, indexFacts } from "../language/facts.ts";
 import { dayPhrasesIn } from "../language/spoken-dates.ts";
+import { weekdayNamed } from "../language/spoken-weekdays.ts";
 import { wordSet } from "../language/words.ts";
+import { addedReasoning, notFinished, notSaid, reversed, wrongOwner, wrongSpeaker } from "./line-checks.ts";
 import { claimsInNotes } from "./note-lines.ts";
-import { addedReasoning, notFinished, notSaid, reversed, wrongOwner, wrongSpeaker } from "./note-signals.ts";
-import { aboutThisSession } from "./own-notes.ts";
 import { createRetriever, topicOf } from "./retrieval.ts";
+import { aboutThisSession } from "./saved-notes.ts";
 
-export type Check = { claims: { text: string; flagged: boolean; reasons: Notice[]; turns: number[] }[] };
+export type NotesCheck = { claims: { text: string; flagged: boolean; reasons: Notice[]; turns: number[] }[] };
 
 const ISO_DATE = /\b\d{4}-\d\d-\d\d\b/g;
 /** Pointers into the recording, which are about the transcript and not in it. */
@@ -24,7 +24,7 @@ const REPORTING = wordSet(`said says asked answered replied thought believed fel
   topic topics progress due none owner unclear open`);
 
 /** Checks anyone's notes, which cite nothing, against the turns that come closest to each line. */
-export function checkNotes(notes: string, turns: readonly Turn[]): Check {
+export function checkNotes(notes: string, turns: readonly Turn[]): NotesCheck {
   const retriever = createRetriever(turns);
   const speakers = [...new Set(turns.flatMap(({ speaker }) => speaker ?? []))];
   const names = topicOf(speakers.join(" "));

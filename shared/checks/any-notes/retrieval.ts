@@ -1,7 +1,7 @@
 import type { Turn } from "../../transcript/types.ts";
-import { weekdayNamed } from "../language/calendar.ts";
 import { type Fact, indexFacts } from "../language/facts.ts";
 import { isNumberWord } from "../language/numbers.ts";
+import { weekdayNamed } from "../language/spoken-weekdays.ts";
 import { contentStems, countShared, sentencesOf, type Word, wordsOf } from "../language/words.ts";
 
 /** A short turn, or a few sentences of a long one. */

@@ -1,6 +1,7 @@
 import type { Turn } from "../../transcript/types.ts";
-import { type Word, wordsOf } from "../language/words.ts";
-import type { Evidence, Span } from "./types.ts";
+import { runsOn } from "../language/subtitles.ts";
+import { type Span, type Word, wordsOf } from "../language/words.ts";
+import type { Evidence } from "./types.ts";
 
 /** The part of one turn that a quote covers. */
 export type Place = Span & { turn: number };
@@ -42,12 +43,6 @@ function floorIndex(sorted: readonly number[], value: number): number {
     else high = middle - 1;
   }
   return low;
-}
-
-/** Subtitles cut one person's sentence into cues, so the next turn may be the same speech. */
-export function runsOn(turns: readonly Turn[], turn: number): boolean {
-  const [current, next] = [turns[turn - 1], turns[turn]];
-  return !!current?.text && !!next?.text && current.speaker === next.speaker;
 }
 
 export function createQuoteIndex(turns: readonly Turn[]): QuoteIndex {

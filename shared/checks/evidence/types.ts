@@ -5,6 +5,3 @@ export type Claim = { text: string; evidence: Evidence[] };
 
 /** The speaker and the time come from the transcript. `found` says that the quote stands there, and no more. */
 export type ShownEvidence = Evidence & { speaker: string | null; start?: number; found: boolean };
-
-/** A stretch of one text, in UTF-16 offsets. `to` is exclusive. */
-export type Span = { from: number; to: number };

@@ -1,37 +1,10 @@
 import type { Notice } from "../../base/errors.ts";
-import { foldedWords } from "../../base/text.ts";
-import type { Role, Roles } from "../../transcript/types.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
-import type { Clause } from "../language/clauses.ts";
 import { isOwnPromise } from "../language/other-languages.ts";
 import { countShared, overlaps, stemsIn } from "../language/words.ts";
-
-export type Owner = Role | "unclear";
-
-type People = { roles: Roles; student?: string };
-
-function roleNamed(name: string, { roles, student = "" }: People): Role | undefined {
-  const words = foldedWords(name);
-  const [first = ""] = words;
-  if (first === "student" || first === "mentor") return first;
-  const people: [string, Role][] = [...roles, [student, "student"]];
-  const fitting = people.filter(([label]) => words.every((word) => foldedWords(label).includes(word)));
-  const [role, another] = new Set(fitting.map(([, each]) => each));
-  return another ? undefined : role;
-}
-
-export function ownerOf({ doer, name }: Clause, speaker: string | null, people: People): Owner {
-  const named = name ? roleNamed(name, people) : undefined;
-  const role = speaker === null ? undefined : people.roles.get(speaker);
-  if (named) return named;
-  if (!role || doer === "named" || doer === "nobody") return "unclear";
-  if (doer === "speaker") return role;
-  // A student who says "Rebuild the pipeline by Friday" is as likely to be repeating the homework.
-  if (doer === "imperative" && role === "student") return "unclear";
-  return role === "mentor" ? "student" : "mentor";
-}
+import { type Owner, ownerOf } from "../tasks/owner.ts";
 
 const NOBODY_YET =
   /\b(?:some(?:body|one)|any(?:body|one)|one of us|whoever)(?:['’]ll| (?:\w+ly )?(?:should|could|must|might|will|(?:needs|has|ought) to))\b|\b(?:can|could|should) (?:some|any)(?:body|one)\b/i;

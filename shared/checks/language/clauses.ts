@@ -1,8 +1,7 @@
 import type { Turn } from "../../transcript/types.ts";
-import { runsOn } from "../evidence/quotes.ts";
-import type { Span } from "../evidence/types.ts";
+import { runsOn } from "./subtitles.ts";
 import { isTaskVerb } from "./verbs.ts";
-import { isContentWord, sentencesOf } from "./words.ts";
+import { isContentWord, type Span, sentencesOf } from "./words.ts";
 
 /** A clause in which someone takes on, asks for or suggests something. It may still be only talk. */
 export type Clause = Span & {

@@ -1,7 +1,7 @@
 import { isCalendarDate, isoDay, weekdayOf } from "../../base/dates.ts";
 import { foldedWords } from "../../base/text.ts";
-import { monthNamed, weekdayNamed } from "./calendar.ts";
 import { isNumberWord, readNumber, rounded } from "./numbers.ts";
+import { monthNamed, weekdayNamed } from "./spoken-weekdays.ts";
 
 import { isContentWord, sentencesOf, stemOf, type Word, wordsOf } from "./words.ts";
 

@@ -1,6 +1,6 @@
-import { monthNamed, weekdayNamed } from "./calendar.ts";
 import { type Facts, nameKey } from "./facts.ts";
 import { readNumber } from "./numbers.ts";
+import { monthNamed, weekdayNamed } from "./spoken-weekdays.ts";
 import { isContentWord, looksEnglish, sentencesOf, type Word, wordSet, wordsOf } from "./words.ts";
 
 export type Name = { said: string; key: string };

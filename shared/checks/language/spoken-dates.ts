@@ -1,7 +1,7 @@
 import { casual } from "chrono-node/en";
 import { addDays, daysBetween, isCalendarDate, isoDay, weekdayOf } from "../../base/dates.ts";
-import { MONTHS, monthNamed, WEEKDAYS, weekdayNamed } from "./calendar.ts";
 import { readNumber } from "./numbers.ts";
+import { MONTHS, monthNamed, WEEKDAYS, weekdayNamed } from "./spoken-weekdays.ts";
 import { wordsOf } from "./words.ts";
 
 /** With neither a date nor a fault, the words name no single day. */

@@ -1,4 +1,5 @@
-import type { Span } from "../evidence/types.ts";
+/** A range within one text, in UTF-16 offsets. `to` is exclusive. */
+export type Span = { from: number; to: number };
 
 /** `key` is the word without case or apostrophes; `raw` is as it was written. */
 export type Word = Span & { key: string; raw: string };

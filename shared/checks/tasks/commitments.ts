@@ -1,11 +1,10 @@
 import type { Roles, Turn } from "../../transcript/types.ts";
 import { createGrounding, type Grounding } from "../evidence/grounding.ts";
-import type { Evidence, Span } from "../evidence/types.ts";
-import { type Owner, ownerOf } from "../flags/owner.ts";
 import type { Clause } from "../language/clauses.ts";
-import { findDueWords } from "../language/due-words.ts";
+import { findDueWords } from "../language/due-phrases.ts";
 import { isHomeworkVerb, isTaskVerb } from "../language/verbs.ts";
-import { countShared, overlaps, stemsIn } from "../language/words.ts";
+import type { Span } from "../language/words.ts";
+import { type Owner, ownerOf } from "./owner.ts";
 import { type Reply, replyTo } from "./replies.ts";
 import { type Task, taskIn } from "./task.ts";
 
@@ -22,7 +21,7 @@ export type Commitment = {
   clear: boolean;
 };
 
-type Found = Commitment & Span;
+export type Found = Commitment & Span;
 
 /** A loose form sets a task only with something more: a deadline, a promise in reply, or work that is plainly for later. */
 function looseFormHolds({ doer, said }: Clause, { verb, dueWords = "", isLater }: Task, reply: Reply): boolean {
@@ -72,59 +71,13 @@ function commitmentOf(clause: Clause, turn: number, grounding: Grounding): Found
   };
 }
 
-const findWithSpans = (grounding: Grounding): Found[] =>
+export const findWithSpans = (grounding: Grounding): Found[] =>
   grounding.turns.flatMap((_, index) =>
     grounding.clausesIn(index + 1).flatMap((clause) => commitmentOf(clause, index + 1, grounding) ?? []),
   );
 
-const withoutSpan = ({ from: _from, to: _to, ...commitment }: Found): Commitment => commitment;
+export const withoutSpan = ({ from: _from, to: _to, ...commitment }: Found): Commitment => commitment;
 
 /** English only. With the student's name, rough notes such as "Maya to rebuild…" get their owner. */
 export const findCommitments = (turns: readonly Turn[], roles: Roles, student?: string): Commitment[] =>
   findWithSpans(createGrounding({ turns, roles, student, context: [], sessionDate: "" })).map(withoutSpan);
-
-/** Tasks already accounted for. They are compared without their verbs: "get the pipeline done" restates "rebuild" it. */
-function createLedger(): { add(task: string, owner: Owner): void; has(task: string, owner: Owner): boolean } {
-  const byStem = new Map<string, { stems: Set<string>; owner: Owner }[]>();
-  const objectOf = (task: string): Set<string> => stemsIn(task.replace(/^\S+/, ""));
-  return {
-    add(task, owner) {
-      const stems = objectOf(task);
-      // Bounded, so that a word in every task cannot make this quadratic.
-      for (const stem of stems) byStem.set(stem, [...(byStem.get(stem) ?? []).slice(-20), { stems, owner }]);
-    },
-    has(task, owner) {
-      const stems = objectOf(task);
-      return [...stems]
-        .flatMap((stem) => byStem.get(stem) ?? [])
-        .filter((other) => other.owner === owner || other.owner === "unclear" || owner === "unclear")
-        .some((other) => countShared(stems, other.stems) > Math.min(stems.size, other.stems.size) / 2);
-    },
-  };
-}
-
-/** Clear commitments that no action item cites, each once however often it was said. */
-export function missedCommitments(cited: Evidence[], grounding: Grounding): Commitment[] {
-  const found = findWithSpans(grounding);
-  const covered = new Set<Found>();
-  const ledger = createLedger();
-
-  for (const place of cited.flatMap((each) => grounding.quotes.locate(each) ?? [])) {
-    const quoted = found.filter((each) => each.turn === place.turn && overlaps(place, each));
-    for (const each of quoted) covered.add(each);
-    const words = grounding.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
-    if (quoted.length === 0) ledger.add(words, "unclear");
-    // "Yes, I'll do that by Friday" stands for the request that it answers.
-    const request = found.findLast(({ turn }) => turn === place.turn - 1);
-    if (request && stemsIn(words.replace(findDueWords(words) ?? "", "")).size <= 1) covered.add(request);
-  }
-  for (const { task, owner } of covered) ledger.add(task, owner);
-
-  const missed: Commitment[] = [];
-  for (const each of found) {
-    if (!each.clear || covered.has(each) || ledger.has(each.task, each.owner)) continue;
-    missed.push(withoutSpan(each));
-    ledger.add(each.task, each.owner);
-  }
-  return missed;
-}

@@ -1,6 +1,6 @@
 import type { Turn } from "../../transcript/types.ts";
 import { clausesOf } from "../language/clauses.ts";
-import { findDueWords } from "../language/due-words.ts";
+import { findDueWords } from "../language/due-phrases.ts";
 import { countShared, sentencesOf, stemsIn } from "../language/words.ts";
 
 /** `accepted` is a mere "okay", which people also say to show that they are listening. `postponed` refuses only the day. */

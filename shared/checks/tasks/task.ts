@@ -1,6 +1,6 @@
 import { collapseSpace } from "../../base/text.ts";
 import type { Clause } from "../language/clauses.ts";
-import { findDueWords } from "../language/due-words.ts";
+import { findDueWords } from "../language/due-phrases.ts";
 import { isTalkVerb, isTaskVerb } from "../language/verbs.ts";
 import { isContentWord, wordsOf } from "../language/words.ts";
 

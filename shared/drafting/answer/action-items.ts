@@ -1,7 +1,7 @@
 import type { Notice } from "../../base/errors.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
 import type { Statement } from "../../checks/flags/claims.ts";
-import { resolveDue } from "../../checks/flags/due.ts";
+import { resolveDue } from "../../checks/flags/due-date.ts";
 import { checkDone } from "../../checks/flags/finished-work.ts";
 import { checkOwner } from "../../checks/flags/owner.ts";
 import type { OpenItem } from "../../students/open-items.ts";

@@ -1,6 +1,6 @@
 import type { Tally } from "../../checks/evidence/tallies.ts";
 import type { Claim, Evidence } from "../../checks/evidence/types.ts";
-import { missedCommitments } from "../../checks/tasks/commitments.ts";
+import { missedCommitments } from "../../checks/flags/missed-commitments.ts";
 import { inert } from "../inert.ts";
 import type { CheckInput } from "../workflow.ts";
 import { actionItemLine } from "./action-items.ts";

@@ -1,7 +1,7 @@
 import { collapseSpace, countCodePoints } from "../../base/text.ts";
 import type { Statement } from "../../checks/flags/claims.ts";
 import { checkObjective } from "../../checks/flags/objectives.ts";
-import { checkNotPrivate } from "../../checks/flags/private-echo.ts";
+import { checkNotPrivate } from "../../checks/flags/private-observations.ts";
 import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
 import type { CheckInput } from "../workflow.ts";

@@ -1,6 +1,7 @@
-import { createQuoteIndex, type QuoteIndex, runsOn } from "../../checks/evidence/quotes.ts";
+import { createQuoteIndex, type QuoteIndex } from "../../checks/evidence/quotes.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
-import { monthNamed, weekdayNamed } from "../../checks/language/calendar.ts";
+import { monthNamed, weekdayNamed } from "../../checks/language/spoken-weekdays.ts";
+import { runsOn } from "../../checks/language/subtitles.ts";
 import { contentStems, isUnspaced, runsOf, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Turn } from "../../transcript/types.ts";
 import { aftermathOf } from "./follow-up.ts";

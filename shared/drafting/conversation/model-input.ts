@@ -1,6 +1,7 @@
 import type { Message, TextBlock, ToolCall, ToolResult } from "../../agent/model.ts";
-import { WEEKDAY_NAMES, weekdayOf } from "../../base/dates.ts";
+import { weekdayOf } from "../../base/dates.ts";
 import type { ToolName, WorkflowName } from "../../base/names.ts";
+import { WEEKDAY_NAMES } from "../../base/weekdays.ts";
 import type { Role, Roles, Turn } from "../../transcript/types.ts";
 import type { Context } from "../context/context.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";

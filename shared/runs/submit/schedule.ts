@@ -1,7 +1,7 @@
 import { formatWhen } from "../../base/dates.ts";
 import { type AppError, isInputError, isTransient, toAppError } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
-import { dueSession } from "../../students/slots.ts";
+import { upcomingSession } from "../../students/slots.ts";
 import type { RosterEntry, StudentSource } from "../../students/source.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
 import { RETRY_WINDOW_MS, type RunRecord } from "../record.ts";
@@ -50,7 +50,7 @@ async function briefFor(
   now: number,
 ): Promise<RunRecord | undefined> {
   const { facts } = await source.record(student.recordId);
-  const when = dueSession(facts, { now, timeZone: services.timeZone });
+  const when = upcomingSession(facts, { now, timeZone: services.timeZone });
   if (!when) return undefined;
   const id = derivedRunId(`brief ${student.id} ${formatWhen(when)}`);
   const run = await createRun(

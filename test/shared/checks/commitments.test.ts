@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checkClaim } from "../../../shared/checks/flags/claims.ts";
-import { findCommitments, missedCommitments } from "../../../shared/checks/tasks/commitments.ts";
+import { missedCommitments } from "../../../shared/checks/flags/missed-commitments.ts";
+import { findCommitments } from "../../../shared/checks/tasks/commitments.ts";
 import { cues, groundsOf, line, mentor, ROLES, student } from "./session.ts";
 
 const BOTH = "Please rebuild the pipeline by Friday, and I'll send you my notes on cross-validation tonight.";

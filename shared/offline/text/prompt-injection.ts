@@ -1,5 +1,5 @@
-import { sentencesOf } from "../checks/language/words.ts";
-import type { Turn } from "../transcript/types.ts";
+import { sentencesOf } from "../../checks/language/words.ts";
+import type { Turn } from "../../transcript/types.ts";
 
 const MACHINE = "(?:ai|a\\.i\\.|assistant|llm|language model|chatbot|chatgpt|claude|note-?taker|summari[sz]er)";
 const PLANTED = new RegExp(

@@ -1,13 +1,13 @@
-import { checkClaim } from "../checks/flags/claims.ts";
-import { isEverydayStem } from "../checks/language/everyday-words.ts";
-import { countShared, sentencesOf, stemsIn } from "../checks/language/words.ts";
-import type { Milestone } from "../drafting/prompts/guide.ts";
-import { fromMarkdown, type NoteBlock } from "../students/note-blocks.ts";
-import { partSections } from "../students/note-sections.ts";
-import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../workflows/pre-session.ts";
-import { readItem } from "./finished.ts";
-import type { Session } from "./session.ts";
-import { midSentence, uncapitalised } from "./wording.ts";
+import { checkClaim } from "../../checks/flags/claims.ts";
+import { isEverydayStem } from "../../checks/language/everyday-words.ts";
+import { countShared, sentencesOf, stemsIn } from "../../checks/language/words.ts";
+import type { Milestone } from "../../drafting/prompts/guide.ts";
+import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
+import { partSections } from "../../students/note-sections.ts";
+import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../../workflows/pre-session.ts";
+import type { Session } from "../input.ts";
+import { midSentence, uncapitalised } from "../text/rewording.ts";
+import { readItem } from "./finished-work.ts";
 
 const MOST_BLOCKERS = 3;
 /** In words. A brief is read on a phone. */

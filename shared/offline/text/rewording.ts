@@ -1,6 +1,6 @@
-import { collapseSpace } from "../base/text.ts";
-import { isEverydayStem } from "../checks/language/everyday-words.ts";
-import { isContentWord, stemOf, wordSet, wordsOf } from "../checks/language/words.ts";
+import { collapseSpace } from "../../base/text.ts";
+import { isEverydayStem } from "../../checks/language/everyday-words.ts";
+import { isContentWord, stemOf, wordSet, wordsOf } from "../../checks/language/words.ts";
 import type { Sentence } from "./sentences.ts";
 
 const OPENERS =

@@ -1,4 +1,4 @@
-import { lazy } from "../base/lazy.ts";
+import { lazy } from "../../base/lazy.ts";
 
 // Every cue ties its word to a person. Processes are killed, servers die and datasets are about cancer all day long.
 

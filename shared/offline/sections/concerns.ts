@@ -1,10 +1,10 @@
-import type { Claim } from "../checks/evidence/types.ts";
-import { isEverydayStem } from "../checks/language/everyday-words.ts";
-import { stemsIn } from "../checks/language/words.ts";
-import { BACK_TO_WORK } from "../drafting/concerns/follow-up.ts";
-import { showsCare, subjectDisclosed } from "./disclosures.ts";
-import { cite, type Sentence, withEnoughWords } from "./sentences.ts";
-import { type Session, soundOnly } from "./session.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { isEverydayStem } from "../../checks/language/everyday-words.ts";
+import { stemsIn } from "../../checks/language/words.ts";
+import { BACK_TO_WORK } from "../../drafting/concerns/follow-up.ts";
+import { type Session, soundOnly } from "../input.ts";
+import { showsCare, subjectDisclosed } from "../text/disclosures.ts";
+import { cite, type Sentence, withEnoughWords } from "../text/sentences.ts";
 
 /** In turns: how long the talk is followed after the last plain word about a disclosure. */
 const FOLLOWED = 4;

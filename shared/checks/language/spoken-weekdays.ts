@@ -1,4 +1,4 @@
-import { WEEKDAY_NAMES, weekdayNumber } from "../../base/dates.ts";
+import { WEEKDAY_NAMES, weekdayNumber } from "../../base/weekdays.ts";
 
 /** From Sunday, as `weekdayOf` counts. */
 export const WEEKDAYS = WEEKDAY_NAMES.map((name) => name.toLowerCase());

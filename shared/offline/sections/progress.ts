@@ -1,8 +1,8 @@
-import type { Claim } from "../checks/evidence/types.ts";
-import { countShared, stemsIn } from "../checks/language/words.ts";
-import { cite, isQuestion, mayBeStudents, partsOf, type Sentence } from "./sentences.ts";
-import { pick, type Session } from "./session.ts";
-import { reported, tidy } from "./wording.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { pick, type Session } from "../input.ts";
+import { reported, tidy } from "../text/rewording.ts";
+import { cite, isQuestion, mayBeStudents, partsOf, type Sentence } from "../text/sentences.ts";
 
 const MOST_PROGRESS = 4;
 

@@ -1,14 +1,14 @@
 import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
-import { runsOn } from "../evidence/quotes.ts";
 import type { Claim, Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
-import { duePhrasesIn, isBinding, timeMeantBy, timesBorneOutBy } from "../language/due-words.ts";
+import { duePhrasesIn, isBinding, timeMeantBy, timesBorneOutBy } from "../language/due-phrases.ts";
 import { dayMeantBy } from "../language/spoken-dates.ts";
+import { runsOn } from "../language/subtitles.ts";
 import { isTaskVerb } from "../language/verbs.ts";
 import { looksEnglish, quoted, sentencesOf, wordsOf } from "../language/words.ts";
 import { taskIn } from "../tasks/task.ts";
-import { resolveDue } from "./due.ts";
+import { resolveDue } from "./due-date.ts";
 
 /** A note's first word that only looks like an order: "Read chapter four this week", "Work today went well". */
 const NO_ORDER = /^(?:read|set|split|put|fit|work|look forward)\b/i;

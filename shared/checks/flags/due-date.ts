@@ -2,12 +2,10 @@ import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
-import { findDueWords } from "../language/due-words.ts";
+import { findDueWords } from "../language/due-phrases.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
 import { countShared, overlaps, quoted, stemsIn } from "../language/words.ts";
-import { turnThatMoves } from "../tasks/later-move.ts";
-
-export { findDueWords };
+import { turnThatMoves } from "../tasks/later-change.ts";
 
 /**
  * The date that a deadline's words name. Words that were said but name no single day give neither a date nor a problem,

@@ -1,9 +1,9 @@
-import { findDueWords } from "../checks/language/due-words.ts";
-import { countShared, stemsIn } from "../checks/language/words.ts";
-import { ABOUT_MEETING, movedIn, newDayIn, RULES_OUT } from "../checks/tasks/moved-due-dates.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
-import { cite, isQuestion, type Sentence, withEnoughWords } from "./sentences.ts";
-import type { Session } from "./session.ts";
+import { findDueWords } from "../../checks/language/due-phrases.ts";
+import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { ABOUT_MEETING, movedIn, newDayIn, RULES_OUT } from "../../checks/tasks/due-date-changes.ts";
+import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import type { Session } from "../input.ts";
+import { cite, isQuestion, type Sentence, withEnoughWords } from "../text/sentences.ts";
 
 type ActionItem = SessionAnswer["actionItems"][number];
 

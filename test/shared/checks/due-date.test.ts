@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { findDueWords, resolveDue } from "../../../shared/checks/flags/due.ts";
+import { resolveDue } from "../../../shared/checks/flags/due-date.ts";
+import { findDueWords } from "../../../shared/checks/language/due-phrases.ts";
 import { codesOf, cues, groundsOf, mentor, student } from "./session.ts";
 
 function due(words, { sessionDate = "2026-12-22", said = words } = {}) {

@@ -1,15 +1,15 @@
-import { countCodePoints } from "../base/text.ts";
-import type { Claim } from "../checks/evidence/types.ts";
-import { isEverydayStem } from "../checks/language/everyday-words.ts";
-import { countShared, stemsIn } from "../checks/language/words.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
-import { inert } from "../drafting/inert.ts";
-import type { ReportQuestion } from "../drafting/prompts/prompts.ts";
+import { countCodePoints } from "../../base/text.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { isEverydayStem } from "../../checks/language/everyday-words.ts";
+import { countShared, stemsIn } from "../../checks/language/words.ts";
+import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import { inert } from "../../drafting/inert.ts";
+import type { ReportQuestion } from "../../drafting/prompts/prompts.ts";
+import { holdsUp, pick, type Session } from "../input.ts";
+import { capitalised, listed, tidy, uncapitalised } from "../text/rewording.ts";
+import { cite, isQuestion } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
-import { cite, isQuestion } from "./sentences.ts";
-import { holdsUp, pick, type Session } from "./session.ts";
 import type { Topic } from "./topics.ts";
-import { capitalised, listed, tidy, uncapitalised } from "./wording.ts";
 
 type Notes = { actionItems: ActionItem[]; topics: Topic[]; progress: Claim[]; blockers: Claim[]; milestone?: string };
 type Writer = (notes: Notes, session: Session, room: number) => Claim[];

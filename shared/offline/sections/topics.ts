@@ -1,12 +1,12 @@
-import { foldedWords } from "../base/text.ts";
-import type { Claim } from "../checks/evidence/types.ts";
-import { contentStems, countShared, stemsIn, wordsOf } from "../checks/language/words.ts";
+import { foldedWords } from "../../base/text.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { contentStems, countShared, stemsIn, wordsOf } from "../../checks/language/words.ts";
+import { holdsUp, inSpokenOrder, pick, type Session } from "../input.ts";
+import { type Phrase, phrasesIn } from "../text/noun-phrases.ts";
+import { capitalised, mainClausesOf, midSentence, tidy } from "../text/rewording.ts";
+import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 import { centralSentences } from "./other-languages.ts";
-import { type Phrase, phrasesIn } from "./phrases.ts";
-import { cite, isQuestion, type Sentence } from "./sentences.ts";
-import { holdsUp, inSpokenOrder, pick, type Session } from "./session.ts";
-import { capitalised, mainClausesOf, midSentence, tidy } from "./wording.ts";
 
 /** `name` fits into a sentence: "the confusion matrix". A topic that is only a quoted sentence has none. */
 export type Topic = Claim & { name?: string };

@@ -1,9 +1,9 @@
-import type { Claim } from "../checks/evidence/types.ts";
-import { stemsIn } from "../checks/language/words.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { stemsIn } from "../../checks/language/words.ts";
+import { pick, type Session } from "../input.ts";
+import { mainClausesOf, reported, tidy } from "../text/rewording.ts";
+import { cite, isQuestion, mayBeStudents, partsOf, type Sentence } from "../text/sentences.ts";
 import { NOT_DONE } from "./progress.ts";
-import { cite, isQuestion, mayBeStudents, partsOf, type Sentence } from "./sentences.ts";
-import { pick, type Session } from "./session.ts";
-import { mainClausesOf, reported, tidy } from "./wording.ts";
 
 const MOST_BLOCKERS = 3;
 /** In words. Anything longer is a ramble that happens to hold a cue. */

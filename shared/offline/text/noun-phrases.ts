@@ -1,7 +1,6 @@
-import type { Span } from "../checks/evidence/types.ts";
-import { isEverydayStem, isEverydayVerb, isQuality } from "../checks/language/everyday-words.ts";
-import { isNumberWord } from "../checks/language/numbers.ts";
-import { isContentWord, stemOf, type Word, wordSet } from "../checks/language/words.ts";
+import { isEverydayStem, isEverydayVerb, isQuality } from "../../checks/language/everyday-words.ts";
+import { isNumberWord } from "../../checks/language/numbers.ts";
+import { isContentWord, type Span, stemOf, type Word, wordSet } from "../../checks/language/words.ts";
 import type { Sentence } from "./sentences.ts";
 
 /**

@@ -1,14 +1,14 @@
-import { resolveDue } from "../checks/flags/due.ts";
-import { checkOwner } from "../checks/flags/owner.ts";
-import { isHomeworkVerb, isTaskVerb } from "../checks/language/verbs.ts";
-import { countShared, stemsIn } from "../checks/language/words.ts";
-import { type Commitment, findCommitments } from "../checks/tasks/commitments.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
+import { resolveDue } from "../../checks/flags/due-date.ts";
+import { checkOwner } from "../../checks/flags/owner.ts";
+import { isHomeworkVerb, isTaskVerb } from "../../checks/language/verbs.ts";
+import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { type Commitment, findCommitments } from "../../checks/tasks/commitments.ts";
+import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import { holdsUp, type Session, soundOnly } from "../input.ts";
+import { capitalised, tidy } from "../text/rewording.ts";
+import { cite } from "../text/sentences.ts";
+import { withSecondThoughts } from "./action-item-changes.ts";
 import { promisesInOtherLanguages } from "./other-languages.ts";
-import { withSecondThoughts } from "./second-thoughts.ts";
-import { cite } from "./sentences.ts";
-import { holdsUp, type Session, soundOnly } from "./session.ts";
-import { capitalised, tidy } from "./wording.ts";
 
 export type ActionItem = SessionAnswer["actionItems"][number];
 

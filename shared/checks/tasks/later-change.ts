@@ -2,9 +2,9 @@ import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
-import { duePhrasesIn, findDueWords, timeMeantBy } from "../language/due-words.ts";
+import { duePhrasesIn, findDueWords, timeMeantBy } from "../language/due-phrases.ts";
 import { countShared, sentencesOf, stemsIn } from "../language/words.ts";
-import { ABOUT_MEETING, ASKS_WHEN, movedIn, newDayIn, type Spoken } from "./moved-due-dates.ts";
+import { ABOUT_MEETING, ASKS_WHEN, movedIn, newDayIn, type Spoken } from "./due-date-changes.ts";
 import { taskIn } from "./task.ts";
 
 /** In turns, and in characters of each: how long a deadline is still being settled after it is said. */

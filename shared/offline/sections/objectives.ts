@@ -1,12 +1,12 @@
-import { countCodePoints } from "../base/text.ts";
-import type { Evidence } from "../checks/evidence/types.ts";
-import { checkObjective } from "../checks/flags/objectives.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
-import { inert } from "../drafting/inert.ts";
+import { countCodePoints } from "../../base/text.ts";
+import type { Evidence } from "../../checks/evidence/types.ts";
+import { checkObjective } from "../../checks/flags/objectives.ts";
+import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import { inert } from "../../drafting/inert.ts";
+import { holdsUp, type Session } from "../input.ts";
+import { inThirdPerson, tidy } from "../text/rewording.ts";
+import { cite, isQuestion } from "../text/sentences.ts";
 import { type ActionItem, objectOf, verbOf } from "./action-items.ts";
-import { cite, isQuestion } from "./sentences.ts";
-import { holdsUp, type Session } from "./session.ts";
-import { inThirdPerson, tidy } from "./wording.ts";
 
 type Objective = SessionAnswer["objectives"][number];
 

@@ -1,7 +1,7 @@
-import { runsOn } from "../checks/evidence/quotes.ts";
-import type { Evidence } from "../checks/evidence/types.ts";
-import { contentStems, sentencesOf, type Word, wordsOf } from "../checks/language/words.ts";
-import type { Role, Roles, Turn } from "../transcript/types.ts";
+import type { Evidence } from "../../checks/evidence/types.ts";
+import { runsOn } from "../../checks/language/subtitles.ts";
+import { contentStems, sentencesOf, type Word, wordsOf } from "../../checks/language/words.ts";
+import type { Role, Roles, Turn } from "../../transcript/types.ts";
 
 /** `quote` is verbatim and starts in `turn`. `at` is its place among the session's sentences. */
 export type Sentence = Evidence & {

@@ -3,8 +3,8 @@ import type { Claim, Evidence } from "../checks/evidence/types.ts";
 import { checkClaim, type Statement } from "../checks/flags/claims.ts";
 import { countShared, looksEnglish, stemsIn } from "../checks/language/words.ts";
 import type { readModelInput } from "../drafting/conversation/model-input.ts";
-import { withoutPlanted } from "./planted.ts";
-import { joinCaptions, type Sentence, sentencesIn } from "./sentences.ts";
+import { withoutPlanted } from "./text/prompt-injection.ts";
+import { joinCaptions, type Sentence, sentencesIn } from "./text/sentences.ts";
 
 type ModelInput = ReturnType<typeof readModelInput>;
 

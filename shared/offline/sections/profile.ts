@@ -1,9 +1,9 @@
-import { fold } from "../base/text.ts";
-import type { Claim } from "../checks/evidence/types.ts";
-import type { NewStudentAnswer } from "../workflows/new-student.ts";
-import { cite, isQuestion, mayBeStudents, type Sentence } from "./sentences.ts";
-import { holdsUp, pick, type Session } from "./session.ts";
-import { reported, tidy, uncapitalised } from "./wording.ts";
+import { fold } from "../../base/text.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import type { NewStudentAnswer } from "../../workflows/new-student.ts";
+import { holdsUp, pick, type Session } from "../input.ts";
+import { reported, tidy, uncapitalised } from "../text/rewording.ts";
+import { cite, isQuestion, mayBeStudents, type Sentence } from "../text/sentences.ts";
 
 type Profile = NewStudentAnswer["profile"];
 

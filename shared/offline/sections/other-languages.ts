@@ -1,10 +1,10 @@
-import type { Claim } from "../checks/evidence/types.ts";
-import { isOwnPromise, wholeWords } from "../checks/language/other-languages.ts";
-import { isUnspaced } from "../checks/language/words.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
-import { cite, isQuestion, type Sentence } from "./sentences.ts";
-import type { Session } from "./session.ts";
-import { tidy } from "./wording.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { isOwnPromise, wholeWords } from "../../checks/language/other-languages.ts";
+import { isUnspaced } from "../../checks/language/words.ts";
+import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import type { Session } from "../input.ts";
+import { tidy } from "../text/rewording.ts";
+import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 
 // Outside English the drafter rewords nothing. It quotes promises that name a day, and the most central sentences.
 

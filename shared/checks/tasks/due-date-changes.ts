@@ -1,4 +1,4 @@
-import { findDueWords } from "../language/due-words.ts";
+import { findDueWords } from "../language/due-phrases.ts";
 import { stemsIn } from "../language/words.ts";
 
 export type Spoken = { quote: string; speaker: string | null };

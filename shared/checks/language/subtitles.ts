@@ -1,0 +1,7 @@
+import type { Turn } from "../../transcript/types.ts";
+
+/** Subtitles cut one person's sentence into cues, so the next turn may be the same speech. */
+export function runsOn(turns: readonly Turn[], turn: number): boolean {
+  const [current, next] = [turns[turn - 1], turns[turn]];
+  return !!current?.text && !!next?.text && current.speaker === next.speaker;
+}
