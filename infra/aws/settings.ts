@@ -5,7 +5,7 @@ import { parseNotionRoot } from "../../shared/students/sources/notion/root.ts";
 import { readEnvFile } from "../../shared/wiring/env-file.ts";
 import { readSettings, type Settings } from "../../shared/wiring/settings.ts";
 
-export const DEFAULT_STACK_MODEL = "claude-opus-5-5";
+const DEFAULT_STACK_MODEL = "claude-opus-5-5";
 
 /** The settings that are deployed. No key is among them. */
 export type StackSettings = Pick<

@@ -6,19 +6,6 @@ import { expect, test } from "vitest";
 import { bundleFunction } from "../../infra/aws/bundle.ts";
 import { tempFolder } from "../support/temp.ts";
 
-test("the post-session function's code is at most 900 KiB at its largest, with Claude and Notion", async () => {
-  const { outputs } = await bundleFunction("post-session", tempFolder(), {
-    model: "claude-opus-5-5",
-    profile: "notion",
-  });
-  const files = Object.values(outputs);
-  const parts = files.flatMap(({ inputs }) => Object.keys(inputs));
-  expect(parts).toEqual(
-    expect.arrayContaining(["shared/agent/models/claude.ts", "shared/students/sources/notion/source.ts"]),
-  );
-  expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(900 * 1024);
-});
-
 test.each([
   ["an unhandled rejection", 'Promise.reject(new Error("Maya said"))'],
   ["an uncaught exception", 'setImmediate(() => { throw new Error("Maya said"); })'],

@@ -3,8 +3,8 @@ import { existsSync, readFileSync, writeSync } from "node:fs";
 
 export const nowMs = () => Number(process.hrtime.bigint()) / 1e6;
 
-/** On Linux, `maxRSS` starts at the parent's size. */
-export function peakBytes() {
+/** On Linux `maxRSS` starts at the parent process's size, so the figure is read from /proc. */
+function peakBytes() {
   if (!existsSync("/proc/self/status")) return process.resourceUsage().maxRSS * 1024;
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1]) * 1024;
 }

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS } from "../../../infra/aws/bundle.ts";
-import { leaveOut, NEVER_LOADED } from "../../../infra/aws/slim.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 
 const benchPath = (...parts: string[]): string => shippedPath("test", "bench", ...parts);
@@ -22,7 +21,6 @@ export async function bundle(entry: string, folder: string): Promise<string> {
   const outfile = join(folder, entry.replace(/\.ts$/, ".mjs"));
   await build({
     ...BUNDLE_OPTIONS,
-    plugins: [...BUNDLE_OPTIONS.plugins, leaveOut(NEVER_LOADED)],
     absWorkingDir: shippedPath(),
     // An alias is resolved from the working directory, so everyone gets the product's copy of these, and only one.
     alias: { zod: "zod", "@anthropic-ai/sdk": "@anthropic-ai/sdk" },

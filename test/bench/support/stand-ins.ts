@@ -15,7 +15,7 @@ async function startNotion() {
   notion.limits.perMinute = Number.POSITIVE_INFINITY;
   const root = studentsRoot(notion, "database");
   const facts = { path: "Data Science", currentProject: "Customer churn model" };
-  const student = root.addStudent(SESSION.student, facts, [paragraph("Deadline supervisor at a café.")]);
+  const student = root.addStudent(SESSION.student, facts, [paragraph("Shift supervisor at a café.")]);
   notion.addPage(student, "2026-12-15", [paragraph("Started cleaning the loyalty data.")]);
   return { ...(await notion.listen()), token: notion.token, root: root.id };
 }
