@@ -9,12 +9,15 @@ const FAILURES = {
   turn_limit: "The model had not answered when its calls ran out. Try again with simpler instructions.",
 };
 
-export type Ending = { kind: "answered"; text: string } | { kind: keyof typeof FAILURES };
+/** `category` is the reason that a model gave for refusing. */
+export type Ending = { kind: "answered"; text: string } | { kind: keyof typeof FAILURES; category?: string };
 
-export const failureOf = (kind: keyof typeof FAILURES): AppError => new AppError(kind, FAILURES[kind]);
+export function failureOf(kind: keyof typeof FAILURES, category?: string): AppError {
+  return new AppError(kind, category ? `${FAILURES[kind]} The refusal's category was "${category}".` : FAILURES[kind]);
+}
 
-/** The answer's text. Every other ending is thrown, so that none can pass for an answer. */
+/** The answer's text. Every other ending is thrown, so that none can be mistaken for an answer. */
 export function answerOf(ending: Ending): string {
   if (ending.kind === "answered") return ending.text;
-  throw failureOf(ending.kind);
+  throw failureOf(ending.kind, ending.category);
 }

@@ -36,7 +36,7 @@ export async function runAgent(
   for (let call = 1; call <= maxCalls; call++) {
     // The last call keeps the tools and forbids them: taking them away would invalidate earlier thinking blocks.
     const isLast = call === maxCalls;
-    const { content, stopReason } = await ask(agent, messages, isLast ? "none" : "auto");
+    const { content, stopReason, refusalCategory } = await ask(agent, messages, isLast ? "none" : "auto");
     // The API refuses an empty message, and a caller may continue this history.
     if (content.length > 0) messages.push({ role: "assistant", content });
 
@@ -62,7 +62,7 @@ export async function runAgent(
       case "model_context_window_exceeded":
         return end({ kind: "model_truncated" });
       case "refusal":
-        return end({ kind: "model_refused" });
+        return end({ kind: "model_refused", category: refusalCategory });
       case "schema_enforcement_failed":
         return end({ kind: "invalid_answer" });
       default:

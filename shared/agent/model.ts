@@ -4,7 +4,7 @@ export type TextBlock = { type: "text"; text: string };
 export type ToolCall = { type: "tool_use"; id: string; name: string; input: unknown };
 export type ToolResult = { type: "tool_result"; tool_use_id: string; content: string; is_error?: boolean };
 
-/** The loop never reads these. It only hands them back untouched, as the API demands. */
+/** The loop never reads these. It sends them back unchanged, as the API requires. */
 export type OpaqueBlock = { type: "thinking" | "redacted_thinking" };
 
 export type ReplyBlock = TextBlock | ToolCall | OpaqueBlock;
@@ -27,9 +27,15 @@ export type ModelRequest = {
   signal: AbortSignal;
 };
 
-export type ModelReply = { content: ReplyBlock[]; stopReason: string; usage: Usage };
+export type ModelReply = {
+  content: ReplyBlock[];
+  stopReason: string;
+  /** Why the model refused, as an identifier such as `cyber`. Never free text. */
+  refusalCategory?: string;
+  usage: Usage;
+};
 
-/** `reply` throws only when no reply came. A refusal or a cut-off is a reply, told apart by `stopReason`. */
+/** `reply` throws only when no reply came. A refused or truncated answer is still a reply: see its `stopReason`. */
 export type Model = { id: string; reply(request: ModelRequest): Promise<ModelReply> };
 
 export const textOf = (content: readonly (ReplyBlock | ToolResult)[]): string =>

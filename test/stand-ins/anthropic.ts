@@ -12,6 +12,7 @@ export type Answer =
       thinking?: string;
       tools?: { name: string; input?: unknown }[];
       stopReason?: string;
+      stopDetails?: unknown;
       stream?: "dropped" | "overloaded";
     }
   | { status: number; message?: string; errorCode?: string; headers?: Record<string, string> };
@@ -83,6 +84,7 @@ export function anthropicStandIn(respond: (body) => Answer | Promise<Answer> = d
       ],
       stop_reason: answer.stopReason ?? (tools.length > 0 ? "tool_use" : "end_turn"),
       stop_sequence: null,
+      stop_details: answer.stopDetails ?? null,
       usage: {
         input_tokens: Math.ceil(text.length / 4),
         output_tokens: Math.ceil((answer.text?.length ?? 0) / 4),
@@ -127,7 +129,7 @@ function failure({ status, message = "refused", errorCode, headers }: Extract<An
   return Response.json({ type: "error", error }, { status, headers });
 }
 
-function framesOf({ content, stop_reason, usage, ...message }, fault) {
+function framesOf({ content, stop_reason, stop_details, usage, ...message }, fault) {
   const events = [
     {
       type: "message_start",
@@ -147,7 +149,7 @@ function framesOf({ content, stop_reason, usage, ...message }, fault) {
   if (!fault) {
     events.push({
       type: "message_delta",
-      delta: { stop_reason, stop_sequence: null },
+      delta: { stop_reason, stop_details, stop_sequence: null },
       usage: { output_tokens: usage.output_tokens },
     });
     events.push({ type: "message_stop" });

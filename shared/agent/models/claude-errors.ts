@@ -1,4 +1,4 @@
-import { APIError } from "@anthropic-ai/sdk/core/error";
+import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { SECOND } from "../../base/clock.ts";
 import { AppError } from "../../base/errors.ts";
 
@@ -50,6 +50,16 @@ export function claudeError(error: unknown, modelId: string): AppError {
       `Anthropic rejected the request (HTTP ${status}). Run mentor doctor to see whether ${modelId} suits these workflows.`,
     );
   }
-  const cause = status ? `answered HTTP ${status}` : "could not be reached, or broke off its answer";
-  return new AppError("model_unavailable", `Anthropic ${cause}. Try again in a few minutes.`, wait);
+  return new AppError("model_unavailable", whyUnavailable(error, status), wait);
+}
+
+function whyUnavailable(error: unknown, status: number): string {
+  if (status >= 300 && status < 400) {
+    return `The request to Anthropic was redirected (HTTP ${status}), and the API key is never sent on to another address. Check ANTHROPIC_BASE_URL and any proxy.`;
+  }
+  if (status) return `Anthropic answered HTTP ${status}. Try again in a few minutes.`;
+  if (error instanceof APIConnectionError) {
+    return "Anthropic could not be reached, or the connection gave no usable response. Check the network, any proxy and ANTHROPIC_BASE_URL, then try again.";
+  }
+  return "Anthropic's answer arrived incomplete or damaged, so it was not used. Try again in a few minutes.";
 }

@@ -1,25 +1,18 @@
-// The bare client. Its resources would add about 400 KiB to each Lambda, and print warnings that no setting silences.
-import { BaseAnthropic } from "@anthropic-ai/sdk/client";
-import type { Stream } from "@anthropic-ai/sdk/core/streaming";
-import type {
-  MessageCreateParamsStreaming,
-  MessageParam,
-  RawMessageStreamEvent,
-} from "@anthropic-ai/sdk/resources/messages";
+import Anthropic from "@anthropic-ai/sdk";
 import { type Clock, SECOND, systemClock } from "../../base/clock.ts";
 import { isTransient } from "../../base/errors.ts";
-import { httpFetch } from "../../base/http-fetch.ts";
-import type { Model, ModelRequest } from "../model.ts";
+import type { Model, ModelReply, ModelRequest, ReplyBlock } from "../model.ts";
 import { claudeError } from "./claude-errors.ts";
-import { collectReply } from "./claude-stream.ts";
 
-/** Thinking comes out of this too. */
+/** The model's thinking counts against this limit too. */
 const MAX_TOKENS = 32_000;
-const TRIES = 3;
-/** A longer wait is left to the queue. */
+const MAX_ATTEMPTS = 3;
+/** If the server asks for a longer wait, the call fails and the run's queue retries it later. */
 const LONGEST_WAIT_MS = 10 * SECOND;
-/** For the first byte, and between two events of the stream. The caller's signal bounds the whole. */
-const SILENCE_MS = 120 * SECOND;
+/** The longest wait for the response to begin, or for its next event. The caller's signal limits the whole call. */
+const IDLE_TIMEOUT_MS = 120 * SECOND;
+/** A refusal's category is shown to the mentor only in this form. Free text from the server could quote the request. */
+const PLAIN_IDENTIFIER = /^[a-z][a-z0-9_]{0,39}$/;
 
 export type ClaudeOptions = { id: string; apiKey: string; baseUrl?: string; clock?: Clock; fetch?: typeof fetch };
 
@@ -29,17 +22,15 @@ export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOp
     id,
     async reply(request) {
       const { signal } = request;
-      // The SDK's own retries miss dropped streams, repeat a spent budget, and wait as long as the server says.
-      for (let tries = 1; ; tries++) {
+      // The SDK's retries are off: they skip a dropped stream, retry a spend limit, and wait as long as the server says.
+      for (let attempt = 1; ; attempt++) {
         try {
-          // Streamed, so that a long answer can be told from a dead connection.
-          const options = { body: toParams(id, request), stream: true, signal };
-          return await collectReply(await client.post<Stream<RawMessageStreamEvent>>("/v1/messages", options));
-        } catch (error) {
+          return toReply(await streamMessage(client, toParams(id, request), signal));
+        } catch (thrown) {
           signal.throwIfAborted();
-          const fault = claudeError(error, id);
-          const wait = fault.retryAfterMs ?? 250 * 2 ** tries;
-          if (!isTransient(fault.code) || tries === TRIES || wait > LONGEST_WAIT_MS) throw fault;
+          const error = claudeError(thrown, id);
+          const wait = error.retryAfterMs ?? 250 * 2 ** attempt;
+          if (!isTransient(error.code) || attempt === MAX_ATTEMPTS || wait > LONGEST_WAIT_MS) throw error;
           await clock.sleep(wait, signal);
         }
       }
@@ -48,39 +39,84 @@ export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOp
 }
 
 /** Nothing is taken from the environment: no key, address, header, log level or telemetry. */
-function createClient({ apiKey, baseUrl, fetch = httpFetch }: Omit<ClaudeOptions, "id" | "clock">): BaseAnthropic {
-  // This variable has no switch and can replace the key, so it is hidden while the SDK looks.
+function createClient({ apiKey, baseUrl, fetch }: Omit<ClaudeOptions, "id" | "clock">): Anthropic {
+  // No option turns this variable off, and it can replace the key, so it is unset while the SDK reads the environment.
   const customHeaders = process.env.ANTHROPIC_CUSTOM_HEADERS;
   delete process.env.ANTHROPIC_CUSTOM_HEADERS;
   try {
-    return new BaseAnthropic({
+    return new Anthropic({
       apiKey,
       baseURL: baseUrl ?? "",
       webhookKey: null,
       logLevel: "off",
       openTelemetry: false,
       maxRetries: 0,
-      timeout: SILENCE_MS,
-      streamIdleTimeout: SILENCE_MS,
+      timeout: IDLE_TIMEOUT_MS,
+      streamIdleTimeout: IDLE_TIMEOUT_MS,
       fetch,
+      // Following a redirect could send the key and a transcript to another address.
+      fetchOptions: { redirect: "manual" },
     });
   } finally {
     if (customHeaders !== undefined) process.env.ANTHROPIC_CUSTOM_HEADERS = customHeaders;
   }
 }
 
+/**
+ * Streams the reply, so that a long answer can be told from a dead connection.
+ * Throws on two kinds of damage that the SDK would turn into a plausible but wrong message: a missing block, whose
+ * neighbours' text it drops or misplaces, and a tool input that stops half way, which it completes.
+ */
+async function streamMessage(
+  client: Anthropic,
+  params: Anthropic.MessageStreamParams,
+  signal: AbortSignal,
+): Promise<Anthropic.Message> {
+  const inputJsonByBlock: string[] = [];
+  const message = await client.messages
+    .stream(params, { signal })
+    .on("streamEvent", (event) => {
+      if (event.type === "content_block_start") {
+        if (event.index !== inputJsonByBlock.length) throw new Error("The stream skipped or repeated a block.");
+        inputJsonByBlock.push("");
+      } else if (event.type === "content_block_delta") {
+        if (!(event.index in inputJsonByBlock)) throw new Error("The stream added to a block that never started.");
+        if (event.delta.type === "input_json_delta") inputJsonByBlock[event.index] += event.delta.partial_json;
+      }
+    })
+    .finalMessage();
+  // With any other stop reason no tool runs, and an unfinished input must not hide that reason.
+  if (message.stop_reason === "tool_use") for (const json of inputJsonByBlock) JSON.parse(json || "{}");
+  return message;
+}
+
+function toReply({ content, stop_reason, stop_details, usage }: Anthropic.Message): ModelReply {
+  const category = stop_details?.category;
+  return {
+    // Requests offer no server tools, so these are the only kinds of block that come back.
+    content: content as ReplyBlock[],
+    stopReason: stop_reason ?? "unknown",
+    ...(typeof category === "string" && PLAIN_IDENTIFIER.test(category) && { refusalCategory: category }),
+    usage: {
+      inputTokens: usage.input_tokens ?? 0,
+      outputTokens: usage.output_tokens ?? 0,
+      cacheReadTokens: usage.cache_read_input_tokens ?? 0,
+      cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
+    },
+  };
+}
+
 function toParams(
   model: string,
   { system, messages, tools, toolChoice, answerSchema }: ModelRequest,
-): MessageCreateParamsStreaming {
+): Anthropic.MessageStreamParams {
   return {
     model,
     max_tokens: MAX_TOKENS,
-    stream: true,
-    // The cached prefix ends here. Tools and instructions are the same for every student, and hold nothing of any.
+    // The cached prefix ends here. Tools and instructions are the same for every student, and hold no student content.
     system: [{ type: "text", text: system, cache_control: { type: "ephemeral" } }],
     // Thinking blocks go back as they came, with fields that the loop's types do not name.
-    messages: messages as MessageParam[],
+    messages: messages as Anthropic.MessageParam[],
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, inputSchema }) => ({
         name,
@@ -90,7 +126,7 @@ function toParams(
       })),
       tool_choice: { type: toolChoice },
     }),
-    // A plain schema: with the SDK's zod helper, a cut-off answer throws, quoting itself, before its stop reason is seen.
+    // Not the SDK's zod helper: on a truncated answer it throws an error that quotes the answer and hides the stop reason.
     ...(answerSchema && { output_config: { format: { type: "json_schema", schema: answerSchema } } }),
   };
 }

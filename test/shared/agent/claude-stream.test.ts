@@ -1,12 +1,14 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { describe, expect, it } from "vitest";
+import { inspect } from "node:util";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { userText } from "../../../shared/agent/model.ts";
 import { claudeModel } from "../../../shared/agent/models/claude.ts";
-import { STAND_IN_KEY, startAnthropic } from "../../stand-ins/anthropic.ts";
+import { STAND_IN_KEY } from "../../stand-ins/anthropic.ts";
 import { manualClock } from "../../support/services.ts";
 
-const start = { type: "message_start", message: { usage: { input_tokens: 9, cache_read_input_tokens: 5 } } };
+const start = {
+  type: "message_start",
+  message: { content: [], usage: { input_tokens: 9, cache_read_input_tokens: 5 } },
+};
 const block = (index, content_block, ...deltas) => [
   { type: "content_block_start", index, content_block },
   ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
@@ -18,6 +20,8 @@ const call = (index, ...pieces) =>
     { type: "tool_use", id: `call_${index}`, name: "look", input: {} },
     ...pieces.map((partial_json) => ({ type: "input_json_delta", partial_json })),
   );
+const text = (index, ...pieces) =>
+  block(index, { type: "text", text: "" }, ...pieces.map((piece) => ({ type: "text_delta", text: piece })));
 const end = (stop_reason) => [
   { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: 7, input_tokens: null } },
   { type: "message_stop" },
@@ -48,7 +52,7 @@ describe("a streamed reply", () => {
       ),
       ...block(1, { type: "redacted_thinking", data: "hidden" }),
       { type: "event_of_the_future" },
-      ...block(2, { type: "text", text: "" }, { type: "text_delta", text: "On" }, { type: "text_delta", text: "e" }),
+      ...text(2, "On", "e"),
       ...call(3, '{"na', 'me":"Maya"}'),
       ...call(4, ""),
       ...end("tool_use"),
@@ -66,10 +70,12 @@ describe("a streamed reply", () => {
     });
   });
 
-  it("keeps its stop reason when it is cut off inside a tool call", async () => {
-    expect(await replyTo([start, ...call(0, '{"na'), ...end("max_tokens")])).toMatchObject({
-      stopReason: "max_tokens",
-    });
+  it("keeps its stop reason when it is cut off anywhere inside a tool call", async () => {
+    const json = String.raw`{"name":"Ma\"y\u00e1","n":[-1.5e3,true,null],"more":{"a":false}}`;
+    for (let length = 1; length < json.length; length++) {
+      const reply = await replyTo([start, ...call(0, json.slice(0, length)), ...end("max_tokens")]);
+      expect(reply.stopReason).toBe("max_tokens");
+    }
   });
 
   it.each([
@@ -77,11 +83,35 @@ describe("a streamed reply", () => {
     ["lacks its last event", [start, end("end_turn")[0]]],
     ["asks for a tool with half an input", [start, ...call(0, '{"na'), ...end("tool_use")]],
     ["adds to a block that never started", [start, ...call(0, "{}").slice(1), ...end("tool_use")]],
-  ])("is no reply if it %s", async (_, events) => {
-    await expect(replyTo(events)).rejects.toMatchObject({ code: "model_unavailable" });
+    ["starts with block 1", [start, ...text(1, "Yes"), ...end("end_turn")]],
+    ["starts with block 1 and has more", [start, ...text(1, "Do not"), ...text(2, " submit"), ...end("end_turn")]],
+    ["starts with a tool call in block 1", [start, ...call(1, '{"name":"Maya"}'), ...end("tool_use")]],
+    ["skips a block", [start, ...text(0, "Do"), ...text(2, " submit"), ...end("end_turn")]],
+    ["starts a block twice", [start, ...text(0, "Do"), ...text(0, " submit"), ...end("end_turn")]],
+  ])("is rejected if it %s", async (_, events) => {
+    await expect(replyTo(events)).rejects.toMatchObject({
+      code: "model_unavailable",
+      message: expect.stringContaining("incomplete or damaged"),
+    });
   });
 
-  it("is no reply if it is aborted half way", async () => {
+  it("is asked for again if it starts with block 1", async () => {
+    const streams = [1, 0].map((index) => framesOf([start, ...text(index, `Block ${index}`), ...end("end_turn")]));
+    const reply = await ask({ fetch: async () => new Response(streams.shift()) });
+    expect(reply.content).toEqual([{ type: "text", text: "Block 0" }]);
+  });
+
+  it("is neither printed nor quoted if an event is not JSON", async () => {
+    const printed = ["debug", "info", "log", "warn", "error"].map((level) => vi.spyOn(console, level));
+    onTestFinished(() => void vi.restoreAllMocks());
+    const frames = `${framesOf([start])}event: content_block_delta\ndata: {Maya said\n\n`;
+    const error = await ask({ fetch: async () => new Response(frames) }).catch((caught) => caught);
+    expect(error.code).toBe("model_unavailable");
+    expect(inspect(error)).not.toContain("Maya");
+    expect(printed.flatMap((spy) => spy.mock.calls)).toEqual([]);
+  });
+
+  it("is rejected if it is aborted half way", async () => {
     const deadline = new AbortController();
     const body = new ReadableStream({
       start: (stream) => stream.enqueue(Buffer.from(framesOf([start, ...call(0, "{}")]))),
@@ -90,17 +120,5 @@ describe("a streamed reply", () => {
     await expect(ask({ fetch: async () => new Response(body) }, deadline.signal)).rejects.toMatchObject({
       name: "AbortError",
     });
-  });
-
-  it("is not sought where a redirect points", async () => {
-    const elsewhere = await startAnthropic();
-    const server = createServer((_, response) =>
-      response.writeHead(307, { location: `${elsewhere.url}/v1/messages` }).end(),
-    );
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const error = await ask({ baseUrl: `http://127.0.0.1:${server.address().port}` }).catch((caught) => caught);
-    server.close().closeAllConnections();
-    await elsewhere.close();
-    expect([error.code, elsewhere.requests]).toEqual(["model_unavailable", []]);
   });
 });

@@ -3,6 +3,8 @@ import { userText } from "../../../shared/agent/model.ts";
 import { claudeModel } from "../../../shared/agent/models/claude.ts";
 import { STAND_IN_KEY, startAnthropic } from "../../stand-ins/anthropic.ts";
 import { sampleReply, sampleSession } from "../../support/answers.ts";
+import { testCli } from "../../support/cli.ts";
+import { serverAnswering, UPGRADE_HEADERS } from "../../support/http-server.ts";
 import { manualClock, runOnce, testServices } from "../../support/services.ts";
 
 let anthropic;
@@ -11,6 +13,7 @@ beforeEach(async () => {
 });
 afterEach(async () => {
   vi.unstubAllEnvs();
+  vi.restoreAllMocks();
   await anthropic.close();
 });
 
@@ -39,7 +42,7 @@ describe("Claude, through the real SDK", () => {
     expect(anthropic.requests).toHaveLength(1);
     const { body } = anthropic.requests[0];
     const [context, notes, guide] = body.messages[2].content.map(({ content }) => content);
-    expect(context).toContain("Deadline supervisor");
+    expect(context).toContain("Shift supervisor");
     expect(notes).toContain("Clean the loyalty data");
     expect(guide).toContain("Common blockers");
     expect(body.output_config.format.schema.required).toContain("actionItems");
@@ -70,7 +73,34 @@ describe("Claude, through the real SDK", () => {
     expect(JSON.stringify(run)).not.toContain("MUSING");
   });
 
-  it("is refused a missing tool result and an unsupported schema keyword by the stand-in", async () => {
+  it("sends a reply's blocks back with no field added", async () => {
+    anthropic.answers.push({ thinking: "Hm.", text: "Looking.", tools: [{ name: "nope", input: { a: 1 } }] });
+    await runOnce(testServices({ model: claude() }), "post-session", sampleSession);
+    expect(anthropic.requests[1].body.messages.at(-2).content).toEqual([
+      { type: "thinking", thinking: "Hm.", signature: "signature-1" },
+      { type: "text", text: "Looking." },
+      { type: "tool_use", id: "toolu_1_0", name: "nope", input: { a: 1 } },
+    ]);
+  });
+
+  const DECLINED = "The model declined this request. Try again with other instructions or another model.";
+  it.each([
+    ["cyber", `${DECLINED} The refusal's category was "cyber".`],
+    ["frontier_llm", `${DECLINED} The refusal's category was "frontier_llm".`],
+    [null, DECLINED],
+    ["Maya said so", DECLINED],
+    ["a".repeat(41), DECLINED],
+    [["bio"], DECLINED],
+  ])("tells the mentor a refusal's category only if it is a plain identifier: %j", async (category, message) => {
+    anthropic.answers.push({
+      stopReason: "refusal",
+      stopDetails: { type: "refusal", category, explanation: "ECHOED" },
+    });
+    const run = await runOnce(testServices({ model: claude() }), "post-session", sampleSession);
+    expect(run.error).toEqual({ code: "model_refused", message });
+  });
+
+  it("gets model_rejected from the stand-in for a missing tool result or an unsupported schema keyword", async () => {
     const call = { role: "assistant", content: [{ type: "tool_use", id: "a", name: "t", input: {} }] };
     await expect(ask({ messages: [userText("q"), call, userText("go")] })).rejects.toMatchObject({
       code: "model_rejected",
@@ -104,7 +134,37 @@ describe("Claude, through the real SDK", () => {
     expect((await ask()).content.at(-1)).toMatchObject({ text: "whole" });
   });
 
-  it("gives up a silent server when its signal aborts", async () => {
+  it.each([301, 302, 303, 307, 308])("does not follow a %i redirect, and says so", async (status) => {
+    const baseUrl = await serverAnswering(status, { location: `${anthropic.url}/v1/messages` });
+    await expect(ask({}, claude({ baseUrl }))).rejects.toMatchObject({
+      code: "model_unavailable",
+      message: expect.stringContaining(`redirected (HTTP ${status})`),
+    });
+    expect(anthropic.requests).toEqual([]);
+  });
+
+  it("makes a command fail, and name what to check, when the server answers HTTP 101", async () => {
+    const { mentor } = testCli({ ...anthropic.env, ANTHROPIC_BASE_URL: await serverAnswering(101, UPGRADE_HEADERS) });
+    expect(await mentor(["ask", "What is 2 + 2?"])).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringMatching(/no usable response.*proxy and ANTHROPIC_BASE_URL/),
+    });
+  });
+
+  it("prints no content, even with the SDK's debug log asked for and a deprecated model", async () => {
+    vi.stubEnv("ANTHROPIC_LOG", "debug");
+    const printed = ["debug", "info", "log", "warn", "error"].map((level) =>
+      vi.spyOn(console, level).mockReturnValue(),
+    );
+    anthropic.answers.push({ text: "Maya did well." });
+    await ask({ messages: [userText("How did Maya do?")] }, claude({ id: "claude-opus-4-5" }));
+    expect(printed.flatMap((spy) => spy.mock.calls)).toEqual([
+      [expect.stringMatching(/^The model 'claude-opus-4-5' is deprecated/)],
+    ]);
+  });
+
+  it("stops waiting for a silent server when its signal aborts", async () => {
     const deadline = new AbortController();
     const silent = await startAnthropic(() => new Promise(() => deadline.abort()));
     await expect(ask({ signal: deadline.signal }, claude({ baseUrl: silent.url }))).rejects.toMatchObject({

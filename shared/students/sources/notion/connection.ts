@@ -1,7 +1,6 @@
 import { Client } from "@notionhq/client";
 import { type Clock, SECOND } from "../../../base/clock.ts";
 import { AppError, isTransient } from "../../../base/errors.ts";
-import { httpFetch } from "../../../base/http-fetch.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
 import type { SourceRequest } from "../../source.ts";
 import { type Answer, badToken, faultOf, wasTurnedAway } from "./errors.ts";
@@ -68,7 +67,9 @@ export function connect(options: ConnectionOptions): Connection {
       retry: false,
       logger: () => {},
       async fetch(url, { method, headers, body } = {}) {
-        const response = await (options.fetch ?? httpFetch)(url, { method, headers, body, signal: request.signal });
+        // Following a redirect could send the token and a student's notes to another address.
+        const init = { method, headers, body, redirect: "manual", signal: request.signal } as const;
+        const response = await (options.fetch ?? fetch)(url, init);
         const text = await response.text();
         answer.status = response.status;
         answer.retryAfterMs = retryAfterMs(response.headers.get("retry-after"), clock.now());

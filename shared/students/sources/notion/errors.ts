@@ -30,11 +30,20 @@ export function faultOf(error: unknown, { status, retryAfterMs }: Answer, isWrit
     return new AppError("notion_rate_limited", `Notion is limiting requests. Try again ${wait}.`, { retryAfterMs });
   }
   if (status === 0) {
-    return new AppError("notion_unavailable", "Notion could not be reached. Check the network, then try again.");
+    return new AppError(
+      "notion_unavailable",
+      "Notion could not be reached, or the connection gave no usable response. Check the network, any proxy and NOTION_BASE_URL, then try again.",
+    );
   }
   if (status < 300 || status >= 500 || status === 408 || status === 409) {
     const what = status < 300 ? "gave an answer that cannot be read" : `answered ${status}`;
     return new AppError("notion_unavailable", `Notion ${what}. Try again in a few minutes.`, { retryAfterMs });
+  }
+  if (status < 400) {
+    return new AppError(
+      "notion_rejected",
+      `The request to Notion was redirected (HTTP ${status}), and the token is never sent on to another address. Check NOTION_BASE_URL and any proxy.`,
+    );
   }
   if (status === 401) return badToken();
   if (!APIResponseError.isAPIResponseError(error)) {

@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as b from "../../../../stand-ins/notion-blocks.ts";
+import { testCli } from "../../../../support/cli.ts";
+import { serverAnswering, UPGRADE_HEADERS } from "../../../../support/http-server.ts";
 import { MARCH, notionSetup, RUN, todos } from "./setup.ts";
 
 const roster = async (open, signal?: AbortSignal) => (await open(signal)).roster();
@@ -89,7 +91,34 @@ test("an outage halfway through a nested page stops the requests that were still
   expect(notion.requests.length).toBeLessThan(20);
 });
 
-test("aborting a run cancels its request on the wire", async () => {
+test.each([301, 302, 303, 307, 308])("a %i redirect is not followed, and the error says so", async (status) => {
+  const { notion, opener } = notionSetup();
+  const target = await notion.listen();
+  onTestFinished(target.close);
+  const baseUrl = await serverAnswering(status, { location: `${target.url}/v1/blocks/${"0".repeat(32)}` });
+  await expect(roster(opener({ baseUrl, fetch: undefined }))).rejects.toMatchObject({
+    code: "notion_rejected",
+    message: expect.stringContaining(`redirected (HTTP ${status})`),
+  });
+  expect(notion.requests).toEqual([]);
+});
+
+test("a command fails, and names what to check, when the server answers HTTP 101", async () => {
+  const { notion, root } = notionSetup();
+  const { mentor } = testCli({
+    MENTOR_PROFILE: "notion",
+    NOTION_TOKEN: notion.token,
+    NOTION_ROOT: root.url,
+    NOTION_BASE_URL: await serverAnswering(101, UPGRADE_HEADERS),
+  });
+  expect(await mentor(["students"])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/no usable response.*proxy and NOTION_BASE_URL/),
+  });
+});
+
+test("aborting a run cancels its HTTP request", async () => {
   const { notion, opener } = notionSetup();
   const server = await notion.listen();
   onTestFinished(server.close);
