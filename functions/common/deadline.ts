@@ -1,6 +1,6 @@
 import type { Context } from "aws-lambda";
 import { systemClock } from "../../shared/base/clock.ts";
-import { type Deadline, LEASE_MARGIN_MS, startDeadline } from "../../shared/runs/lease.ts";
+import { type Deadline, LEASE_MARGIN_MS, startDeadline } from "../../shared/runs/deadline.ts";
 
 export type LambdaContext = Pick<Context, "getRemainingTimeInMillis">;
 

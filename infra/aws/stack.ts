@@ -7,7 +7,7 @@ import type { Construct } from "constructs";
 import { deliveriesToOutlast } from "../../functions/common/redelivery.ts";
 import { HOUR } from "../../shared/base/clock.ts";
 import { OFFLINE_MODEL, WORKFLOWS, type WorkflowName } from "../../shared/base/names.ts";
-import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
+import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
 import { RUNS_TABLE } from "../../shared/storage/dynamo-records.ts";
 import { TRACES_TABLE } from "../../shared/trace/dynamo-store.ts";
 import {

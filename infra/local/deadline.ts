@@ -1,5 +1,5 @@
 import { MINUTE } from "../../shared/base/clock.ts";
-import { type Deadline, startDeadline } from "../../shared/runs/lease.ts";
+import { type Deadline, startDeadline } from "../../shared/runs/deadline.ts";
 import type { Services } from "../../shared/runs/services.ts";
 
 const WORK_BUDGET_MS = 10 * MINUTE;

@@ -1,8 +1,8 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
 import { toAppError } from "../../shared/base/errors.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
-import { RETRY_WINDOW_MS } from "../../shared/runs/record.ts";
 import type { RunQueue, Services } from "../../shared/runs/services.ts";
+import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
 import { type Delivery, workRun } from "../../shared/runs/work/work.ts";
 import { withDeadline } from "./deadline.ts";
 

@@ -1,7 +1,6 @@
 import { MAX_MODEL_CALLS } from "../agent/loop.ts";
 import { AppError, isTransient } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
-import { identifySpeakers } from "../transcript/speakers.ts";
 import type { Line } from "./answer/checked-answer.ts";
 import { enoughIsLeft, redraftNotice, WITHHELD } from "./concerns/concerns.ts";
 import { contextWarnings } from "./context/warnings.ts";
@@ -12,6 +11,7 @@ import { recordNotHeld } from "./not-held.ts";
 import type { Draft } from "./render/draft-schema.ts";
 import { renderDraft } from "./render/render.ts";
 import { talkShare } from "./render/talk-share.ts";
+import { checkSpeakers } from "./speakers.ts";
 
 /** Required tools, loop, checks: a job becomes a draft. Nothing is saved. */
 export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
@@ -19,9 +19,8 @@ export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
   if (job.attendance && job.attendance !== "held") return recordNotHeld(job, prompts);
 
   const whole = job.transcript?.turns ?? [];
-  const speakers =
-    job.transcript && identifySpeakers(whole, { student: job.student.name, otherStudents: job.otherStudents ?? [] });
-  const writer = await createWriter(job, speakers?.roles ?? new Map(), drafting);
+  const speakers = checkSpeakers(job);
+  const writer = await createWriter(job, speakers.roles, drafting);
 
   // An answer that reports a concern is thrown away, and another conversation starts without those passages.
   // Whoever writes the notes and the report has therefore never seen the disclosure.
@@ -52,7 +51,7 @@ export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
     warnings: [
       ...(pass && concerns.length > 0 ? [redraftNotice(turns)] : []),
       ...(job.transcript?.warnings ?? []),
-      ...(speakers?.warnings ?? []),
+      ...speakers.warnings,
       ...contextWarnings(job, writer.context),
     ],
   });

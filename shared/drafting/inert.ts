@@ -1,8 +1,8 @@
 import { collapseSpace, withoutControls } from "../base/text.ts";
+import { factInLine } from "../students/facts.ts";
 
-/** Labels that the readers of a student's record act on. */
-const RECORD_LABEL =
-  /^(\W*(?:(?:learning )?path|current project|session length|next session|meets|attendance|transcript|private)[*_ ]*):/i;
+/** Besides the facts' labels, these change how saved notes are read. */
+const SECTION_LABEL = /^(\W*(?:attendance|transcript|private)[*_ ]*):/i;
 
 const HTML_TAG =
   /<(?=\/?(?:a|img|image|script|style|iframe|frame|object|embed|svg|link|meta|base|form|input|video|audio|source|page|database|mention-[a-z]+)[\s/>]|[a-z][\w-]{0,30}[\s/][^<>]{0,200}=|[a-z][\w+.-]{1,31}:[^\s<>]{0,500}>|[^\s<>@]{1,100}@|!--)/gi;
@@ -12,7 +12,7 @@ const HTML_TAG =
  * code, and no label that would later read as one of the student's facts. The words stay readable.
  */
 export function inert(text: string): string {
-  return collapseSpace(
+  const line = collapseSpace(
     withoutControls(text.replace(/[\r\v\f\u0085]/g, " ")).replace(/[\u200b\u2060\ufeff\u{e0000}-\u{e007f}]/gu, ""),
   )
     .replace(HTML_TAG, "‹")
@@ -21,6 +21,7 @@ export function inert(text: string): string {
     .replace(/\b(javascript|vbscript|data|mailto|tel):(?=\S)/gi, "$1[:]")
     .replace(/(?<=[\w.+-])@(?=[\w-]+\.+[\w-])/g, "[@]")
     .replace(/(?<!!)!+\[/g, "[")
-    .replace(/\](?=[([])/g, "] ")
-    .replace(RECORD_LABEL, "$1 –");
+    .replace(/\](?=[([])/g, "] ");
+  const label = factInLine(line)?.label ?? SECTION_LABEL.exec(line)?.[1];
+  return label === undefined ? line : `${label} –${line.slice(label.length + 1)}`;
 }

@@ -1,5 +1,6 @@
 import type { When } from "../base/dates.ts";
-import type { Attendance } from "../base/names.ts";
+import type { Candidate } from "../base/errors.ts";
+import type { Attendance, Guard } from "../base/names.ts";
 import type { Transcript } from "../transcript/types.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -9,7 +10,8 @@ export type Job = {
   /** A new student has no record yet. */
   student: { name: string; recordId?: string };
   /** The rest of the roster, for code's checks. No model sees it. */
-  otherStudents?: string[];
+  otherStudents?: Candidate[];
+  allow?: Guard[];
   when: When;
   /** When the run was asked for, in milliseconds since the epoch. */
   createdAt?: number;

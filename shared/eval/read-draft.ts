@@ -1,8 +1,8 @@
 import { UNCONFIRMED } from "../base/wording.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
 import { fromMarkdown, type NoteBlock } from "../students/note-blocks.ts";
-import { partSections } from "../students/note-sections.ts";
-import { partProfile } from "../workflows/new-student.ts";
+import { splitByLabel } from "../students/note-sections.ts";
+import { splitProfile } from "../students/profile-notes.ts";
 
 export type DraftedItem = { line: string; task: string; owner: "student" | "mentor" | "unclear"; due: string | null };
 
@@ -18,14 +18,14 @@ export type DraftReading = {
 export function readDraft(draft: Draft, student: string): DraftReading {
   const blocks = fromMarkdown(draft.notes ?? draft.draft);
   const todosUnder = (label: RegExp): Extract<NoteBlock, { kind: "todo" }>[] =>
-    partSections(blocks, label).inside.filter((block) => block.kind === "todo");
+    splitByLabel(blocks, label).inside.filter((block) => block.kind === "todo");
   return {
     actionItems: todosUnder(/^action items$/).map(({ text }) => readItem(text, student)),
     // A replaced item is a plain bullet. Its work is not done, so it counts as open.
-    earlierItems: partSections(blocks, /^(earlier|open) action items$/)
+    earlierItems: splitByLabel(blocks, /^(earlier|open) action items$/)
       .inside.filter((block) => "depth" in block)
       .map((block) => ({ text: block.text, status: block.kind === "todo" && block.checked ? "done" : "open" })),
-    path: partProfile(blocks).facts.path,
+    path: splitProfile(blocks).facts.path,
     prose: blocks.flatMap(({ kind, text }) => (kind === "heading" ? [] : text)).join("\n"),
   };
 }

@@ -3,7 +3,7 @@ import { SECOND } from "../base/clock.ts";
 import { lazy } from "../base/lazy.ts";
 import { readFields } from "../base/request-fields.ts";
 import { approveRun } from "../runs/approve/approve.ts";
-import { startDeadline } from "../runs/lease.ts";
+import { startDeadline } from "../runs/deadline.ts";
 import { approveRequest, redoRequest } from "../runs/requests.ts";
 import { deleteRun } from "../runs/run-store.ts";
 import { redoRun } from "../runs/submit/submit.ts";

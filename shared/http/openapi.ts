@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { WORKFLOWS } from "../base/names.ts";
+import { errorSchema } from "../base/schemas.ts";
 import { approveRequest, redoRequest } from "../runs/requests.ts";
-import { errorSchema, runSchema } from "../runs/view.ts";
+import { runSchema } from "../runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { FORM_TYPES } from "./body.ts";
 import { runList, runsQuery, studentList, traceList, tracesQuery } from "./lists.ts";

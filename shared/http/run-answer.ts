@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { SECOND } from "../base/clock.ts";
 import { toAppError } from "../base/errors.ts";
-import { hasWorkLeft, type RunRecord } from "../runs/record.ts";
+import type { RunRecord } from "../runs/record.ts";
+import { hasWorkLeft } from "../runs/state.ts";
 import { type Run, runText, TEXT_FORMATS, viewOf } from "../runs/view.ts";
 import { waitForRun } from "../runs/wait.ts";
 import type { RunApi } from "./api.ts";

@@ -1,27 +1,38 @@
 import { AppError, isTransient, toAppError } from "../base/errors.ts";
 import { RUN_ID } from "../base/id-patterns.ts";
 import type { WorkflowName } from "../base/names.ts";
-import { type Page, type RecordBody, readVersioned, updateRecord } from "../storage/records.ts";
+import { type ListPage, type RecordBody, type StoredRecord, updateRecord } from "../storage/records.ts";
+import { parseStored, parseUnlessDamaged, type StoredSchema } from "../storage/stored-value.ts";
 import type { Transcript } from "../transcript/types.ts";
-import { leaseWhileWriteShows } from "./lease.ts";
-import { asOf, RUNS_KEPT_MS, type RunInput, type RunRecord, type Tombstone } from "./record.ts";
+import { leaseUntilWriteIsVisible } from "./lease.ts";
+import {
+  type ApprovalState,
+  approvalState,
+  type RunInput,
+  type RunRecord,
+  runInput,
+  runRecord,
+  type Tombstone,
+  tombstone,
+} from "./record.ts";
 import type { Services } from "./services.ts";
+import { expireIfOverdue, RUNS_KEPT_MS } from "./state.ts";
 
 type Stores = Pick<Services, "records" | "clock">;
 
 const TOMBSTONE: Tombstone = { v: 1, deleted: true };
 const STORE_TRIES = 4;
 
-const keptFrom = (createdAt: number, value: unknown): RecordBody => ({
+const recordBody = (createdAt: number, value: unknown): RecordBody => ({
   value,
   createdAt,
   expiresAt: createdAt + RUNS_KEPT_MS,
 });
 
-function undeleted<Value extends object = RunRecord>(stored: RecordBody | undefined): Value | undefined {
-  const value = stored && readVersioned<Value | Tombstone>(stored.value);
-  return value && !("deleted" in value) ? value : undefined;
-}
+const isDeleted = (stored: StoredRecord): boolean => parseUnlessDamaged(tombstone, stored) !== undefined;
+
+const unlessDeleted = <Value>(schema: StoredSchema<Value>, stored: StoredRecord | undefined): Value | undefined =>
+  stored && !isDeleted(stored) ? parseStored(schema, stored) : undefined;
 
 const runNotFound = (): AppError =>
   new AppError(
@@ -30,8 +41,8 @@ const runNotFound = (): AppError =>
   );
 
 export async function findRun({ records, clock }: Stores, id: string): Promise<RunRecord | undefined> {
-  const run = RUN_ID.test(id) ? undeleted(await records.get("runs", id)) : undefined;
-  return run && asOf(run, clock.now());
+  const run = RUN_ID.test(id) ? unlessDeleted(runRecord, await records.get("runs", id)) : undefined;
+  return run && expireIfOverdue(run, clock.now());
 }
 
 export async function getRun(stores: Stores, id: string): Promise<RunRecord> {
@@ -49,8 +60,8 @@ export async function createRun(
   const { records } = stores;
   // The input goes first, so that no stored run lacks it.
   const input: RunInput | undefined = transcript && { v: 1, transcript };
-  if (input) await records.put("inputs", run.id, keptFrom(run.createdAt, input), undefined);
-  return (await records.put("runs", run.id, keptFrom(run.createdAt, run), undefined)) ? run : findRun(stores, run.id);
+  if (input) await records.put("inputs", run.id, recordBody(run.createdAt, input), undefined);
+  return (await records.put("runs", run.id, recordBody(run.createdAt, run), undefined)) ? run : findRun(stores, run.id);
 }
 
 /**
@@ -64,9 +75,9 @@ export async function changeRun(
 ): Promise<RunRecord | undefined> {
   let changed: RunRecord | undefined;
   await updateRecord(records, "runs", id, (stored) => {
-    const run = undeleted(stored);
+    const run = unlessDeleted(runRecord, stored);
     changed = run && change(run);
-    return changed && keptFrom(changed.createdAt, changed);
+    return changed && recordBody(changed.createdAt, changed);
   });
   return changed;
 }
@@ -84,14 +95,14 @@ export async function retryWrite<Result>({ clock }: Stores, write: () => Promise
 }
 
 /** How far a run's approval has come, even if the run was deleted in the middle of it. */
-export async function approvalOf({ records }: Stores, id: string): Promise<Pick<RunRecord, "approval" | "approvedAt">> {
+export async function approvalOf({ records }: Stores, id: string): Promise<ApprovalState> {
   const stored = await records.get("runs", id);
-  return stored ? readVersioned<RunRecord | Tombstone>(stored.value) : {};
+  return stored ? parseStored(approvalState, stored) : { v: 1 };
 }
 
 export async function readInput({ records }: Stores, run: RunRecord): Promise<Transcript | undefined> {
   if (!run.fingerprint) return undefined;
-  const input = undeleted<RunInput>(await records.get("inputs", run.id));
+  const input = unlessDeleted(runInput, await records.get("inputs", run.id));
   if (input) return input.transcript;
   throw new AppError(
     "input_gone",
@@ -102,7 +113,7 @@ export async function readInput({ records }: Stores, run: RunRecord): Promise<Tr
 export async function forgetInput({ records }: Stores, id: string): Promise<void> {
   try {
     await updateRecord(records, "inputs", id, (stored) =>
-      stored && undeleted(stored) ? keptFrom(stored.createdAt, TOMBSTONE) : undefined,
+      stored && !isDeleted(stored) ? recordBody(stored.createdAt, TOMBSTONE) : undefined,
     );
   } catch (error) {
     if (toAppError(error).code !== "storage_full") throw error;
@@ -116,16 +127,17 @@ export async function deleteRun(stores: Stores, id: string): Promise<void> {
   if (!RUN_ID.test(id)) throw runNotFound();
   // The input goes first: if this is cut off, the run is still listed, and can be deleted again.
   await forgetInput(stores, id);
-  const standing = await updateRecord(stores.records, "runs", id, (stored) => {
-    const run = undeleted(stored);
-    return run && keptFrom(run.createdAt, tombstoneOf(run));
+  const current = await updateRecord(stores.records, "runs", id, (stored) => {
+    if (!stored || isDeleted(stored)) return undefined;
+    // A damaged run can be deleted too.
+    return recordBody(stored.createdAt, tombstoneOf(parseUnlessDamaged(approvalState, stored) ?? TOMBSTONE));
   });
-  if (!standing) throw runNotFound();
+  if (!current) throw runNotFound();
 }
 
-function tombstoneOf({ approval, approvedAt }: RunRecord): Tombstone {
+function tombstoneOf({ approval, approvedAt }: ApprovalState): Tombstone {
   if (approval?.notes === undefined) return TOMBSTONE;
-  const lease = approvedAt ? leaseWhileWriteShows(approvedAt) : approval.lease;
+  const lease = approvedAt ? leaseUntilWriteIsVisible(approvedAt) : approval.lease;
   return { ...TOMBSTONE, approval: { tries: approval.tries, lease } };
 }
 
@@ -136,7 +148,7 @@ export async function listRuns(
   { records, clock }: Stores,
   { studentId, workflow, date }: RunFilter,
   { limit, after }: { limit: number; after?: string },
-): Promise<Page<RunRecord>> {
+): Promise<ListPage<RunRecord>> {
   const fits = (run: RunRecord): boolean =>
     (!studentId || run.student.id === studentId) &&
     (!workflow || run.workflow === workflow) &&
@@ -145,8 +157,9 @@ export async function listRuns(
   let next = after;
   do {
     const page = await records.list("runs", { limit, after: next });
-    const fitting = page.items.flatMap((stored) => undeleted(stored) ?? []).filter(fits);
-    items.push(...fitting.map((run) => asOf(run, clock.now())));
+    // Leaves out tombstones, and damaged runs as the store leaves out damaged files.
+    const fitting = page.items.flatMap((stored) => parseUnlessDamaged(runRecord, stored) ?? []).filter(fits);
+    items.push(...fitting.map((run) => expireIfOverdue(run, clock.now())));
     next = page.next;
   } while (next && items.length < limit);
   return { items, ...(next && { next }) };

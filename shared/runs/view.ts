@@ -1,15 +1,10 @@
 import * as z from "zod";
-import { ERROR_CODES } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { ATTENDANCES, WORKFLOWS } from "../base/names.ts";
-import { draftSchema, notice } from "../drafting/render/draft-schema.ts";
-import { isUnfinished, RUN_STATUSES, type RunRecord } from "./record.ts";
-
-export const errorSchema = z.object({
-  code: z.enum(ERROR_CODES),
-  message: z.string(),
-  candidates: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
-});
+import { errorSchema, noticeSchema } from "../base/schemas.ts";
+import { draftSchema } from "../drafting/render/draft-schema.ts";
+import { RUN_STATUSES, type RunRecord } from "./record.ts";
+import { isUnfinished } from "./state.ts";
 
 /** The public `Run`. */
 export const runSchema = z.object({
@@ -25,7 +20,7 @@ export const runSchema = z.object({
   model: z.string(),
   fingerprint: z.string().optional(),
   ...draftSchema.partial().shape,
-  warnings: z.array(notice),
+  warnings: z.array(noticeSchema),
   url: z.string().describe("Where to poll.").optional(),
   viewUrl: z.string().describe("The draft in the web page.").optional(),
   error: errorSchema.optional(),

@@ -1,7 +1,8 @@
 import { SECOND } from "../base/clock.ts";
-import { hasWorkLeft, type RunRecord } from "./record.ts";
+import type { RunRecord } from "./record.ts";
 import { getRun } from "./run-store.ts";
 import type { Services } from "./services.ts";
+import { hasWorkLeft } from "./state.ts";
 
 /** The run once it has ended, or as it stands after `ms`. */
 export async function waitForRun(services: Services, id: string, ms: number, signal?: AbortSignal): Promise<RunRecord> {

@@ -1,12 +1,10 @@
-import { AppError } from "../base/errors.ts";
-
 /** What a caller keeps: any JSON value, and when it was first made. Lists run newest first by `createdAt`. */
 export type RecordBody = { value: unknown; createdAt: number; expiresAt?: number };
 
 /** `revision` is opaque and never repeats for a key, not even after a delete. */
 export type StoredRecord = RecordBody & { key: string; revision: string };
 
-export type Page<T> = { items: T[]; next?: string };
+export type ListPage<T> = { items: T[]; next?: string };
 
 export type Collection = "runs" | "inputs" | "requests" | "claims" | "example-students" | "example-notes";
 
@@ -20,7 +18,7 @@ export type RecordStore = {
   /** Writes only if the record is at `ifRevision`, or absent when that is undefined. False means another writer won. */
   put(collection: Collection, key: string, body: RecordBody, ifRevision: string | undefined): Promise<boolean>;
   delete(collection: Collection, key: string): Promise<void>;
-  list(collection: Collection, page: { limit: number; after?: string }): Promise<Page<StoredRecord>>;
+  list(collection: Collection, page: { limit: number; after?: string }): Promise<ListPage<StoredRecord>>;
 };
 
 /**
@@ -48,10 +46,4 @@ export async function* allRecords(store: RecordStore, collection: Collection): A
     yield* page.items;
     after = page.next;
   } while (after);
-}
-
-/** Every stored value has a `v`. A later format's migrations belong here; an unknown one is refused, not misread. */
-export function readVersioned<Value>(value: unknown): Value {
-  if (typeof value === "object" && value !== null && "v" in value && value.v === 1) return value as Value;
-  throw new AppError("unreadable_record", "A stored record was written by a newer mentor-desk. Upgrade to read it.");
 }

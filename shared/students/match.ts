@@ -6,7 +6,7 @@ const MAX_SUGGESTIONS = 12;
 
 export const toCandidate = ({ id, name }: RosterEntry): Candidate => ({ id, name });
 
-export const namesakes = (roster: readonly RosterEntry[], name: string): RosterEntry[] =>
+export const namesakes = <Student extends { name: string }>(roster: readonly Student[], name: string): Student[] =>
   roster.filter((student) => squeezed(student.name) === squeezed(name));
 
 /** The one student that an ID, a name or the first words of a name fits. It never guesses. */

@@ -1,12 +1,15 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import * as z from "zod";
 import { escapeMarkdown } from "../base/markdown.ts";
 
 /** Notes as every source keeps them. `text` is plain text, never markup; `depth` is the nesting of a list item. */
-export type NoteBlock =
-  | { kind: "heading"; level: number; text: string }
-  | { kind: "paragraph" | "code"; text: string }
-  | { kind: "bullet" | "numbered"; depth: number; text: string }
-  | { kind: "todo"; depth: number; checked: boolean; text: string };
+export const noteBlock = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("heading"), level: z.number(), text: z.string() }),
+  z.object({ kind: z.enum(["paragraph", "code"]), text: z.string() }),
+  z.object({ kind: z.enum(["bullet", "numbered"]), depth: z.number(), text: z.string() }),
+  z.object({ kind: z.literal("todo"), depth: z.number(), checked: z.boolean(), text: z.string() }),
+]);
+export type NoteBlock = z.output<typeof noteBlock>;
 
 export function toMarkdown(blocks: readonly NoteBlock[]): string {
   return blocks

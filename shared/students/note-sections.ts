@@ -7,7 +7,7 @@ type Parts = { inside: NoteBlock[]; rest: NoteBlock[] };
  * Parts notes into the sections that `opens` picks, and the rest. A section is a heading up to the next of its level,
  * a list item with what is nested in it, a line `Label: text`, or a bare `Label:` up to the next title.
  */
-function partBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => boolean): Parts {
+function splitBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => boolean): Parts {
   const parts: Parts = { inside: [], rest: [] };
   let opener: NoteBlock | undefined;
   for (const block of blocks) {
@@ -19,11 +19,11 @@ function partBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => boole
 }
 
 /** By the words before a block's first colon. */
-export const partSections = (blocks: readonly NoteBlock[], label: RegExp): Parts =>
-  partBy(blocks, ({ text }) => label.test(fold(text.split(":")[0] ?? "")));
+export const splitByLabel = (blocks: readonly NoteBlock[], label: RegExp): Parts =>
+  splitBy(blocks, ({ text }) => label.test(fold(text.split(":")[0] ?? "")));
 
-export const partHeaded = (blocks: readonly NoteBlock[], title: RegExp): Parts =>
-  partBy(blocks, (block) => isHeaded(block, title));
+export const splitByHeading = (blocks: readonly NoteBlock[], title: RegExp): Parts =>
+  splitBy(blocks, (block) => isHeaded(block, title));
 
 const isHeaded = ({ kind, text }: NoteBlock, title: RegExp): boolean => kind === "heading" && title.test(fold(text));
 
@@ -50,7 +50,7 @@ export function withoutPrivate(blocks: readonly NoteBlock[]): NoteBlock[] {
   const lines = blocks.flatMap((block) =>
     block.kind === "paragraph" ? block.text.split("\n").map((text) => ({ ...block, text })) : block,
   );
-  return partBy(lines, isPrivate).rest;
+  return splitBy(lines, isPrivate).rest;
 }
 
 /** The same for Markdown. Text with nothing private in it stays as it was written. */

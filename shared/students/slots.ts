@@ -2,7 +2,7 @@ import { DAY } from "../base/clock.ts";
 import { addDays, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import { findWhen } from "../base/typed-date.ts";
 import { weekdayNumber } from "../base/weekdays.ts";
-import type { StudentFacts } from "./source.ts";
+import type { StudentFacts } from "./facts.ts";
 
 type Now = { now: number; timeZone: string };
 export type WeeklySlot = { weekday: number; time?: string };

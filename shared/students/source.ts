@@ -1,19 +1,10 @@
 import type { When } from "../base/dates.ts";
 import type { NotionOperation } from "../trace/events.ts";
+import type { StudentFacts } from "./facts.ts";
 import type { NoteBlock } from "./note-blocks.ts";
 
 /** `recordId` is the source's own random id; `id` is the student ID made from it. */
 export type RosterEntry = { recordId: string; id: string; name: string };
-
-export type StudentFacts = {
-  path?: string;
-  currentProject?: string;
-  sessionMinutes?: number;
-  /** As written, or ISO 8601 from a date property or mention. */
-  nextSession?: string;
-  /** A weekly slot as written, such as `Tuesdays 4:30 PM`. */
-  meets?: string;
-};
 
 /** `incomplete` means that the read had to stop, so something may be missing. */
 export type StudentRecord = { facts: StudentFacts; background: string; incomplete: boolean };

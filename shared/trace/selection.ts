@@ -1,6 +1,6 @@
 import { type Clock, DAY } from "../base/clock.ts";
 import { AppError } from "../base/errors.ts";
-import type { Page } from "../storage/records.ts";
+import type { ListPage } from "../storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "./events.ts";
 import type { TraceQuery } from "./store.ts";
 
@@ -43,7 +43,7 @@ export function selectRun(stored: readonly TraceEvent[], query: TraceQuery, kept
   return query.after === undefined || place < query.after ? { place, events } : undefined;
 }
 
-export function firstPage(runs: readonly SelectedRun[]): Page<TraceEvent> {
+export function firstPage(runs: readonly SelectedRun[]): ListPage<TraceEvent> {
   const newest = runs.toSorted((a, b) => (a.place < b.place ? 1 : -1)).slice(0, RUNS_PER_PAGE);
   const items = newest.flatMap(({ events }) => events);
   return runs.length > RUNS_PER_PAGE ? { items, next: newest.at(-1)?.place } : { items };

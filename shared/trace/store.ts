@@ -1,4 +1,4 @@
-import type { Page } from "../storage/records.ts";
+import type { ListPage } from "../storage/records.ts";
 import type { TraceEvent } from "./events.ts";
 
 /** Where a run sends its events: a file, a table, or the queue in front of the trace Lambda. */
@@ -17,5 +17,5 @@ export type TraceQuery = {
 /** Writing an event again changes nothing. Events are kept for 400 days. */
 export type TraceStore = TraceSink & {
   /** Newest run first, each run's events in order. A page never splits a run, and no run is on two pages. */
-  query(query: TraceQuery): Promise<Page<TraceEvent>>;
+  query(query: TraceQuery): Promise<ListPage<TraceEvent>>;
 };

@@ -1,6 +1,7 @@
 import { HOUR } from "../../shared/base/clock.ts";
 import { isTransient } from "../../shared/base/errors.ts";
-import { asOf, type RunRecord } from "../../shared/runs/record.ts";
+import type { RunRecord } from "../../shared/runs/record.ts";
+import { expireIfOverdue } from "../../shared/runs/state.ts";
 import { allRecords } from "../../shared/storage/records.ts";
 import type { TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
@@ -55,7 +56,11 @@ function checkOutcome({ world, system, mentor }: Aftermath, run: RunRecord) {
   if (run.attempt === 0 && (met?.has("queue_unavailable") || met?.has("storage_unavailable"))) {
     // Its request failed before queueing it, and nobody heard, so nobody sent that request again.
     world.count("run stored by an abandoned request and never queued");
-    world.check(asOf(run, run.createdAt + 7 * HOUR).status === "failed", "stuck", `${id} never reads as failed.`);
+    world.check(
+      expireIfOverdue(run, run.createdAt + 7 * HOUR).status === "failed",
+      "stuck",
+      `${id} never reads as failed.`,
+    );
     return;
   }
   world.check(status === "completed" || status === "failed", "stuck", `${id} is still ${status}.`);

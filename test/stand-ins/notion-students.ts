@@ -1,4 +1,4 @@
-import type { StudentFacts } from "../../shared/students/source.ts";
+import type { StudentFacts } from "../../shared/students/facts.ts";
 import type { NotionStandIn } from "./notion.ts";
 import { type Draft, paragraph, pieces, type Text } from "./notion-blocks.ts";
 

@@ -6,7 +6,7 @@ import { shippedPath } from "../../shared/base/package-root.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import type { RunRequest } from "../../shared/drafting/request.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
-import { startDeadline } from "../../shared/runs/lease.ts";
+import { startDeadline } from "../../shared/runs/deadline.ts";
 import { getRun } from "../../shared/runs/run-store.ts";
 import type { Services } from "../../shared/runs/services.ts";
 import { readSubmission, storeRun } from "../../shared/runs/submit/submit.ts";

@@ -1,7 +1,7 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
 import { readFields } from "../../../shared/base/request-fields.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
-import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import { approveRequest } from "../../../shared/runs/requests.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";

@@ -5,7 +5,7 @@ import { readScript, scriptedModel } from "../../../shared/agent/models/scripted
 import { AppError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { ask } from "../../../shared/research/ask.ts";
-import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { Context } from "../context.ts";
 
 type Turn = {

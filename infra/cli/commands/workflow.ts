@@ -2,7 +2,7 @@ import { formatWhen } from "../../../shared/base/dates.ts";
 import { AppError, toAppError } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
-import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/lease.ts";
+import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { readRunRequest } from "../../../shared/runs/requests.ts";
 import type { Services } from "../../../shared/runs/services.ts";

@@ -2,9 +2,10 @@ import { isTransient } from "../../../shared/base/errors.ts";
 import { foldedWords, plural } from "../../../shared/base/text.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
 import type { Services } from "../../../shared/runs/services.ts";
+import type { StudentFacts } from "../../../shared/students/facts.ts";
 import { latestNotes } from "../../../shared/students/latest-notes.ts";
 import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
-import type { RosterEntry, StudentFacts, StudentSource } from "../../../shared/students/source.ts";
+import type { RosterEntry, StudentSource } from "../../../shared/students/source.ts";
 import { isNotionSource, type Unused } from "../../../shared/students/sources/notion/source.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 

@@ -16,7 +16,7 @@ export function flagOtherStudents(
   checked: CheckedAnswer,
   { student, otherStudents = [], transcript }: Job,
 ): CheckedAnswer {
-  const others = otherStudents.map(foldedWords).filter((words) => words.length > 0);
+  const others = otherStudents.map(({ name }) => foldedWords(name)).filter((words) => words.length > 0);
   const fullNames = others.filter((words) => words.length > 1).map((words) => ` ${words.join(" ")} `);
   const namedInFull = (text: string): boolean => {
     const padded = ` ${fold(text.replace(/['’]s\b/g, ""))} `;

@@ -1,5 +1,5 @@
 import type { When } from "../../base/dates.ts";
-import type { StudentFacts } from "../../students/source.ts";
+import type { StudentFacts } from "../../students/facts.ts";
 import type { Milestone } from "../prompts/guide.ts";
 
 // What the three tools give the model, as JSON.

@@ -1,12 +1,11 @@
 import * as z from "zod";
-
-export const notice = z.object({ code: z.string(), message: z.string() });
+import { noticeSchema } from "../../base/schemas.ts";
 
 const shownClaim = z.object({
   text: z.string(),
   section: z.string().describe("The title of its section, or its report question."),
   flagged: z.boolean(),
-  reasons: z.array(notice).describe("Why it is flagged."),
+  reasons: z.array(noticeSchema).describe("Why it is flagged."),
   evidence: z.array(
     z.object({
       turn: z.number(),
@@ -33,6 +32,6 @@ export const draftSchema = z.object({
   concerns: z.array(shownClaim).describe("Worrying disclosures. Shown to the mentor, never saved or shared."),
   checks: z.object({ claims: z.number(), quoteFound: z.number(), flagged: z.number() }),
   result: z.record(z.string(), z.unknown()).describe("The model's structured answer. Its shape may change.").optional(),
-  warnings: z.array(notice),
+  warnings: z.array(noticeSchema),
 });
 export type Draft = z.output<typeof draftSchema>;

@@ -3,7 +3,7 @@ import { isEverydayStem } from "../../checks/language/everyday-words.ts";
 import { countShared, sentencesOf, stemsIn } from "../../checks/language/words.ts";
 import type { Milestone } from "../../drafting/prompts/guide.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
-import { partSections } from "../../students/note-sections.ts";
+import { splitByLabel } from "../../students/note-sections.ts";
 import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../../workflows/pre-session.ts";
 import type { Session } from "../input.ts";
 import { midSentence, uncapitalised } from "../text/rewording.ts";
@@ -42,7 +42,7 @@ function standingOf({ context, student }: Session): Standing {
   const notes = context.notes.session?.notes ?? "";
   let rest = fromMarkdown(notes);
   const take = (label: RegExp): string[] => {
-    const parts = partSections(rest, label);
+    const parts = splitByLabel(rest, label);
     rest = parts.rest;
     return linesIn(parts.inside);
   };

@@ -3,15 +3,17 @@ import type { Guard } from "../../base/names.ts";
 import { plural, withoutControls } from "../../base/text.ts";
 import { isWholeDraft } from "../../drafting/render/render.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
-import { type Deadline, isLive, LEASE_MARGIN_MS, leaseFor, leaseWhileWriteShows } from "../lease.ts";
-import { awaitsApproval, leftUnsaved, type RunRecord } from "../record.ts";
+import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
+import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
+import type { RunRecord } from "../record.ts";
 import { changeRun, forgetInput, getRun, retryWrite } from "../run-store.ts";
 import { openTracedSource, tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
+import { awaitsAutoApproval, withSaveRefused } from "../state.ts";
 import { assertSameProfile } from "../work/attempt.ts";
 import { editedShare } from "./edited-share.ts";
 import { nothingToSave, prepareSave } from "./save.ts";
-import { awaitTurn } from "./save-lock.ts";
+import { waitForOtherSave } from "./save-lock.ts";
 
 const MAX_NOTES_BYTES = 100_000;
 
@@ -49,7 +51,7 @@ export async function approveRun(
         : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(services, deadline) } },
     );
     if (leased) return save(services, leased, { notes: edited, allow }, deadline);
-    await awaitTurn(services, deadline);
+    await waitForOtherSave(services, deadline);
   }
 }
 
@@ -62,7 +64,7 @@ export async function approveUnread(services: Services, run: RunRecord, deadline
     const { code, message } = toAppError(error);
     if (mayRetry && isTransient(code)) return false;
     await changeRun(services, run.id, (current) =>
-      awaitsApproval(current) ? leftUnsaved(current, { code, message }) : undefined,
+      awaitsAutoApproval(current) ? withSaveRefused(current, { code, message }) : undefined,
     );
   }
   return true;
@@ -113,7 +115,7 @@ async function save(
     tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", notes) });
     return approved;
   } catch (error) {
-    const lease = mayHaveWritten ? leaseWhileWriteShows(services.clock.now()) : undefined;
+    const lease = mayHaveWritten ? leaseUntilWriteIsVisible(services.clock.now()) : undefined;
     // If the lease cannot be given back, it runs out.
     await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});
     throw deadline.signal.aborted ? toAppError(deadline.signal.reason) : error;

@@ -1,49 +1,62 @@
+import * as z from "zod";
 import type { When } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
-import { readVersioned } from "../../storage/records.ts";
-import { type Deadline, isLive } from "../lease.ts";
-import { RUNS_KEPT_MS, type RunRecord } from "../record.ts";
+import { whenSchema } from "../../base/schemas.ts";
+import { parseStored } from "../../storage/stored-value.ts";
+import type { Deadline } from "../deadline.ts";
+import { isLive } from "../lease.ts";
+import type { RunRecord } from "../record.ts";
 import { approvalOf } from "../run-store.ts";
 import type { Services } from "../services.ts";
+import { RUNS_KEPT_MS } from "../state.ts";
 
-const TURN_POLL_MS = 250;
+/** The stored name of the locks, from format 1. */
+const COLLECTION = "claims";
+const POLL_MS = 250;
 
-/** A claim holds for as long as the lease of that try at approval does, so it is never given back. */
-type Claim = { runId: string; when: When; tries: number };
-type Claims = { v: 1; runs: Claim[] };
+/** Every run that has taken the lock. One holds it while the lease of that try at approval lasts, so none unlocks. */
+const lockRecord = z.object({
+  v: z.literal(1),
+  runs: z.array(z.object({ runId: z.string(), when: whenSchema, tries: z.number() })),
+});
 
 /**
- * Lets one run at a time look at a student's day, or at a new name, and write there.
- * Waits for its turn, then gives the sessions of the other runs that were approved under this key.
+ * Waits until no other run is saving under `key`, which names a student's day or a new student's name, and takes
+ * the lock. Returns the sessions of the other runs that were approved under this key.
  */
-export async function claim(services: Services, run: RunRecord, key: string, deadline: Deadline): Promise<When[]> {
-  const own: Claim = { runId: run.id, when: run.when, tries: run.approval?.tries ?? 0 };
+export async function lockForSave(
+  services: Services,
+  run: RunRecord,
+  key: string,
+  deadline: Deadline,
+): Promise<When[]> {
+  const own = { runId: run.id, when: run.when, tries: run.approval?.tries ?? 0 };
   for (;;) {
-    const stored = await services.records.get("claims", key);
-    const all = stored ? readVersioned<Claims>(stored.value).runs : [];
-    const others = all.filter(({ runId }) => runId !== run.id);
-    // A try that stalled and was taken over must not unseat the one that took over.
-    if (all.some(({ runId, tries }) => runId === run.id && tries > own.tries)) throw inProgress();
-    const rivals = await Promise.all(
-      others.map(async (other) => ({ other, ...(await approvalOf(services, other.runId)) })),
+    const stored = await services.records.get(COLLECTION, key);
+    const entries = stored ? parseStored(lockRecord, stored).runs : [];
+    // If this try stalled and a later one took over, the lock stays with the later one.
+    if (entries.some(({ runId, tries }) => runId === run.id && tries > own.tries)) throw inProgress();
+    const otherEntries = entries.filter(({ runId }) => runId !== run.id);
+    const others = await Promise.all(
+      otherEntries.map(async (entry) => ({ entry, ...(await approvalOf(services, entry.runId)) })),
     );
-    if (rivals.some(({ other, approval }) => approval?.tries === other.tries && isLive(approval.lease, services))) {
-      await awaitTurn(services, deadline);
+    if (others.some(({ entry, approval }) => approval?.tries === entry.tries && isLive(approval.lease, services))) {
+      await waitForOtherSave(services, deadline);
       continue;
     }
     const now = services.clock.now();
-    const value: Claims = { v: 1, runs: [...others, own] };
+    const value: z.output<typeof lockRecord> = { v: 1, runs: [...otherEntries, own] };
     const body = { value, createdAt: now, expiresAt: now + RUNS_KEPT_MS };
-    if (await services.records.put("claims", key, body, stored?.revision)) {
-      return rivals.flatMap(({ other, approvedAt }) => (approvedAt ? [other.when] : []));
+    if (await services.records.put(COLLECTION, key, body, stored?.revision)) {
+      return others.flatMap(({ entry, approvedAt }) => (approvedAt ? [entry.when] : []));
     }
   }
 }
 
-/** A short wait for whoever is saving. Throws once the deadline is over. */
-export async function awaitTurn({ clock }: Services, { signal }: Deadline): Promise<void> {
+/** Sleeps for one poll. Throws once the deadline has passed. */
+export async function waitForOtherSave({ clock }: Services, { signal }: Deadline): Promise<void> {
   if (signal.aborted) throw inProgress();
-  await clock.sleep(TURN_POLL_MS);
+  await clock.sleep(POLL_MS);
 }
 
 const inProgress = (): AppError =>

@@ -7,10 +7,10 @@ import { namesakes, toCandidate } from "../../students/match.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
 import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
-import type { Deadline } from "../lease.ts";
+import type { Deadline } from "../deadline.ts";
 import type { RunRecord } from "../record.ts";
 import type { Services } from "../services.ts";
-import { claim } from "./save-lock.ts";
+import { lockForSave } from "./save-lock.ts";
 
 type Saving = { services: Services; source: StudentSource; run: RunRecord; allow: Guard[]; deadline: Deadline };
 type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
@@ -38,7 +38,7 @@ export function nothingToSave({ workflow }: RunRecord): AppError {
 async function prepareSession(saving: Saving, student: RosterEntry, blocks: NoteBlock[]): Promise<Write> {
   const { services, source, run, allow, deadline } = saving;
   const isSame = (when: When): boolean => isSameSession(when, run.when);
-  const approved = await claim(services, run, `${student.id}.${run.when.date}`, deadline);
+  const approved = await lockForSave(services, run, `${student.id}.${run.when.date}`, deadline);
   const { sessions } = await source.sessions(student.recordId);
   const same = await Promise.all(sessions.filter(({ when }) => isSame(when)).map((session) => source.notes(session)));
   const savedBy = same.flatMap((notes) => notes.savedBy);
@@ -76,7 +76,7 @@ async function prepareStudent(
 ): Promise<Write> {
   const { services, source, run, allow, deadline } = saving;
   const { name } = run.student;
-  const approved = await claim(services, run, `name.${sha256(fold(name))}`, deadline);
+  const approved = await lockForSave(services, run, `name.${sha256(fold(name))}`, deadline);
   const mayShare = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
   const taken = mayShare ? [] : namesakes(await source.roster(), name);
 

@@ -4,9 +4,10 @@ import { derivedRunId } from "../../base/ids.ts";
 import { upcomingSession } from "../../students/slots.ts";
 import type { RosterEntry, StudentSource } from "../../students/source.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
-import { RETRY_WINDOW_MS, type RunRecord } from "../record.ts";
+import type { RunRecord } from "../record.ts";
 import { changeRun, createRun } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
+import { RETRY_WINDOW_MS } from "../state.ts";
 import { newRun } from "./submit.ts";
 
 const STUDENTS_AT_ONCE = 4;
@@ -55,7 +56,7 @@ async function briefFor(
   const id = derivedRunId(`brief ${student.id} ${formatWhen(when)}`);
   const run = await createRun(
     services,
-    newRun(services, id, { order: { workflow: SCHEDULED_WORKFLOW.name, student, when, allow: [] } }, "schedule"),
+    newRun(services, id, { params: { workflow: SCHEDULED_WORKFLOW.name, student, when, allow: [] } }, "schedule"),
   );
 
   // An outage or a missing key cost nothing, and may have been mended since.

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { MINUTE } from "../../base/clock.ts";
 import { whenAt } from "../../base/dates.ts";
 import { AppError, toAppError } from "../../base/errors.ts";
@@ -7,19 +8,20 @@ import { sha256 } from "../../base/text.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import type { RunRequest } from "../../drafting/request.ts";
 import { takesField } from "../../drafting/workflow.ts";
-import { readVersioned } from "../../storage/records.ts";
+import { parseStored } from "../../storage/stored-value.ts";
 import { readForRun } from "../../transcript/read.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
-import { isUnfinished, RETRY_WINDOW_MS, type RunParams, type RunRecord } from "../record.ts";
+import type { RunParams, RunRecord } from "../record.ts";
 import type { RedoRequest } from "../requests.ts";
 import { createRun, findRun, getRun, readInput } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
+import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
 
 /** A request that has been read and found fit to run. */
-export type Submission = { order: RunParams; transcript?: Transcript; rerun?: boolean };
+export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean };
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
 export function readSubmission(services: Services, workflow: WorkflowName, request: RunRequest): Submission {
@@ -29,7 +31,7 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
   const { takesTranscript } = WORKFLOW_BY_NAME[workflow];
   const takesAttendance = takesField(WORKFLOW_BY_NAME[workflow], "attendance");
   const wasHeld = takesTranscript && (attendance ?? "held") === "held";
-  const order: RunParams = {
+  const params: RunParams = {
     workflow,
     student: { name: student },
     when: date ? readWhen(date, { now, timeZone: services.timeZone, preferPast: wasHeld }) : { date: today.date },
@@ -40,21 +42,26 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
     allow: [...new Set(allow)].sort(),
     approve: approve || undefined,
   };
-  if (!wasHeld) return { order, rerun };
+  if (!wasHeld) return { params, rerun };
 
   if (request.transcript === undefined) {
     const otherwise = takesAttendance ? ", or set the attendance to cancelled or no-show" : "";
     throw new AppError("invalid_request", `A transcript is required. Give one, or your own rough notes${otherwise}.`);
   }
-  return { order, transcript: readForRun(request.transcript), rerun };
+  return { params, transcript: readForRun(request.transcript), rerun };
 }
 
-export function newRun(services: Services, id: string, { order, transcript }: Submission, trigger: Trigger): RunRecord {
+export function newRun(
+  services: Services,
+  id: string,
+  { params, transcript }: Submission,
+  trigger: Trigger,
+): RunRecord {
   const createdAt = services.clock.now();
   return {
     v: 1,
     id,
-    ...order,
+    ...params,
     status: "queued",
     trigger,
     profile: services.profile,
@@ -98,7 +105,7 @@ export async function redoRun(
   const { workflow, when, askedAt, attendance, learningPath } = earlier;
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
-  const order: RunParams = {
+  const params: RunParams = {
     workflow,
     student: changes.student ? { name: changes.student } : earlier.student,
     when,
@@ -108,36 +115,40 @@ export async function redoRun(
     learningPath,
     allow: [...new Set(allow)].sort(),
   };
-  return submitRun(services, queue, { order, transcript: await readInput(services, earlier), rerun: true });
+  return submitRun(services, queue, { params, transcript: await readInput(services, earlier), rerun: true });
 }
 
+const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
+
 /**
- * Identical requests meet at one record, which names their run. It is written before the run is,
- * and whoever finds the run missing creates it, so neither a race nor a crash makes two runs or none.
+ * Identical requests share one record, which holds their run's id. That record is written first, and any request
+ * that finds the run missing creates it. So a race or a crash still leaves exactly one run.
  */
 async function joinOrCreate(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
   const { records, clock } = services;
-  const { order, transcript } = submission;
-  const sameness = { ...order, askedAt: order.askedAt !== undefined };
+  const { params, transcript } = submission;
+  // The minute at which a brief was asked for does not make it another request.
+  const compared = { ...params, askedAt: params.askedAt !== undefined };
   const key = sha256(
-    JSON.stringify([sameness, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
+    JSON.stringify([compared, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
   );
   const create = (id: string): Promise<RunRecord | undefined> =>
     createRun(services, newRun(services, id, submission, "http"), transcript);
 
   for (;;) {
-    const meeting = await records.get("requests", key);
-    if (meeting) {
-      const named = readVersioned<{ runId: string }>(meeting.value).runId;
-      const found = await findRun(services, named);
-      const earlier = submission.rerun ? undefined : (found ?? (await create(named)));
+    const stored = await records.get("requests", key);
+    if (stored) {
+      const earlierId = parseStored(requestRecord, stored).runId;
+      const found = await findRun(services, earlierId);
+      const earlier = submission.rerun ? undefined : (found ?? (await create(earlierId)));
       if (earlier && isJoinable(earlier, clock.now())) return earlier;
-      // A rerun takes this run's place, and so is the last request that can mend a message that was never sent.
+      // The earlier run may never have reached the queue. Queue it now: once the record points at the rerun,
+      // no later request can find it.
       if (found?.status === "queued" && found.attempt === 0) await queue.send(found.workflow, found.id);
     }
-    const runId = randomRunId();
-    const body = { value: { v: 1, runId }, createdAt: clock.now(), expiresAt: clock.now() + 2 * RETRY_WINDOW_MS };
-    const created = (await records.put("requests", key, body, meeting?.revision)) && (await create(runId));
+    const value: z.output<typeof requestRecord> = { v: 1, runId: randomRunId() };
+    const body = { value, createdAt: clock.now(), expiresAt: clock.now() + 2 * RETRY_WINDOW_MS };
+    const created = (await records.put("requests", key, body, stored?.revision)) && (await create(value.runId));
     if (created) return created;
   }
 }

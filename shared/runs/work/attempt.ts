@@ -4,12 +4,13 @@ import type { Drafting } from "../../drafting/conversation/writer.ts";
 import { draftRun } from "../../drafting/draft.ts";
 import type { Job } from "../../drafting/job.ts";
 import type { Draft } from "../../drafting/render/draft-schema.ts";
+import { toCandidate } from "../../students/match.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
 import { openTracedSource } from "../run-trace.ts";
 import type { Services } from "../services.ts";
-import { guardNewName, guardSpeakers, resolveStudent } from "./resolve-student.ts";
+import { guardNewName, resolveStudent } from "./resolve-student.ts";
 
 /** A record id means nothing to another profile's source. */
 export function assertSameProfile(services: Services, run: RunRecord): void {
@@ -52,13 +53,13 @@ export async function attemptRun(
     if (!(await changeOwnRun(services, run, (current) => ({ ...current, student })))) return undefined;
   }
   const roster = transcript ? await source.roster() : [];
-  if (transcript && !run.allow.includes("transcript_mismatch")) guardSpeakers(student.name, transcript, roster);
 
   const { when, askedAt, attendance, instructions, learningPath } = run;
   const job: Job = {
     workflow,
     student,
-    otherStudents: roster.map(({ name }) => name).filter((name) => fold(name) !== fold(student.name)),
+    otherStudents: roster.filter(({ name }) => fold(name) !== fold(student.name)).map(toCandidate),
+    allow: run.allow,
     when,
     createdAt: run.createdAt,
     askedAt,

@@ -4,8 +4,6 @@ import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
 import { findStudent, namesakes, toCandidate } from "../../students/match.ts";
 import type { RosterEntry, StudentSource } from "../../students/source.ts";
 import type { Tracer } from "../../trace/tracer.ts";
-import { identifySpeakers } from "../../transcript/speakers.ts";
-import type { Transcript } from "../../transcript/types.ts";
 
 type Lookup = { source: StudentSource; tracer: Tracer };
 
@@ -26,19 +24,4 @@ export async function guardNewName(name: string, allow: readonly Guard[], { sour
       { candidates: taken.map(toCandidate) },
     );
   }
-}
-
-/** One student's session must never end up in another's notes. */
-export function guardSpeakers(name: string, transcript: Transcript, roster: readonly RosterEntry[]): void {
-  const others = roster.filter((student) => student.name !== name);
-  const { otherStudent } = identifySpeakers(transcript.turns, {
-    student: name,
-    otherStudents: others.map((other) => other.name),
-  });
-  if (otherStudent === undefined) return;
-  throw new AppError(
-    "transcript_mismatch",
-    `The transcript's speakers include ${otherStudent} and not ${name}. Check the file and the student, or allow transcript_mismatch.`,
-    { candidates: namesakes(others, otherStudent).map(toCandidate) },
-  );
 }

@@ -4,11 +4,13 @@ import { type AppError, isTransient, toAppError } from "../../base/errors.ts";
 import { AttemptTracker } from "../../drafting/conversation/attempt-tracker.ts";
 import type { Stage } from "../../trace/events.ts";
 import { approveUnread } from "../approve/approve.ts";
-import { type Deadline, isLive, leaseFor } from "../lease.ts";
-import { asOf, hasWorkLeft, isOverdue, isUnfinished, type RunRecord } from "../record.ts";
+import type { Deadline } from "../deadline.ts";
+import { isLive, leaseFor } from "../lease.ts";
+import type { RunRecord } from "../record.ts";
 import { changeRun, findRun, retryWrite } from "../run-store.ts";
 import { tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
+import { expireIfOverdue, hasWorkLeft, isOverdue, isUnfinished } from "../state.ts";
 import { attemptRun, changeOwnRun } from "./attempt.ts";
 
 /** Doubling from the first wait to the longest, six hours hold about 45 attempts. */
@@ -62,7 +64,7 @@ function claim(
   const isDue = lastAttempt || now >= (run.retryAt ?? 0);
   if (!isUnfinished(run) || isLive(run.lease, services) || !isDue) return undefined;
   const attempt = run.attempt + 1;
-  if (isOverdue(run, now)) return { ...asOf(run, now), attempt };
+  if (isOverdue(run, now)) return { ...expireIfOverdue(run, now), attempt };
   return {
     ...run,
     status: "running",

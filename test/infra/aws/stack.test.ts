@@ -8,7 +8,7 @@ import { createApp } from "../../../infra/aws/app.ts";
 import { readStackSettings } from "../../../infra/aws/settings.ts";
 import { HOUR } from "../../../shared/base/clock.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
-import { LEASE_MARGIN_MS } from "../../../shared/runs/lease.ts";
+import { LEASE_MARGIN_MS } from "../../../shared/runs/deadline.ts";
 import { TABLE_DEFINITIONS } from "../../stand-ins/dynamo.ts";
 import { constructOf, readTemplate } from "../../support/template.ts";
 

@@ -14,6 +14,6 @@ describe("a date typed without its year", () => {
     ["pre-session", undefined, "2027-05-05"],
   ])("is in the past only for a session that was held: %s, %s", (workflow, attendance, date) => {
     const request = { student: "Maya Okafor", date: "May 5", attendance, transcript };
-    expect(readSubmission(inDecember, workflow, request).order.when).toEqual({ date });
+    expect(readSubmission(inDecember, workflow, request).params.when).toEqual({ date });
   });
 });

@@ -1,18 +1,23 @@
 import { type Clock, systemClock } from "../../../base/clock.ts";
-import { formatWhen, isSameSession, type When } from "../../../base/dates.ts";
+import { formatWhen, isSameSession } from "../../../base/dates.ts";
 import { AppError } from "../../../base/errors.ts";
 import { studentIdOf } from "../../../base/ids.ts";
 import { lazy } from "../../../base/lazy.ts";
 import { sha256 } from "../../../base/text.ts";
-import { allRecords, type RecordStore, readVersioned, updateRecord } from "../../../storage/records.ts";
-import { fromMarkdown, type NoteBlock, toMarkdown } from "../../note-blocks.ts";
-import type { RosterEntry, Session, SessionNotes, StudentFacts, StudentSource } from "../../source.ts";
+import { allRecords, type Collection, type RecordStore, updateRecord } from "../../../storage/records.ts";
+import { parseStored, type StoredSchema } from "../../../storage/stored-value.ts";
+import { fromMarkdown, toMarkdown } from "../../note-blocks.ts";
+import type { RosterEntry, Session, SessionNotes, StudentSource } from "../../source.ts";
 import type { ExampleStudent } from "./file.ts";
-
-type AddedStudent = { v: 1; recordId: string; name: string; facts: StudentFacts; background: string };
-type SavedNotes = { v: 1; studentId: string; runId: string; when: When; savedAt: number; blocks: NoteBlock[] };
-/** Notes have a record each, as one record for all would outgrow a table's item; this lists a student's. */
-type NotesIndex = { v: 1; saved: Pick<SavedNotes, "runId" | "when" | "savedAt">[] };
+import {
+  type AddedStudent,
+  addedStudent,
+  listedStudent,
+  type NotesIndex,
+  notesIndex,
+  type SavedNotes,
+  savedNotes,
+} from "./records.ts";
 
 const toEntry = ({ recordId, name }: { recordId: string; name: string }): RosterEntry => ({
   recordId,
@@ -40,18 +45,20 @@ export function exampleSource(
   }
 
   async function read<Value>(
-    collection: "example-students" | "example-notes",
+    collection: Collection,
     key: string,
+    schema: StoredSchema<Value>,
   ): Promise<Value | undefined> {
     const stored = await records?.get(collection, key);
-    return stored && readVersioned<Value>(stored.value);
+    return stored && parseStored(schema, stored);
   }
 
   const roster = lazy(async () => {
-    const added: AddedStudent[] = [];
-    if (records)
-      for await (const { value } of allRecords(records, "example-students")) added.unshift(readVersioned(value));
-    return [...students, ...added].map(toEntry);
+    const added: RosterEntry[] = [];
+    for await (const stored of records ? allRecords(records, "example-students") : []) {
+      added.unshift(toEntry(parseStored(listedStudent, stored)));
+    }
+    return [...students.map(toEntry), ...added];
   });
 
   return {
@@ -64,7 +71,7 @@ export function exampleSource(
         const background = [listed.background, mentor && `Mentor: ${mentor}`].filter(Boolean).join("\n");
         return { facts: { path, currentProject, sessionMinutes, nextSession, meets }, background, incomplete: false };
       }
-      const added = await read<AddedStudent>("example-students", studentIdOf(recordId));
+      const added = await read("example-students", studentIdOf(recordId), addedStudent);
       if (!added)
         throw new AppError(
           "student_not_found",
@@ -75,7 +82,7 @@ export function exampleSource(
 
     async sessions(recordId) {
       const listed = students.find((student) => student.recordId === recordId)?.sessions ?? [];
-      const index = await read<NotesIndex>("example-notes", studentIdOf(recordId));
+      const index = await read("example-notes", studentIdOf(recordId), notesIndex);
       const found: (Session & { markdown: string; savedBy: string[] })[] = listed.map(
         ({ date, time, attendance, notes }, at) => ({
           key: `${recordId}/${at}`,
@@ -94,7 +101,7 @@ export function exampleSource(
       }
       const sessions = found.map(({ markdown, savedBy, ...session }) => {
         readers.set(session.key, async () => {
-          const saved = await Promise.all(savedBy.map((runId) => read<SavedNotes>("example-notes", runId)));
+          const saved = await Promise.all(savedBy.map((runId) => read("example-notes", runId, savedNotes)));
           const blocks = [...fromMarkdown(markdown), ...saved.flatMap((notes) => notes?.blocks ?? [])];
           return { blocks, savedBy, incomplete: saved.includes(undefined) };
         });
@@ -115,7 +122,7 @@ export function exampleSource(
       const notes: SavedNotes = { v: 1, studentId, runId, when, savedAt, blocks };
       await writable().put("example-notes", runId, { value: notes, createdAt: savedAt }, undefined);
       await updateRecord(writable(), "example-notes", studentId, (current) => {
-        const saved = current ? readVersioned<NotesIndex>(current.value).saved : [];
+        const saved = current ? parseStored(notesIndex, current).saved : [];
         if (saved.some((entry) => entry.runId === runId)) return undefined;
         const index: NotesIndex = { v: 1, saved: [...saved, { runId, when, savedAt }] };
         return { value: index, createdAt: current?.createdAt ?? savedAt };
@@ -136,7 +143,7 @@ export function exampleSource(
     },
 
     async addedBy(runId) {
-      const added = await read<AddedStudent>("example-students", studentIdOf(recordIdFor(runId)));
+      const added = await read("example-students", studentIdOf(recordIdFor(runId)), listedStudent);
       return added && toEntry(added);
     },
   };

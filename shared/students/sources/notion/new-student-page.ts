@@ -1,6 +1,6 @@
 import type { CreatePageParameters, DataSourceObjectResponse } from "@notionhq/client";
 import { collapseSpace, fold } from "../../../base/text.ts";
-import { FACT_LABELS, FACT_NAMES, factNamed } from "../../facts.ts";
+import { FACT_NAMES, factLine, factNamed } from "../../facts.ts";
 import type { NoteBlock } from "../../note-blocks.ts";
 import type { StudentToAdd } from "../../source.ts";
 import type { Connection } from "./connection.ts";
@@ -26,7 +26,7 @@ export async function newStudentPage(connection: Connection, layout: Layout, stu
     const value = column && propertyValue(column, text);
     const unit = name === "sessionMinutes" ? " minutes" : "";
     if (label && value) properties[label] = value;
-    else lines.push({ kind: "paragraph", text: `${FACT_LABELS[name]}: ${text}${unit}` });
+    else lines.push({ kind: "paragraph", text: factLine(name, text + unit) });
   }
   const parent = layout.kind === "page" ? { page_id: layout.id } : { data_source_id: layout.sources[0] };
   return { parent, properties, lines };

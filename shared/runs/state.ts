@@ -1,0 +1,44 @@
+import { DAY, HOUR, MINUTE } from "../base/clock.ts";
+import type { ErrorBody, Notice } from "../base/errors.ts";
+import type { RunRecord } from "./record.ts";
+
+export const RUNS_KEPT_MS = 30 * DAY;
+/** Transient errors are retried for this long. */
+export const RETRY_WINDOW_MS = 6 * HOUR;
+/** The last attempt is due when that window closes, and may start this much later. */
+const LAST_ATTEMPT_GRACE_MS = 30 * MINUTE;
+
+export const isUnfinished = (run: RunRecord): boolean => run.status === "queued" || run.status === "running";
+
+export const awaitsAutoApproval = (run: RunRecord): boolean =>
+  run.status === "completed" && run.approve === true && !run.approvedAt;
+
+/** A worker still has something to do: the draft, or saving it unread. */
+export const hasWorkLeft = (run: RunRecord): boolean => isUnfinished(run) || awaitsAutoApproval(run);
+
+export const isOverdue = (run: RunRecord, now: number): boolean =>
+  now > Math.max(run.retryUntil + LAST_ATTEMPT_GRACE_MS, (run.lease ?? run.approval?.lease)?.until ?? 0);
+
+/** The draft stands and says why it was not saved, which is left to the mentor. */
+export const withSaveRefused = ({ output, ...run }: RunRecord, why: Notice): RunRecord => ({
+  ...run,
+  approve: undefined,
+  output: output && { ...output, warnings: [...output.warnings, why] },
+});
+
+/** An overdue run reads as ended whether or not a worker is left to say so. */
+export function expireIfOverdue(run: RunRecord, now: number): RunRecord {
+  if (!isOverdue(run, now)) return run;
+  if (awaitsAutoApproval(run)) {
+    return withSaveRefused(run, {
+      code: "timeout",
+      message: "The notes were not saved within six hours. Approve them.",
+    });
+  }
+  if (!isUnfinished(run)) return run;
+  const error: ErrorBody = run.error ?? {
+    code: "timeout",
+    message: "The run did not finish within six hours. Start it again.",
+  };
+  return { ...run, status: "failed", error, lease: undefined, retryAt: undefined, endedAt: run.retryUntil };
+}

@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { AppError } from "../base/errors.ts";
+import type { StoredRecord } from "./records.ts";
+
+/** The format that this release writes, in the `v` of every stored value. A later format's migrations belong here. */
+const FORMAT = 1;
+
+const newerFormat = z.object({ v: z.number().gt(FORMAT) });
+
+/** It only checks: its input and output are the same type. */
+export type StoredSchema<Value> = z.ZodType<Value, Value>;
+
+const fits = <Value>(schema: StoredSchema<Value>, value: unknown): value is Value => schema.safeParse(value).success;
+
+/**
+ * A record's value, or undefined if it does not fit `schema`. A newer format throws.
+ * The value is returned as it was stored: zod's copy would drop unlisted fields, and the next write would lose them.
+ */
+export function parseUnlessDamaged<Value>(schema: StoredSchema<Value>, { value }: StoredRecord): Value | undefined {
+  if (fits(newerFormat, value)) {
+    throw new AppError("unreadable_record", "A stored record was written by a newer mentor-desk. Upgrade to read it.");
+  }
+  return fits(schema, value) ? value : undefined;
+}
+
+/** The same, but a damaged record throws too. zod's message is left out, since it can quote the record. */
+export function parseStored<Value>(schema: StoredSchema<Value>, record: StoredRecord): Value {
+  const value = parseUnlessDamaged(schema, record);
+  if (value !== undefined) return value;
+  throw new AppError(
+    "unreadable_record",
+    `The stored record ${record.key} is damaged. Restore it from a backup, or remove it.`,
+  );
+}
