@@ -1,52 +1,81 @@
-import { decodeXML } from "entities/decode";
+import { Parser } from "htmlparser2";
 import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
 import { MAX_UPLOAD_BYTES } from "../limits.ts";
 import { tooLarge, unsupported } from "../reading.ts";
-import { damaged, entriesOf, extract, type ZipEntry } from "./zip.ts";
+import { damagedFile, listZip, unzipEntry } from "./zip.ts";
 
 /** The text of a Word file, a line for each paragraph or line break. Any other zip file is refused. */
 export function wordText(bytes: Uint8Array): string {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const entries = entriesOf(zip);
-  const entry = (pattern: RegExp): ZipEntry | undefined => entries.find(({ name }) => pattern.test(name));
-  const document = entry(/^word\/document\d*\.xml$/);
-  if (document) return textOf(decodeText(extract(zip, document)));
-  if (entry(/^word\//)) throw damaged();
-  if (entry(/^xl\//)) throw unsupported("an Excel workbook", "Save it as CSV, or export the transcript as .vtt.");
-  if (entry(/^ppt\//)) throw unsupported("a PowerPoint presentation");
-  if (entry(/^content\.xml$|\.iwa$/)) throw unsupported("an OpenDocument or Pages file", "Save it as .docx or .txt.");
+  const archive = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const { entries, isDamaged } = listZip(archive);
+  const document = entries.find(({ name }) => /^word\/document\d*\.xml$/.test(name));
+  if (document) return documentText(decodeText(unzipEntry(archive, document)));
+  const has = (pattern: RegExp): boolean => entries.some(({ name }) => pattern.test(name));
+  if (isDamaged || has(/^word\//)) throw damagedFile();
+  if (has(/^xl\//)) throw unsupported("an Excel workbook", "Save it as CSV, or export the transcript as .vtt.");
+  if (has(/^ppt\//)) throw unsupported("a PowerPoint presentation");
+  if (has(/^content\.xml$|\.iwa$/)) throw unsupported("an OpenDocument or Pages file", "Save it as .docx or .txt.");
   throw unsupported("a zip archive", "Unzip it and give the transcript inside, as .vtt, .srt, .txt or .docx.");
 }
 
-const CHARACTERS: Record<string, string> = { br: "\n", cr: "\n", tab: "\t", noBreakHyphen: "-" };
-/** Tab stops, second copies of drawings, and tracked changes that took text away. */
-const UNSEEN = ["tabs", "Fallback", "del", "moveFrom"];
-/** Word never leaves `<` unescaped, so its few tags that matter can be found without the size and time of a parser. */
-const TAG = new RegExp(
-  String.raw`<(/?)(?:\w{1,9}:)?(t|p|${[...Object.keys(CHARACTERS), ...UNSEEN].join("|")})(?=[\s/>])[^<>]*>`,
-  "g",
-);
+const CHARACTER_ELEMENTS = new Map([
+  ["br", "\n"],
+  ["cr", "\n"],
+  ["tab", "\t"],
+  ["noBreakHyphen", "-"],
+]);
+/** What Word does not show: tab stops, the fallback copy of a drawing, and text that a tracked change removed. */
+const HIDDEN_ELEMENTS = new Set(["tabs", "Fallback", "del", "moveFrom"]);
+/** The parser's work on each tag grows with the depth. Real documents are a few dozen elements deep at most. */
+const MAX_DEPTH = 256;
 
-function textOf(xml: string): string {
-  if (!/<\/(?:\w+:)?document>\s*$/.test(xml.slice(-200))) throw damaged();
-  let unseen = 0;
-  // Bytes, because a string that grew by a million additions would hold on to each of them.
-  const text = Buffer.allocUnsafe(MAX_UPLOAD_BYTES * 2);
-  let length = 0;
-  const add = (part: string): void => {
-    if (length + part.length > MAX_UPLOAD_BYTES) throw tooLarge("The document holds over 4 MB of text");
-    text.write(part, length * 2, "utf16le");
-    length += part.length;
+const withoutPrefix = (tag: string): string => tag.slice(tag.indexOf(":") + 1);
+
+/** Builds no tree, and expands no entity that the document defines for itself. */
+function documentText(xml: string): string {
+  const text = textCollector();
+  const open: string[] = [];
+  let hiddenDepth = 0;
+  let isComplete = false;
+  const parser = new Parser(
+    {
+      onopentagname(tag) {
+        const name = withoutPrefix(tag);
+        if (open.push(name) > MAX_DEPTH) throw damagedFile();
+        if (HIDDEN_ELEMENTS.has(name)) hiddenDepth++;
+        else if (hiddenDepth === 0) text.add(CHARACTER_ELEMENTS.get(name));
+      },
+      ontext(part) {
+        if (hiddenDepth === 0 && open.at(-1) === "t") text.add(part);
+      },
+      // The parser reports no errors. `isImplied` marks an element that is empty (`<a/>`) or was never closed.
+      onclosetag(_tag, isImplied) {
+        const name = open.pop() ?? "";
+        isComplete = name === "document" && !isImplied;
+        if (HIDDEN_ELEMENTS.has(name)) {
+          // Without its end tag, there is no telling how much text it hides.
+          if (isImplied && !xml.startsWith("/>", parser.endIndex - 1)) throw damagedFile();
+          hiddenDepth--;
+        } else if (hiddenDepth === 0 && name === "p") text.add("\n");
+      },
+    },
+    { xmlMode: true },
+  );
+  parser.end(xml);
+  if (!isComplete) throw damagedFile();
+  return withPlainLineEnds(text.result());
+}
+
+/** Collects into a buffer, because a string built from a million small parts keeps each of them in memory. */
+function textCollector(): { add(part: string | undefined): void; result(): string } {
+  const buffer = Buffer.allocUnsafe(MAX_UPLOAD_BYTES * 2);
+  let used = 0;
+  return {
+    add(part) {
+      if (!part) return;
+      if (used + part.length * 2 > buffer.length) throw tooLarge("The document holds over 4 MB of text");
+      used += buffer.write(part, used, "utf16le");
+    },
+    result: () => buffer.toString("utf16le", 0, used),
   };
-  for (const { 0: tag, 1: closes, 2: name = "", index } of xml.matchAll(TAG)) {
-    const isEmpty = tag.endsWith("/>");
-    const end = index + tag.length;
-    if (UNSEEN.includes(name)) unseen += isEmpty ? 0 : closes ? -1 : 1;
-    else if (unseen > 0) continue;
-    else if (name === "p" && (closes || isEmpty)) add("\n");
-    else if (name === "t" && !closes && !isEmpty) add(xml.slice(end, xml.indexOf("<", end)));
-    else if (!closes && name in CHARACTERS) add(CHARACTERS[name] ?? "");
-  }
-  if (unseen !== 0) throw damaged();
-  return withPlainLineEnds(decodeXML(text.toString("utf16le", 0, length * 2)));
 }

@@ -1,56 +1,77 @@
 import { crc32, inflateRawSync } from "node:zlib";
+import { Unzip, type UnzipFileInfo, UnzipPassThrough, unzipSync } from "fflate";
 import { type AppError, systemCodeOf } from "../../base/errors.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
 import { tooLarge, unsupported } from "../reading.ts";
 
-// Node's zlib stops at a size limit whatever an archive declares, and costs nothing at start-up. Only the archive's
-// directory is read here.
-
-export type ZipEntry = { name: string; deflated: boolean; checksum: number; storedSize: number; headerAt: number };
-
-const DIRECTORY_END = "PK\x05\x06";
-const DIRECTORY_ENTRY = "PK\x01\x02";
-/** Stands in a field whose value is in a Zip64 record, which some writers use for small files too. */
-const SEE_ZIP64 = 0xffffffff;
-
-export const damaged = (): AppError =>
+export const damagedFile = (): AppError =>
   unsupported("a damaged Word or zip file", "Download it again, or export the transcript as .vtt or .txt.");
-const inflatesTooFar = (): AppError => tooLarge("The file unzips to over 20 MB");
+const unzipsTooLarge = (): AppError => tooLarge("The file unzips to over 20 MB");
 
-export function entriesOf(zip: Buffer): ZipEntry[] {
-  const end = zip.lastIndexOf(DIRECTORY_END);
-  if (end < 0 || end + 22 > zip.length) throw damaged();
-  const declared = zip.readUInt32LE(end + 16);
-  const entries: ZipEntry[] = [];
-  let total = 0;
-  let at = declared === SEE_ZIP64 ? zip.indexOf(DIRECTORY_ENTRY) : declared;
-  while (at >= 0 && at + 46 <= end && zip.toString("latin1", at, at + 4) === DIRECTORY_ENTRY) {
-    const size = zip.readUInt32LE(at + 24);
-    total += size === SEE_ZIP64 ? 0 : size;
-    if (total > MAX_UNZIPPED_BYTES) throw inflatesTooFar();
-    const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
-    entries.push({
-      name: zip.toString("utf8", at + 46, nameEnd),
-      deflated: zip.readUInt16LE(at + 10) !== 0,
-      checksum: zip.readUInt32LE(at + 16),
-      storedSize: zip.readUInt32LE(at + 20),
-      headerAt: zip.readUInt32LE(at + 42),
+/** Lists an archive's files without unzipping any. If its index is damaged, gives those before the damage. */
+export function listZip(archive: Buffer): { entries: UnzipFileInfo[]; isDamaged: boolean } {
+  const entries: UnzipFileInfo[] = [];
+  let isDamaged = false;
+  try {
+    unzipSync(withoutPadding(archive), {
+      filter(entry) {
+        entries.push(entry);
+        return false;
+      },
     });
-    at = nameEnd + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
+  } catch {
+    isDamaged = true;
   }
-  if (entries.length === 0) throw damaged();
-  return entries;
+  if (entries.reduce((sum, entry) => sum + entry.originalSize, 0) > MAX_UNZIPPED_BYTES) throw unzipsTooLarge();
+  return { entries, isDamaged: isDamaged || entries.length === 0 };
 }
 
-export function extract(zip: Buffer, { deflated, checksum, storedSize, headerAt }: ZipEntry): Buffer {
-  let content: Buffer;
+/** fflate looks for the archive's 22-byte end record only in the last 64 KB. */
+const withoutPadding = (archive: Buffer): Buffer => archive.subarray(0, archive.lastIndexOf("PK\x05\x06") + 22);
+
+/** Unzips one of the files that `listZip` gave, within the size limit. */
+export function unzipEntry(archive: Buffer, entry: UnzipFileInfo): Uint8Array {
+  let content: Uint8Array | undefined;
   try {
-    const start = headerAt + 30 + zip.readUInt16LE(headerAt + 26) + zip.readUInt16LE(headerAt + 28);
-    const stored = zip.subarray(start, start + storedSize);
-    content = deflated ? inflateRawSync(stored, { maxOutputLength: MAX_UNZIPPED_BYTES }) : stored;
+    content = unzipWithLimit(archive, entry) ?? unzipToDeclaredSize(archive, entry);
   } catch (error) {
-    throw systemCodeOf(error) === "ERR_BUFFER_TOO_LARGE" ? inflatesTooFar() : damaged();
+    throw systemCodeOf(error) === "ERR_BUFFER_TOO_LARGE" ? unzipsTooLarge() : damagedFile();
   }
-  if (crc32(content) !== checksum) throw damaged();
+  if (!content || !holdsChecksumOf(content, archive)) throw damagedFile();
   return content;
+}
+
+/**
+ * An archive can lie about its size, and fflate has no limit on output. So fflate's stream only finds the compressed
+ * bytes, and Node's zlib inflates them. Undefined if the stream does not find them whole.
+ */
+function unzipWithLimit(archive: Buffer, { name, compression, size }: UnzipFileInfo): Uint8Array | undefined {
+  let compressed: Uint8Array | undefined;
+  const stream = new Unzip((file) => {
+    if (file.name !== name || file.compression !== compression) return;
+    // The archive is pushed in one piece, so a file's bytes arrive in one piece.
+    file.ondata = (_error, bytes) => {
+      if (bytes.length === size) compressed ??= bytes;
+    };
+    file.start();
+  });
+  stream.register(
+    class extends UnzipPassThrough {
+      static override compression = compression;
+    },
+  );
+  stream.push(archive);
+  if (!compressed || compression === 0) return compressed;
+  return inflateRawSync(compressed, { maxOutputLength: MAX_UNZIPPED_BYTES });
+}
+
+/** The stream loses its place if a file's bytes happen to look like a zip header. This goes by the archive's index. */
+const unzipToDeclaredSize = (archive: Buffer, { name, size }: UnzipFileInfo): Uint8Array | undefined =>
+  unzipSync(archive, { filter: (entry) => entry.name === name && entry.size === size })[name];
+
+/** fflate neither checks nor reports a file's CRC-32. If the content is intact, the archive has those four bytes. */
+function holdsChecksumOf(content: Uint8Array, archive: Buffer): boolean {
+  const checksum = Buffer.alloc(4);
+  checksum.writeUInt32LE(crc32(content));
+  return archive.includes(checksum);
 }
