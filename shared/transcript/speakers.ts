@@ -1,9 +1,9 @@
 import type { Notice } from "../base/errors.ts";
 import { fold, foldedWords } from "../base/text.ts";
-import { MENTOR_WORDS, STUDENT_WORDS } from "./label-words.ts";
-import { isUnnamed } from "./labels.ts";
-import { bestFit, FIT, type Fit, namesInLabel, runTogether, wordsOfName } from "./name-fit.ts";
-import { quoted } from "./reading.ts";
+import { quoted } from "./messages.ts";
+import { MENTOR_WORDS, STUDENT_WORDS } from "./names/label-words.ts";
+import { isUnnamed } from "./names/labels.ts";
+import { bestFit, FIT, type Fit, namesInLabel, runTogether, wordsOfName } from "./names/name-match.ts";
 import type { Role, Roles, Turn } from "./types.ts";
 
 export type Speakers = {

@@ -9,3 +9,6 @@ export type Role = "student" | "mentor";
 
 /** Speaker labels whose role is known. A label that is missing here is unknown, and is never guessed. */
 export type Roles = ReadonlyMap<string, Role>;
+
+/** What a format's reader found: one piece per cue or line, not yet merged or tidied. */
+export type Reading = { format: string; pieces: Turn[]; warnings: Notice[] };

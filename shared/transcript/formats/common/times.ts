@@ -1,4 +1,5 @@
-import type { Turn } from "./types.ts";
+import type { Turn } from "../../types.ts";
+import type { Line } from "./lines.ts";
 
 /** `0:03`, `1:02:03`, `00:00:03.120` or `4:30 PM`, as part of a larger pattern. It captures nothing. */
 export const TIME = String.raw`(?:\d{1,2}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?: ?[AaPp][Mm]\b)?`;
@@ -35,4 +36,19 @@ export function countFromStart(pieces: Turn[], knownTimeOfDay: boolean): Turn[] 
     piece.start = elapsed < -DAY / 2 ? elapsed + DAY : Math.max(0, elapsed);
   }
   return pieces;
+}
+
+const BARE_TIME = new RegExp(String.raw`^[[(@]?(${TIME})[\])]?(?: -)?$`);
+
+export const bareTime = (line: Line | undefined): string | undefined =>
+  line && line.text.length < 20 ? BARE_TIME.exec(line.text)?.[1] : undefined;
+
+export const SPAN = `(${TIME})(?: ?[-–] ?${TIME})?`;
+const TIME_FIRST = new RegExp(String.raw`^(?:[[(]${DATE_BEFORE}${SPAN}[\])]:?\s*|${SPAN}\s+)(?:[-–|]\s+)?`);
+
+/** A time that opens a line, and the rest of the line. */
+export function splitTime(text: string): { start: number; rest: string; bracketed: boolean } | undefined {
+  const found = TIME_FIRST.exec(text);
+  if (!found) return undefined;
+  return { start: secondsOf(found[1] ?? found[2] ?? ""), rest: text.slice(found[0].length), bracketed: !!found[1] };
 }

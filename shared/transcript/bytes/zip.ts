@@ -2,7 +2,7 @@ import { crc32, inflateRawSync } from "node:zlib";
 import { Unzip, type UnzipFileInfo, UnzipPassThrough, unzipSync } from "fflate";
 import { type AppError, systemCodeOf } from "../../base/errors.ts";
 import { MAX_UNZIPPED_BYTES } from "../limits.ts";
-import { tooLarge, unsupported } from "../reading.ts";
+import { tooLarge, unsupported } from "../messages.ts";
 
 export const damagedFile = (): AppError =>
   unsupported("a damaged Word or zip file", "Download it again, or export the transcript as .vtt or .txt.");

@@ -1,5 +1,5 @@
-import { plural } from "../../base/text.ts";
-import type { Line } from "../lines.ts";
+import { plural } from "../../../base/text.ts";
+import type { Line } from "../common/lines.ts";
 
 const CLOCK = /^(?:(\d\d?):)?(\d\d?):(\d\d)/;
 

@@ -8,10 +8,9 @@ import {
   looksLikeName,
   MAX_LABEL,
   splitLabel,
-} from "../labels.ts";
-import type { Reading } from "../reading.ts";
-import type { Turn } from "../types.ts";
-import { countEach } from "./layout.ts";
+} from "../../names/labels.ts";
+import type { Reading, Turn } from "../../types.ts";
+import { countEach } from "../common/count-each.ts";
 
 /** `voice` is a name given outside the cue's text. `topIsBlank`: an empty line follows the timing. */
 export type Cue = { start: number; end: number; lines: string[]; voice?: string; topIsBlank: boolean };

@@ -1,4 +1,4 @@
-import type { Notice } from "../../base/errors.ts";
+import type { Notice } from "../../../../base/errors.ts";
 
 /** Where a turn opens. It takes up `lines` lines, and `said` is any speech on them. */
 export type Opening = { speaker: string | null; start?: number; said: string; lines: number };
@@ -13,9 +13,3 @@ export type Layout = {
   timeOfDay?: boolean;
   warnings?: Notice[];
 };
-
-export function countEach(values: Iterable<string>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return counts;
-}

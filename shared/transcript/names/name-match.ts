@@ -1,4 +1,4 @@
-import { foldedWords } from "../base/text.ts";
+import { foldedWords } from "../../base/text.ts";
 
 /** How much of a person's name a speaker's label gives. Higher is surer. */
 export const FIT = { none: 0, oneName: 1, withInitial: 2, fullName: 3, exact: 4 } as const;

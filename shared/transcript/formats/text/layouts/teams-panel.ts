@@ -1,6 +1,6 @@
-import { areInitials, likenessOf } from "../labels.ts";
-import { type Line, SHORT_LINE } from "../lines.ts";
-import { bareTime } from "./headed-layouts.ts";
+import { areInitials, likenessOf } from "../../../names/labels.ts";
+import { type Line, SHORT_LINE } from "../../common/lines.ts";
+import { bareTime } from "../../common/times.ts";
 import type { Layout, Opening } from "./layout.ts";
 
 const SPOKEN_TIME = String.raw`(?=\d)(?:(\d+) hours? ?)?(?:(\d+) minutes? ?)?(?:(\d+) seconds?)?`;

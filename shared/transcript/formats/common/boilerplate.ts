@@ -1,8 +1,8 @@
-import type { Notice } from "../../base/errors.ts";
-import { SENTENCE_WORDS } from "../label-words.ts";
-import { likenessOf, looksLikeName, splitLabel } from "../labels.ts";
-import { type Line, SHORT_LINE } from "../lines.ts";
-import { quoted } from "../reading.ts";
+import type { Notice } from "../../../base/errors.ts";
+import { quoted } from "../../messages.ts";
+import { SENTENCE_WORDS } from "../../names/label-words.ts";
+import { likenessOf, looksLikeName, splitLabel } from "../../names/labels.ts";
+import { type Line, SHORT_LINE } from "./lines.ts";
 
 // What tools write around the speech. Each pattern takes a whole line, so that it cannot eat words that were said.
 
@@ -95,47 +95,4 @@ export function sortLooseLines(lines: readonly Line[], fromTool: boolean): { kep
   const guessed = unsure.map((line) => line.text);
   const warning = { code: "text_skipped", message: `Left out as a title, not speech: ${quoted(guessed)}.` };
   return { kept: open.slice(titles.length), warnings: guessed.length > 0 ? [warning] : [] };
-}
-
-export const GRANOLA_NOTES = /^Chat with meeting transcript: \S*granola\./;
-
-const SIGNATURES: readonly (readonly [string, RegExp])[] = [
-  ["otter", /^Transcribed by \S*otter\.ai/],
-  ["fireflies", /^Transcribed by \S*fireflies\.ai/],
-  ["fathom", /^VIEW RECORDING|^[A-Z ]+: .* - WATCH: https:\/\/fathom/],
-  ["gemini", /^(?:Transcription ended after \d|You should review Gemini.s notes|📖 )/],
-  ["meet", /^(?:Meeting ended after \d|This editable transcript was)|\d\d:\d\d \S+ [-–] Transcript$/],
-  ["teams", /^[^:]+ st(?:arted|opped) transcription$|^Transcript\. Use arrow keys/],
-  ["granola", /^Meeting Title: /],
-  ["granola", GRANOLA_NOTES],
-];
-
-/** The tool that wrote the file, where it signs its work. */
-export function toolOf(lines: readonly Line[]): string | undefined {
-  const ends = [...lines.slice(0, 40), ...lines.slice(-10)].map((line) => line.text.slice(0, 300));
-  return SIGNATURES.find(([, signature]) => ends.some((text) => signature.test(text)))?.[0];
-}
-
-const INSERT = /(?:^|\s\s)[A-Z][A-Z ]{3,30}: /;
-
-/** Puts each of Fathom's notes back on one line with its link, where a break has parted them. */
-export function withInsertsJoined(lines: readonly Line[]): Line[] {
-  const joined: Line[] = [];
-  for (const line of lines) {
-    const link = line.text.search(/\bWATCH: https?:/);
-    const above = link < 0 || INSERT.test(line.text.slice(0, link)) ? [] : joined.slice(-3);
-    const head = above.findLastIndex(({ text }) => text.includes("WATCH") || INSERT.test(text));
-    const parts = head < 0 || above[head]?.text.includes("WATCH") ? [] : joined.splice(head - above.length);
-    joined.push(parts[0] ? { ...parts[0], text: [...parts, line].map(({ text }) => text).join(" ") } : line);
-  }
-  return joined;
-}
-
-/** Fathom puts its own notes inside a turn, and the speech goes on after the link. */
-export function withoutInserts(text: string): string {
-  if (!text.includes("WATCH")) return text;
-  return text.replace(
-    /(?<=^|\s\s)[A-Z][A-Z ]{3,30}: .{0,400}? - \+{0,2}WATCH(?::(?: https?:\/\/\S+)?| \(https?:\S+|$)/g,
-    " ",
-  );
 }

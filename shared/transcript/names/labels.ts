@@ -1,7 +1,7 @@
-import type { Notice } from "../base/errors.ts";
-import { fold, foldedWords } from "../base/text.ts";
+import type { Notice } from "../../base/errors.ts";
+import { fold, foldedWords } from "../../base/text.ts";
+import { quoted } from "../messages.ts";
 import { MENTOR_WORDS, SENTENCE_WORDS, STUDENT_WORDS, TOPIC_WORDS } from "./label-words.ts";
-import { quoted } from "./reading.ts";
 
 export const MAX_LABEL = 100;
 

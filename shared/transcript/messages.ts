@@ -1,8 +1,4 @@
 import { AppError, type Notice } from "../base/errors.ts";
-import type { Turn } from "./types.ts";
-
-/** What a format's reader found: one piece per cue or line, not yet merged or tidied. */
-export type Reading = { format: string; pieces: Turn[]; warnings: Notice[] };
 
 const EXPORT_INSTEAD = "Export the transcript from your meeting tool as .vtt, .srt, .txt or .docx.";
 

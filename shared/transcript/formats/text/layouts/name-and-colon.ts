@@ -1,8 +1,13 @@
-import type { AppError } from "../../base/errors.ts";
-import { chooseSpeakers, doubtWarning, hasTopicWord, type Labelled, likenessOf, splitLabel } from "../labels.ts";
-import type { Line } from "../lines.ts";
-import { tooLarge } from "../reading.ts";
-import { DATE_BEFORE, secondsOf, TIME } from "../times.ts";
+import type { AppError } from "../../../../base/errors.ts";
+import { tooLarge } from "../../../messages.ts";
+import {
+  chooseSpeakers,
+  doubtWarning,
+  hasTopicWord,
+  type Labelled,
+  likenessOf,
+  splitLabel,
+} from "../../../names/labels.ts";
 import {
   isCastField,
   isField,
@@ -10,14 +15,14 @@ import {
   isTitleOfMeeting,
   isTranscriptHeading,
   readsAsSentence,
-} from "./boilerplate.ts";
-import { bareTime } from "./headed-layouts.ts";
-import { countEach, type Layout, type Opening } from "./layout.ts";
+} from "../../common/boilerplate.ts";
+import { countEach } from "../../common/count-each.ts";
+import type { Line } from "../../common/lines.ts";
+import { bareTime, SPAN, secondsOf, splitTime, TIME } from "../../common/times.ts";
+import type { Layout, Opening } from "./layout.ts";
 
 // Layouts in which only a name marks a turn, so that speech and notes can look the same.
 
-const SPAN = `(${TIME})(?: ?[-–] ?${TIME})?`;
-const TIME_FIRST = new RegExp(String.raw`^(?:[[(]${DATE_BEFORE}${SPAN}[\])]:?\s*|${SPAN}\s+)(?:[-–|]\s+)?`);
 const TIME_LAST = new RegExp(String.raw`\s?[[(]${SPAN}[\])]$|\s(?:[-–|] )?(${TIME})$`);
 const TIME_AFTER_COLON = new RegExp(String.raw`^[[(](${TIME})[\])]\s*`);
 const BULLET = /^(?:[-*•>]|>>|\d{1,3}\.)\s+/;
@@ -25,13 +30,6 @@ const BULLET = /^(?:[-*•>]|>>|\d{1,3}\.)\s+/;
 /** Judging a label is the costly step, so their number is bounded, far beyond any conversation's. */
 const MAX_LABELS = 60_000;
 const tooManyLabels = (): AppError => tooLarge("The file has over 60,000 speaker labels");
-
-/** A time that opens a line, and the rest of the line. */
-export function splitTime(text: string): { start: number; rest: string; bracketed: boolean } | undefined {
-  const found = TIME_FIRST.exec(text);
-  if (!found) return undefined;
-  return { start: secondsOf(found[1] ?? found[2] ?? ""), rest: text.slice(found[0].length), bracketed: !!found[1] };
-}
 
 type Candidate = Labelled & { at: number; start?: number; bulleted: boolean };
 

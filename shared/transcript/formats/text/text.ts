@@ -1,10 +1,6 @@
-import type { Notice } from "../../base/errors.ts";
-import { plural } from "../../base/text.ts";
-import { type Line, withoutMarkdown } from "../lines.ts";
-import type { Reading } from "../reading.ts";
-import { countFromStart, EARLY_START, secondsOf } from "../times.ts";
-import type { Turn } from "../types.ts";
-import { bareNameLayouts } from "./bare-name-layouts.ts";
+import type { Notice } from "../../../base/errors.ts";
+import { plural } from "../../../base/text.ts";
+import type { Reading, Turn } from "../../types.ts";
 import {
   countPlainWords,
   isDecoration,
@@ -14,15 +10,18 @@ import {
   isSummaryHeading,
   isTranscriptHeading,
   sortLooseLines,
-  toolOf,
-  withInsertsJoined,
-  withoutInserts,
-} from "./boilerplate.ts";
-import { bareTime, headedLayouts } from "./headed-layouts.ts";
-import { labelledLayout, splitTime, withRunOnTurnsSplit } from "./labelled-layouts.ts";
-import type { Layout } from "./layout.ts";
+} from "../common/boilerplate.ts";
+import type { Line } from "../common/lines.ts";
+import { bareTime, countFromStart, EARLY_START, secondsOf, splitTime } from "../common/times.ts";
+import { withInsertsJoined, withoutInserts } from "./fathom-notes.ts";
+import type { Layout } from "./layouts/layout.ts";
+import { labelledLayout, withRunOnTurnsSplit } from "./layouts/name-and-colon.ts";
+import { headedLayouts } from "./layouts/name-and-time.ts";
+import { bareNameLayouts } from "./layouts/name-only.ts";
+import { teamsPanelLayout } from "./layouts/teams-panel.ts";
+import { withoutMarkdown } from "./markdown.ts";
 import { refuseSummaryAlone, sortAboveHeading } from "./summaries.ts";
-import { teamsPanelLayout } from "./teams-panel.ts";
+import { toolOf } from "./tools.ts";
 import { withPanelTimesTidied } from "./youtube-panel.ts";
 
 const MAX_HEADER_LINES = 4;

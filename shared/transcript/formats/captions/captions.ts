@@ -1,8 +1,9 @@
-import type { Notice } from "../../base/errors.ts";
-import type { Line } from "../lines.ts";
-import { CHAT_WARNING, type Reading } from "../reading.ts";
-import { countFromStart, secondsOf } from "../times.ts";
-import { isFooter, sortLooseLines } from "./boilerplate.ts";
+import type { Notice } from "../../../base/errors.ts";
+import { CHAT_WARNING } from "../../messages.ts";
+import type { Reading } from "../../types.ts";
+import { isFooter, sortLooseLines } from "../common/boilerplate.ts";
+import type { Line } from "../common/lines.ts";
+import { countFromStart, secondsOf } from "../common/times.ts";
 import { attributeCues, type Cue } from "./cue-speakers.ts";
 
 const STAMP = String.raw`\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,7})?`;

@@ -1,8 +1,9 @@
-import { AppError } from "../../base/errors.ts";
-import type { Line } from "../lines.ts";
-import { countPlainWords, GRANOLA_NOTES, isField, isFooter, isSummaryHeading, sortLooseLines } from "./boilerplate.ts";
-import { bareTime } from "./headed-layouts.ts";
-import type { Layout } from "./layout.ts";
+import { AppError } from "../../../base/errors.ts";
+import { countPlainWords, isField, isFooter, isSummaryHeading, sortLooseLines } from "../common/boilerplate.ts";
+import type { Line } from "../common/lines.ts";
+import { bareTime } from "../common/times.ts";
+import type { Layout } from "./layouts/layout.ts";
+import { GRANOLA_NOTES } from "./tools.ts";
 
 // A tool's summary is not evidence of what was said. A mentor's own notes are, and look much the same.
 

@@ -1,4 +1,4 @@
-import { unsupported } from "./reading.ts";
+import { unsupported } from "../messages.ts";
 
 const TRANSCRIBE = "Give its transcript instead: export it from your meeting tool as .vtt, .srt, .txt or .docx.";
 const SAVE_AS = "Save it as .docx or plain text.";

@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
 import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
-import { MAX_UPLOAD_BYTES } from "../limits.ts";
-import { tooLarge, unsupported } from "../reading.ts";
+import { tooLarge, unsupported } from "../messages.ts";
+import { MAX_UPLOAD_BYTES } from "../upload-limit.ts";
 import { damagedFile, listZip, unzipEntry } from "./zip.ts";
 
 /** The text of a Word file, a line for each paragraph or line break. Any other zip file is refused. */

@@ -1,4 +1,5 @@
-import { collapseSpace } from "../../base/text.ts";
+import { collapseSpace } from "../../../../base/text.ts";
+import { CHAT_WARNING } from "../../../messages.ts";
 import {
   areInitials,
   isSentenceCase,
@@ -6,12 +7,12 @@ import {
   likenessOf,
   MAX_LABEL,
   withoutBracketedColons,
-} from "../labels.ts";
-import { type Line, SHORT_LINE } from "../lines.ts";
-import { CHAT_WARNING } from "../reading.ts";
-import { DATE_BEFORE, EARLY_START, secondsOf, TIME } from "../times.ts";
-import { readsAsSentence } from "./boilerplate.ts";
-import { countEach, type Layout, type Opening } from "./layout.ts";
+} from "../../../names/labels.ts";
+import { readsAsSentence } from "../../common/boilerplate.ts";
+import { countEach } from "../../common/count-each.ts";
+import { type Line, SHORT_LINE } from "../../common/lines.ts";
+import { bareTime, DATE_BEFORE, EARLY_START, secondsOf, TIME } from "../../common/times.ts";
+import type { Layout, Opening } from "./layout.ts";
 
 // Layouts in which a name and a time stand above the speech.
 
@@ -34,11 +35,7 @@ const SHAPES: readonly Shape[] = [
   shape("time-name", false, String.raw`^[[(]?${AT}[\])]?\s+${NAME}$`),
 ];
 
-const BARE_TIME = new RegExp(String.raw`^[[(@]?(${TIME})[\])]?(?: -)?$`);
 const HAS_TIME = /\d:\d\d/;
-
-export const bareTime = (line: Line | undefined): string | undefined =>
-  line && line.text.length < 20 ? BARE_TIME.exec(line.text)?.[1] : undefined;
 
 type Candidate = Opening & { speaker: string; at: number };
 

@@ -1,6 +1,7 @@
-import { likenessOf, looksLikeName, MAX_LABEL } from "../labels.ts";
-import type { Line } from "../lines.ts";
-import { countEach, type Layout, type Opening } from "./layout.ts";
+import { likenessOf, looksLikeName, MAX_LABEL } from "../../../names/labels.ts";
+import { countEach } from "../../common/count-each.ts";
+import type { Line } from "../../common/lines.ts";
+import type { Layout, Opening } from "./layout.ts";
 
 /** A name alone on its line, in brackets before the speech, or before a dash or a tab. At least two must recur. */
 export function bareNameLayouts(lines: readonly Line[]): Layout[] {

@@ -1,0 +1,38 @@
+import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
+import type { Notice } from "../../base/errors.ts";
+import { tooLarge } from "../messages.ts";
+import { MAX_UPLOAD_BYTES } from "../upload-limit.ts";
+import { isZip, refuseKnownBinary, refuseOtherText } from "./unsupported-files.ts";
+import { wordText } from "./word.ts";
+
+/** Gives an upload's text, with `\n` for every line end. Refuses a file that is too large or is no transcript. */
+export function toText(input: Uint8Array | string): string {
+  const isText = typeof input === "string";
+  // A recording is always too large as well, but what it is matters more.
+  if (!isText) refuseKnownBinary(input);
+  if (Buffer.byteLength(input) > MAX_UPLOAD_BYTES) throw tooLarge("The file is over 4 MB");
+  const text = isText ? withPlainLineEnds(input) : isZip(input) ? wordText(input) : decodeText(input);
+  refuseOtherText(text);
+  return text;
+}
+
+const LOST_CHARACTERS: Notice = {
+  code: "characters_lost",
+  message: "Some characters were lost before the file got here, and show as \ufffd. Export it again as UTF-8.",
+};
+
+/** What words in Cyrillic, Greek, Hebrew, Arabic or an East Asian encoding become when read as Windows-1252. */
+const GARBLED = /[À-ÿ]{4}|(?:[‚ƒ][^\s‚ƒ]){3}/g;
+
+const UNKNOWN_ENCODING: Notice = {
+  code: "encoding_unknown",
+  message: "The text looks garbled, as it does in an older encoding such as Windows-1251. Save the file as UTF-8.",
+};
+
+export function encodingWarnings(text: string): Notice[] {
+  const warnings: Notice[] = [];
+  if (text.includes("\ufffd")) warnings.push(LOST_CHARACTERS);
+  if ((text.slice(0, 20_000).match(GARBLED)?.length ?? 0) > 1) warnings.push(UNKNOWN_ENCODING);
+
+  return warnings;
+}
