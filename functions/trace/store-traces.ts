@@ -5,8 +5,8 @@ import { traceEvent } from "../../shared/trace/events.ts";
 import type { TraceSink } from "../../shared/trace/store.ts";
 
 /**
- * Trusts no sender: each event meets the allowlist again. What fails it is counted and dropped, not retried,
- * or it would wait in the dead-letter queue with whatever it holds. A message whose write fails comes again.
+ * Validates every event again, whoever sent it. An invalid event is counted and dropped: retrying it would leave it
+ * in the dead-letter queue, and it might hold student content. A message whose write fails is delivered again.
  */
 export async function storeTraces({ Records }: SQSEvent, table: TraceSink, log: Log): Promise<SQSBatchResponse> {
   const failed = await Promise.all(

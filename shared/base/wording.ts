@@ -12,6 +12,8 @@ export const DRAFT_HEADINGS = {
 /** Added to a flagged line when it is saved, so that the next brief does not treat the line as a fact. */
 export const UNCONFIRMED = " (unconfirmed)";
 
+export const formatCount = (count: number): string => count.toLocaleString("en-US");
+
 /** `turn 4`, or `turns 4, 7`. */
 export const listTurns = (turns: readonly number[]): string =>
   `${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}`;

@@ -1,5 +1,5 @@
 import type { SourceRequest, StudentSource } from "../students/source.ts";
-import { SEQS_PER_APPROVAL } from "../trace/phases.ts";
+import { SEQS_PER_APPROVAL } from "../trace/segments.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
 import type { RunRecord } from "./record.ts";
 import type { Services } from "./services.ts";

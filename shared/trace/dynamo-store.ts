@@ -13,12 +13,12 @@ import { tableError } from "../storage/errors.ts";
 import { eventKeyOf, type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,
-  firstPage,
   oldestKept,
   RUNS_PER_PAGE,
   type SelectedRun,
   selectRun,
   TRACES_KEPT_MS,
+  toListPage,
   utcDayOf,
 } from "./selection.ts";
 import type { TraceQuery, TraceStore } from "./store.ts";
@@ -36,28 +36,27 @@ type Item = Record<string, AttributeValue>;
 type Request = Omit<QueryCommandInput, "TableName">;
 type TimeRange = { from: string; to: string };
 
-/** How many requests are in flight together. */
-const AT_ONCE = 26;
+const MAX_CONCURRENT_REQUESTS = 26;
 
 /** One item per event, with the event's fields as plain attributes. */
 export function dynamoTraces(client: DynamoDBClient, table: string, clock: Clock): TraceStore {
-  const ask = (request: Request): Promise<QueryCommandOutput> =>
+  const sendQuery = (request: Request): Promise<QueryCommandOutput> =>
     client.send(new QueryCommand({ TableName: table, ...request }));
 
   async function* itemsOf(request: Request, first?: QueryCommandOutput): AsyncGenerator<Item> {
-    let page = first ?? (await ask(request));
+    let page = first ?? (await sendQuery(request));
     yield* page.Items ?? [];
     while (page.LastEvaluatedKey) {
-      page = await ask({ ...request, ExclusiveStartKey: page.LastEvaluatedKey });
+      page = await sendQuery({ ...request, ExclusiveStartKey: page.LastEvaluatedKey });
       yield* page.Items ?? [];
     }
   }
 
-  /** The items of several requests in turn, with their first pages fetched together. */
+  /** Yields each request's items in order. The first response of each is fetched concurrently. */
   async function* itemsOfEach(requests: Request[]): AsyncGenerator<Item> {
-    for (const group of groupsOf(requests)) {
-      const firstPages = await Promise.all(group.map(ask));
-      for (const [index, request] of group.entries()) yield* itemsOf(request, firstPages[index]);
+    for (const batch of batchesOf(requests)) {
+      const firstPages = await Promise.all(batch.map(sendQuery));
+      for (const [index, request] of batch.entries()) yield* itemsOf(request, firstPages[index]);
     }
   }
 
@@ -74,7 +73,7 @@ export function dynamoTraces(client: DynamoDBClient, table: string, clock: Clock
     return run ? [run] : [];
   }
 
-  /** Walks an index backwards in time, and stops once no run still to come could belong on the page. */
+  /** Reads an index newest first, and stops once the remaining runs are too old to be among the results. */
   async function findRuns(query: TraceQuery, range: TimeRange): Promise<SelectedRun[]> {
     const seen = new Set<string>();
     const waiting: string[] = [];
@@ -86,9 +85,10 @@ export function dynamoTraces(client: DynamoDBClient, table: string, clock: Clock
     for await (const item of itemsOfEach(indexRequests(query, range))) {
       const runId = item.runId?.S ?? "";
       if (seen.has(runId)) continue;
-      if (waiting.length === AT_ONCE) {
+      if (waiting.length === MAX_CONCURRENT_REQUESTS) {
         await loadWaiting();
-        if (selected.filter(({ place }) => place > `${item.at?.S}~`).length > RUNS_PER_PAGE) break;
+        // "~" sorts after any run ID, so this counts only the runs that are strictly newer.
+        if (selected.filter(({ sortKey }) => sortKey > `${item.at?.S}~`).length > RUNS_PER_PAGE) break;
       }
       seen.add(runId);
       waiting.push(runId);
@@ -118,9 +118,9 @@ export function dynamoTraces(client: DynamoDBClient, table: string, clock: Clock
   };
   return {
     async write(events) {
-      for (const group of groupsOf(events)) await Promise.all(group.map(putOnce)).catch(fail);
+      for (const batch of batchesOf(events)) await Promise.all(batch.map(putOnce)).catch(fail);
     },
-    query: (query) => select(query).then(firstPage, fail),
+    query: (query) => select(query).then(toListPage, fail),
   };
 }
 
@@ -149,8 +149,9 @@ function indexRequests({ studentId, fingerprint }: TraceQuery, { from, to }: Tim
   return days;
 }
 
-function* groupsOf<T>(all: readonly T[]): Generator<T[]> {
-  for (let start = 0; start < all.length; start += AT_ONCE) yield all.slice(start, start + AT_ONCE);
+function* batchesOf<T>(all: readonly T[]): Generator<T[]> {
+  for (let start = 0; start < all.length; start += MAX_CONCURRENT_REQUESTS)
+    yield all.slice(start, start + MAX_CONCURRENT_REQUESTS);
 }
 
 function itemOf(event: TraceEvent): Item {
@@ -167,7 +168,7 @@ function attributeOf(value: string | number | boolean | null): AttributeValue {
   return typeof value === "number" ? { N: String(value) } : { BOOL: value };
 }
 
-/** Empty for an item that the allowlist does not pass. */
+/** Empty for an item that does not match the event schema. */
 function eventOf({ eventKey: _key, day: _day, ttl: _ttl, ...attributes }: Item): TraceEvent[] {
   const fields = Object.entries(attributes).map(([name, { S, N, BOOL }]) => [
     name,

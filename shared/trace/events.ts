@@ -56,7 +56,7 @@ const everyEvent = {
   fingerprint: z.string().regex(FINGERPRINT).optional(),
 };
 
-/** `at` is when the span ended. Only an attempt's own span, or an approval's, has no parent. */
+/** `at` is when the span ended. The root span, which covers a whole attempt or approval, has no parent. */
 const timed = { durationMs: count, spanId: hex16, parentSpanId: hex16.nullable() };
 const tokens = { inputTokens: count, outputTokens: count, cacheReadTokens: count, cacheWriteTokens: count };
 const errorCode = z.enum(ERROR_CODES);
@@ -98,14 +98,15 @@ export const traceEvent = z.discriminatedUnion("event", [
 
 export type TraceEvent = z.infer<typeof traceEvent>;
 export type EventName = TraceEvent["event"];
+export type EventOf<Name extends EventName> = Extract<TraceEvent, { event: Name }>;
 
 /** An event's own fields, without those that the tracer fills in. */
 export type EventFields<Name extends EventName> = Omit<
-  Extract<TraceEvent, { event: Name }>,
+  EventOf<Name>,
   "event" | keyof typeof everyEvent | keyof typeof timed
 >;
 
-/** Sorts in the order of a run's events, and is the same on redelivery. */
+/** A key that sorts a run's events in order. An event that is delivered twice gets the same key. */
 export const eventKeyOf = ({ attempt, seq }: Pick<TraceEvent, "attempt" | "seq">): string =>
   `${String(attempt).padStart(4, "0")}#${String(seq).padStart(8, "0")}`;
 

@@ -6,11 +6,11 @@ import { fileError } from "../storage/errors.ts";
 import { type TraceEvent, traceEvent } from "./events.ts";
 import {
   cursorTime,
-  firstPage,
   oldestKept,
   RUNS_PER_PAGE,
   type SelectedRun,
   selectRun,
+  toListPage,
   utcDayOf,
 } from "./selection.ts";
 import type { TraceQuery, TraceStore } from "./store.ts";
@@ -23,7 +23,7 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
   const folder = join(home, "traces");
   let prunedBefore = "";
 
-  /** Oldest first. Removes the files that are past keeping. */
+  /** Oldest first. Also deletes the files that have expired. */
   async function dayFiles(): Promise<string[]> {
     prunedBefore = utcDayOf(oldestKept(clock));
     const names = (await readdir(folder).catch(orWhenMissing<string[]>([]))).filter((name) => DAY_FILE.test(name));
@@ -44,7 +44,7 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
     const runs = new Map<string, string[]>();
     for (const name of await dayFiles()) {
       const text = await readFile(join(folder, name), "utf8").catch(orWhenMissing(""));
-      // An event has no nested braces, so this finds each whole one, even straight after a torn one.
+      // An event has no nested braces, so this finds each complete one, even right after a partly written one.
       for (const line of text.match(/\{[^{}\n]*\}/g) ?? []) {
         const runId = /run_[0-9a-f]{20}/.exec(line)?.[0];
         if (!runId) continue;
@@ -55,8 +55,9 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
     return runs;
   }
 
-  /** Parsing is the costly part, so it takes the runs that ended last first, and stops once the page is certain. */
+  /** Parsing is slow, so this parses the newest runs first and stops once the rest are too old to be among the results. */
   async function select(query: TraceQuery): Promise<SelectedRun[]> {
+    // "~" sorts after any time or run ID.
     const before = cursorTime(query) ?? "~";
     const sought = [query.runId, query.studentId, query.fingerprint].filter((id) => id !== undefined);
     const candidates = [...(await linesByRun()).values()]
@@ -68,7 +69,7 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
     const keptFrom = oldestKept(clock);
     const selected: SelectedRun[] = [];
     for (const { lines, to } of candidates) {
-      if (selected.filter(({ place }) => place > `${to}~`).length > RUNS_PER_PAGE) break;
+      if (selected.filter(({ sortKey }) => sortKey > `${to}~`).length > RUNS_PER_PAGE) break;
       const run = selectRun(lines.flatMap(parseLine), query, keptFrom);
       if (run) selected.push(run);
     }
@@ -80,11 +81,11 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
   };
   return {
     write: (events) => write(events).catch(fail),
-    query: (query) => select(query).then(firstPage, fail),
+    query: (query) => select(query).then(toListPage, fail),
   };
 }
 
-/** One `write` to a file opened for appending, which the system does not mix with another process's. */
+/** Uses a single `write` in append mode, so that lines from different processes are not interleaved. */
 async function append(path: string, lines: string): Promise<void> {
   const file = await open(path, "a+", 0o600);
   try {
@@ -92,7 +93,7 @@ async function append(path: string, lines: string): Promise<void> {
     const { buffer: last } = await file.read(Buffer.of(NEWLINE), 0, 1, Math.max(size - 1, 0));
     const bytes = Buffer.from(size > 0 && last[0] !== NEWLINE ? `\n${lines}` : lines);
     const { bytesWritten } = await file.write(bytes);
-    // Only a disk that is filling up takes part of a write. Sending the rest either ends it or names the fault.
+    // A partial write means that the disk is nearly full. Writing the rest either succeeds or throws the real error.
     if (bytesWritten < bytes.length) await file.appendFile(bytes.subarray(bytesWritten));
   } finally {
     await file.close();

@@ -1,12 +1,11 @@
 import { OFFLINE_MODEL } from "../base/names.ts";
-
-export type Tokens = { inputTokens: number; outputTokens: number; cacheReadTokens: number; cacheWriteTokens: number };
+import type { Tokens } from "./tokens.ts";
 
 /** Dollars per million tokens. `cacheRead` is a share of the input price. */
 type Price = { input: number; output: number; cacheRead?: number };
 
 const USUAL_CACHE_READ = 0.1;
-/** For the five-minute cache, which is the one that runs use. */
+/** A multiple of the input price, for the five-minute cache that runs use. */
 const CACHE_WRITE = 1.25;
 
 /** Anthropic's list prices in December 2026. Haiku 5.5's is the lowest of its tiers. */
@@ -23,7 +22,7 @@ const PRICES: Record<string, Price> = {
   "claude-fable-5-2": { input: 8, output: 40 },
 };
 
-/** In dollars. Undefined for a model with no price here, which must not pass for a free one. */
+/** In dollars. Undefined for a model with no listed price, so that it is not mistaken for a free one. */
 export function estimateCost(model: string, tokens: Tokens): number | undefined {
   const price = PRICES[model];
   if (!price) return undefined;

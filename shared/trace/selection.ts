@@ -4,13 +4,13 @@ import type { ListPage } from "../storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "./events.ts";
 import type { TraceQuery } from "./store.ts";
 
-// Which runs a query selects, and in what order: the same for files and for DynamoDB.
+// Which runs a query selects, and in what order. Shared by the file and DynamoDB stores.
 
 export const TRACES_KEPT_MS = 400 * DAY;
 export const RUNS_PER_PAGE = 50;
 
-/** `place` orders runs and is the cursor. It starts with a time, so it compares with an event's `at`. */
-export type SelectedRun = { place: string; events: TraceEvent[] };
+/** `sortKey` orders runs and is the paging cursor. It starts with a time, so it can be compared with an event's `at`. */
+export type SelectedRun = { sortKey: string; events: TraceEvent[] };
 
 export const utcDayOf = (at: string): string => at.slice(0, 10);
 
@@ -21,12 +21,15 @@ export function cursorTime({ after }: TraceQuery): string | undefined {
   if (after === undefined) return undefined;
   const time = /^(\d{4}-\d\d-\d\dT[\d:.]{12}Z)_run_[0-9a-f]{20}$/.exec(after)?.[1];
   if (time && !Number.isNaN(Date.parse(time))) return time;
-  throw new AppError("invalid_request", "That is not a page of these traces. Pass the `next` of the page before.");
+  throw new AppError(
+    "invalid_request",
+    "`after` is not a valid cursor. Pass the `next` value of the previous response.",
+  );
 }
 
 /**
- * Takes all of one run's stored events, and gives the run if `query` selects it. `since` asks when the run began.
- * A run is placed by its first event that carries the id sought, so a later approval does not move it to another page.
+ * Takes all of one run's stored events, and returns the run if `query` matches it. `since` applies to the run's start.
+ * A run sorts by its first event that carries the queried ID, so that a later approval does not change its position.
  */
 export function selectRun(stored: readonly TraceEvent[], query: TraceQuery, keptFrom: string): SelectedRun | undefined {
   const firstWritten = new Map(stored.toReversed().map((event) => [eventKeyOf(event), event]));
@@ -39,12 +42,12 @@ export function selectRun(stored: readonly TraceEvent[], query: TraceQuery, kept
   const [first, ofStudent, ofFingerprint] = [firstWith("runId"), firstWith("studentId"), firstWith("fingerprint")];
   if (!first || !ofStudent || !ofFingerprint) return undefined;
   if (query.since !== undefined && Date.parse(first.at) < query.since) return undefined;
-  const place = `${(query.fingerprint === undefined ? ofStudent : ofFingerprint).at}_${first.runId}`;
-  return query.after === undefined || place < query.after ? { place, events } : undefined;
+  const sortKey = `${(query.fingerprint === undefined ? ofStudent : ofFingerprint).at}_${first.runId}`;
+  return query.after === undefined || sortKey < query.after ? { sortKey, events } : undefined;
 }
 
-export function firstPage(runs: readonly SelectedRun[]): ListPage<TraceEvent> {
-  const newest = runs.toSorted((a, b) => (a.place < b.place ? 1 : -1)).slice(0, RUNS_PER_PAGE);
+export function toListPage(runs: readonly SelectedRun[]): ListPage<TraceEvent> {
+  const newest = runs.toSorted((a, b) => (a.sortKey < b.sortKey ? 1 : -1)).slice(0, RUNS_PER_PAGE);
   const items = newest.flatMap(({ events }) => events);
-  return runs.length > RUNS_PER_PAGE ? { items, next: newest.at(-1)?.place } : { items };
+  return runs.length > RUNS_PER_PAGE ? { items, next: newest.at(-1)?.sortKey } : { items };
 }

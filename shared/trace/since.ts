@@ -6,7 +6,7 @@ const AGE = /^(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)$/i;
 const ISO_INSTANT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 const UNIT_MS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 
-/** An age such as `7d`, an ISO time such as an event's `at`, or a typed date, which begins at the mentor's midnight. */
+/** Reads an age such as `7d`, an ISO time, or a typed date. A date starts at midnight in the mentor's time zone. */
 export function readSince(text: string, at: { now: number; timeZone: string }): number {
   const typed = text.trim();
   const [, count, unit = ""] = AGE.exec(typed) ?? [];

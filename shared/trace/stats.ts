@@ -1,13 +1,17 @@
-import type { TraceEvent } from "./events.ts";
-import { estimateCost, type Tokens } from "./prices.ts";
-import { type EventOf, eventsNamed, groupBy, type TracedRun } from "./traced-run.ts";
+import type { WorkflowName } from "../base/names.ts";
+import { groupBy, percentile, sum } from "./aggregate.ts";
+import type { EventOf } from "./events.ts";
+import { eventsNamed } from "./events-named.ts";
+import { estimateCost } from "./prices.ts";
+import { sumTokens, type Tokens } from "./tokens.ts";
+import type { TracedRun } from "./traced-run.ts";
 
 // A rate with nothing to count is null, never 0.
 
 type Latency = { of: string; count: number; p50: number; p90: number; p99: number; max: number };
-type Spend = Tokens & { model: string; calls: number; costUsd: number | null };
-type Missing = { what: string; sought: number; missing: number; errors: number; rate: number | null };
-type Quality = {
+type ModelCost = Tokens & { model: string; calls: number; costUsd: number | null };
+type MissingContext = { what: string; sought: number; missing: number; errors: number; rate: number | null };
+type PromptQuality = {
   promptHash: string;
   model: string;
   drafts: number;
@@ -31,24 +35,24 @@ export type TraceStats = {
   /** Leaves out `unpricedModels`. */
   estimatedCostUsd: number;
   unpricedModels: string[];
-  byModel: Spend[];
-  missingContext: Missing[];
-  byPrompt: Quality[];
+  byModel: ModelCost[];
+  missingContext: MissingContext[];
+  byPrompt: PromptQuality[];
 };
-
-const sum = <Item>(items: readonly Item[], amountOf: (item: Item) => number): number =>
-  items.reduce((total, item) => total + amountOf(item), 0);
 
 const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
 
-/** Each run counts once, by how it ended in the end. Its tokens count for every attempt, since each was paid for. */
-export function traceStats(runs: readonly TracedRun[]): TraceStats {
+/**
+ * Each run counts once, by its final outcome. Runs of a workflow that `addsStudent` are left out of `missingContext`,
+ * because a new student has no records to find.
+ */
+export function traceStats(runs: readonly TracedRun[], addsStudent: (workflow: WorkflowName) => boolean): TraceStats {
   const completed = runs.filter(({ outcome }) => outcome === "completed");
   const failures = runs.flatMap(({ ending }) => (ending?.event === "run_failed" && !ending.willRetry ? ending : []));
-  const calls = runs.flatMap(({ events }) => eventsNamed(events, "model_call"));
-  const byModel = [...groupBy(calls, ({ model }) => model)].map(([model, own]): Spend => {
-    const tokens = tokensOf(own);
-    return { model, calls: own.length, ...tokens, costUsd: estimateCost(model, tokens) ?? null };
+  const calls = runs.flatMap(({ modelCalls }) => modelCalls);
+  const byModel = [...groupBy(calls, ({ model }) => model)].map(([model, group]): ModelCost => {
+    const tokens = sumTokens(group);
+    return { model, calls: group.length, ...tokens, costUsd: estimateCost(model, tokens) ?? null };
   });
   return {
     runs: runs.length,
@@ -58,63 +62,57 @@ export function traceStats(runs: readonly TracedRun[]): TraceStats {
     retried: runs.filter(({ last }) => last.attempt > 1).length,
     successRate: ratio(completed.length, completed.length + failures.length),
     failures: [...groupBy(failures, ({ reason }) => reason)]
-      .map(([reason, own]) => ({ reason, runs: own.length }))
+      .map(([reason, group]) => ({ reason, runs: group.length }))
       .sort((a, b) => b.runs - a.runs),
     latencyMs: [
       ...latency("all runs", completed),
-      ...[...groupBy(completed, ({ first }) => first.workflow)].flatMap(([workflow, own]) => latency(workflow, own)),
+      ...[...groupBy(completed, ({ first }) => first.workflow)].flatMap(([workflow, group]) =>
+        latency(workflow, group),
+      ),
       ...latency(
         "model calls",
         calls.filter(({ ok }) => ok),
       ),
     ],
-    tokens: tokensOf(calls),
+    tokens: sumTokens(calls),
     estimatedCostUsd: sum(byModel, ({ costUsd }) => costUsd ?? 0),
     unpricedModels: byModel.filter(({ costUsd }) => costUsd === null).map(({ model }) => model),
     byModel,
-    missingContext: missingContext(runs),
-    byPrompt: quality(completed),
+    missingContext: missingContext(runs.filter(({ first }) => !addsStudent(first.workflow))),
+    byPrompt: qualityByPrompt(completed),
   };
 }
 
-const tokensOf = (calls: readonly Tokens[]): Tokens => ({
-  inputTokens: sum(calls, (call) => call.inputTokens),
-  outputTokens: sum(calls, (call) => call.outputTokens),
-  cacheReadTokens: sum(calls, (call) => call.cacheReadTokens),
-  cacheWriteTokens: sum(calls, (call) => call.cacheWriteTokens),
-});
-
-/** Nearest rank, so each figure is a time that was really taken. */
 function latency(of: string, timed: readonly { durationMs?: number }[]): Latency[] {
-  const sorted = timed.flatMap(({ durationMs }) => durationMs ?? []).sort((a, b) => a - b);
-  const rank = (percent: number): number => sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? 0;
-  if (sorted.length === 0) return [];
-  return [{ of, count: sorted.length, p50: rank(50), p90: rank(90), p99: rank(99), max: rank(100) }];
+  const times = timed.flatMap(({ durationMs }) => durationMs ?? []);
+  if (times.length === 0) return [];
+  const at = (percent: number): number => percentile(times, percent);
+  return [{ of, count: times.length, p50: at(50), p90: at(90), p99: at(99), max: at(100) }];
 }
 
 type Retrieval = EventOf<"notion_retrieval">;
 
-export const FACTS = {
+/** Each fact's name, and the field that says whether the student's record had it. */
+export const FACT_FIELDS = {
   path: "hasPath",
   "current project": "hasCurrentProject",
   "session length": "hasSessionLength",
   background: "hasBackground",
 } as const satisfies Record<string, keyof Retrieval>;
 
-/**
- * A new student has nothing to find, so those runs are left out. Only a run's first look-up of each kind counts:
- * a model that asks for older notes and finds none was missing nothing.
- */
-function missingContext(runs: readonly TracedRun[]): Missing[] {
+/** Counts only a run's first look-up of each kind: finding no older notes on a later look-up is not a gap. */
+function missingContext(runs: readonly TracedRun[]): MissingContext[] {
   const lookups = (sought: Retrieval["sought"]): Retrieval[] =>
-    runs
-      .filter(({ first }) => first.workflow !== "new-student")
-      .flatMap(
-        ({ lastAttempt }) => eventsNamed(lastAttempt, "notion_retrieval").find((each) => each.sought === sought) ?? [],
-      );
-  const tally = (what: string, all: Retrieval[], isThere: (lookup: Retrieval) => boolean | undefined): Missing => {
+    runs.flatMap(
+      ({ lastAttempt }) => eventsNamed(lastAttempt, "notion_retrieval").find((each) => each.sought === sought) ?? [],
+    );
+  const tally = (
+    what: string,
+    all: Retrieval[],
+    wasFound: (lookup: Retrieval) => boolean | undefined,
+  ): MissingContext => {
     const answered = all.filter(({ outcome }) => outcome !== "error");
-    const missing = answered.filter((lookup) => !isThere(lookup)).length;
+    const missing = answered.filter((lookup) => !wasFound(lookup)).length;
     const errors = all.length - answered.length;
     return { what, sought: all.length, missing, errors, rate: ratio(missing, answered.length) };
   };
@@ -122,26 +120,26 @@ function missingContext(runs: readonly TracedRun[]): Missing[] {
     ...(["student", "context", "notes", "guide"] as const).map((sought) =>
       tally(sought, lookups(sought), ({ outcome }) => outcome === "found"),
     ),
-    ...Object.entries(FACTS).map(([what, field]) => tally(what, lookups("context"), (lookup) => lookup[field])),
+    ...Object.entries(FACT_FIELDS).map(([what, field]) => tally(what, lookups("context"), (lookup) => lookup[field])),
   ];
 }
 
 /** A cancelled session's record is made without a model, so it says nothing about the prompts. */
-function quality(completed: readonly TracedRun[]): Quality[] {
+function qualityByPrompt(completed: readonly TracedRun[]): PromptQuality[] {
   const drafts = completed
     .filter(({ ending }) => ending?.turns)
-    .map(({ lastAttempt: events, last }) => ({ promptHash: promptHashOf(events), model: last.model, events }));
-  return [...groupBy(drafts, ({ promptHash, model }) => `${promptHash} ${model}`).values()].map((own) => {
-    const [{ promptHash, model }] = own;
-    const checks = own.flatMap(({ events }) => eventsNamed(events, "evidence_check").slice(-1));
-    const approvals = own.flatMap(({ events }) => eventsNamed(events, "draft_approved").slice(-1));
+    .map(({ promptHash = "unknown", last, checks, approval }) => ({ promptHash, model: last.model, checks, approval }));
+  return [...groupBy(drafts, ({ promptHash, model }) => `${promptHash} ${model}`).values()].map((group) => {
+    const [{ promptHash, model }] = group;
+    const checks = group.flatMap((draft) => draft.checks ?? []);
+    const approvals = group.flatMap((draft) => draft.approval ?? []);
     const claims = sum(checks, (check) => check.claims);
     const flagged = sum(checks, (check) => check.flagged);
     const edited = sum(approvals, (approval) => approval.editedShare);
     return {
       promptHash,
       model,
-      drafts: own.length,
+      drafts: group.length,
       claims,
       flagged,
       flagRate: ratio(flagged, claims),
@@ -150,6 +148,3 @@ function quality(completed: readonly TracedRun[]): Quality[] {
     };
   });
 }
-
-const promptHashOf = (events: readonly TraceEvent[]): string =>
-  eventsNamed(events, "run_started")[0]?.promptHash ?? "unknown";

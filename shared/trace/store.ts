@@ -16,6 +16,6 @@ export type TraceQuery = {
 
 /** Writing an event again changes nothing. Events are kept for 400 days. */
 export type TraceStore = TraceSink & {
-  /** Newest run first, each run's events in order. A page never splits a run, and no run is on two pages. */
+  /** Newest run first, each run's events in order. All of a run's events are in the same response. */
   query(query: TraceQuery): Promise<ListPage<TraceEvent>>;
 };

@@ -10,9 +10,9 @@ type ClosingName = "run_completed" | "run_failed" | "draft_approved";
 /** Records one attempt, or one approval. Nothing here throws: tracing never fails a run. */
 export type Tracer = {
   emit<Name extends Exclude<EventName, TimedName>>(name: Name, fields: EventFields<Name>): void;
-  /** A step that has just ended. */
+  /** Records a step that has just ended. */
   span<Name extends Exclude<TimedName, ClosingName>>(name: Name, durationMs: number, fields: EventFields<Name>): void;
-  /** Ends the span that all the others are part of. */
+  /** Ends the root span. Anything recorded later is ignored. */
   close<Name extends ClosingName>(name: Name, fields: EventFields<Name>): void;
   /** Later events carry this student ID. */
   identify(studentId: string | undefined): void;
@@ -61,7 +61,7 @@ export function createTracer(
     try {
       await traces.write(batch);
     } catch {
-      // The next flush tries them again; a second copy of an event changes nothing.
+      // The next flush retries them. Stores ignore duplicates.
       unsent.unshift(...batch);
       log({ event: "trace_lost", runId: subject.runId, count: batch.length });
     }

@@ -1,18 +1,20 @@
 import { AppError } from "../../../shared/base/errors.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/id-patterns.ts";
+import type { WorkflowName } from "../../../shared/base/names.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { findStudent } from "../../../shared/students/match.ts";
 import type { TraceEvent } from "../../../shared/trace/events.ts";
+import { formatDuration } from "../../../shared/trace/format.ts";
 import { readSince } from "../../../shared/trace/since.ts";
 import { traceStats } from "../../../shared/trace/stats.ts";
 import type { TraceQuery } from "../../../shared/trace/store.ts";
 import { type TracedRun, tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
+import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { showStats } from "../traces/show-stats.ts";
-import { outcomeText, startOf, timeline } from "../traces/timeline.ts";
-import { duration } from "../traces/units.ts";
+import { outcomeText, startTimeText, timeline } from "../traces/timeline.ts";
 
 type Options = {
   student?: string;
@@ -23,9 +25,11 @@ type Options = {
   json?: boolean;
 };
 
-const MOST_TIMELINES = 3;
-/** The table shows this much of a fingerprint, and `--fingerprint` takes as little. */
+const MAX_TIMELINES = 3;
+/** How many digits of a fingerprint the table shows, and the fewest that `--fingerprint` accepts. */
 const SHORT_FINGERPRINT = 8;
+
+const addsStudent = (workflow: WorkflowName): boolean => WORKFLOW_BY_NAME[workflow].addsStudent;
 
 export async function tracesCommand(context: Context, run: string | undefined, options: Options): Promise<number> {
   const { terminal } = context;
@@ -58,16 +62,16 @@ export async function tracesCommand(context: Context, run: string | undefined, o
       `No trace of ${runId} was found. A queued run has none yet; list the others with mentor traces.`,
     );
   }
-  if (options.json && options.stats) terminal.printJson(traceStats(runs));
+  if (options.json && options.stats) terminal.printJson(traceStats(runs, addsStudent));
   else if (options.json) for (const event of events) terminal.printJson(event, "one-line");
   else if (runs.length === 0) terminal.print("No traces found.");
-  else if (options.stats) showStats(terminal, traceStats(runs));
+  else if (options.stats) showStats(terminal, traceStats(runs, addsStudent));
   else showRuns(context, runs, services.timeZone);
   return 0;
 }
 
 function showRuns({ terminal }: Context, runs: TracedRun[], timeZone: string): void {
-  if (runs.length <= MOST_TIMELINES) {
+  if (runs.length <= MAX_TIMELINES) {
     terminal.printStyled(runs.map((run) => timeline(run, timeZone, terminal.colors)).join("\n\n"));
     return;
   }
@@ -75,11 +79,11 @@ function showRuns({ terminal }: Context, runs: TracedRun[], timeZone: string): v
     ["RUN", "STARTED", "WORKFLOW", "STUDENT", "INPUT", "TOOK", "OUTCOME"],
     runs.map((run) => [
       run.first.runId,
-      startOf(run, timeZone),
+      startTimeText(run, timeZone),
       run.first.workflow,
-      run.last.studentId ?? "-",
+      run.studentId ?? "-",
       run.last.fingerprint?.slice(0, SHORT_FINGERPRINT) ?? "-",
-      run.durationMs === undefined ? "-" : duration(run.durationMs),
+      run.durationMs === undefined ? "-" : formatDuration(run.durationMs),
       outcomeText(run),
     ]),
   );
@@ -91,7 +95,7 @@ function readRunId(given: string): string {
   if (RUN_ID.test(id)) return id;
   throw new AppError(
     "run_not_found",
-    "That is not a run's id, which is run_ and 20 hex digits. To find a student's runs, use --student.",
+    "That is not a run ID, which is run_ followed by 20 hex digits. To find a student's runs, use --student.",
   );
 }
 

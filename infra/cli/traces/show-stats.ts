@@ -1,7 +1,8 @@
 import { plural } from "../../../shared/base/text.ts";
+import { formatCount } from "../../../shared/base/wording.ts";
+import { formatDollars, formatDuration, formatPercent } from "../../../shared/trace/format.ts";
 import type { TraceStats } from "../../../shared/trace/stats.ts";
 import type { Terminal } from "../terminal.ts";
-import { dollars, duration, grouped, percent } from "./units.ts";
 
 export function showStats(terminal: Terminal, stats: TraceStats): void {
   const { runs, completed, failed, unfinished, retried, successRate, estimatedCostUsd, unpricedModels } = stats;
@@ -10,15 +11,15 @@ export function showStats(terminal: Terminal, stats: TraceStats): void {
   terminal.print(
     [
       `${plural(runs, "run")}: ${completed} completed, ${failed} failed, ${unfinished} unfinished; ${retried} retried`,
-      `Success rate: ${percent(successRate)}`,
-      `Estimated cost: ${dollars(estimatedCostUsd)}${unpriced}`,
+      `Success rate: ${formatPercent(successRate)}`,
+      `Estimated cost: ${formatDollars(estimatedCostUsd)}${unpriced}`,
     ].join("\n"),
   );
 
   function table(header: string[], rows: (string | number)[][]): void {
     if (rows.length === 0) return;
     terminal.print("");
-    const cells = rows.map((row) => row.map((cell) => (typeof cell === "number" ? grouped(cell) : cell)));
+    const cells = rows.map((row) => row.map((cell) => (typeof cell === "number" ? formatCount(cell) : cell)));
     terminal.printTable(header, cells);
   }
 
@@ -28,7 +29,11 @@ export function showStats(terminal: Terminal, stats: TraceStats): void {
   );
   table(
     ["LATENCY", "COUNT", "P50", "P90", "P99", "MAX"],
-    stats.latencyMs.map(({ of, count, p50, p90, p99, max }) => [of, count, ...[p50, p90, p99, max].map(duration)]),
+    stats.latencyMs.map(({ of, count, p50, p90, p99, max }) => [
+      of,
+      count,
+      ...[p50, p90, p99, max].map(formatDuration),
+    ]),
   );
   table(
     ["MODEL", "CALLS", "TOKENS IN", "OUT", "CACHE READ", "CACHE WRITE", "COST"],
@@ -39,14 +44,14 @@ export function showStats(terminal: Terminal, stats: TraceStats): void {
       row.outputTokens,
       row.cacheReadTokens,
       row.cacheWriteTokens,
-      row.costUsd === null ? "unknown" : dollars(row.costUsd),
+      row.costUsd === null ? "unknown" : formatDollars(row.costUsd),
     ]),
   );
   table(
     ["CONTEXT", "SOUGHT", "MISSING", "RATE", "ERRORS"],
     stats.missingContext
       .filter(({ sought }) => sought > 0)
-      .map((row) => [row.what, row.sought, row.missing, percent(row.rate), row.errors]),
+      .map((row) => [row.what, row.sought, row.missing, formatPercent(row.rate), row.errors]),
   );
   table(
     ["PROMPTS", "MODEL", "DRAFTS", "CLAIMS", "FLAGGED", "APPROVED", "EDITED"],
@@ -55,9 +60,9 @@ export function showStats(terminal: Terminal, stats: TraceStats): void {
       row.model,
       row.drafts,
       row.claims,
-      percent(row.flagRate),
+      formatPercent(row.flagRate),
       row.approved,
-      percent(row.editedShare),
+      formatPercent(row.editedShare),
     ]),
   );
 }

@@ -11,7 +11,7 @@ import { SAMPLE_TRANSCRIPT } from "../../support/services.ts";
 
 const POST_SESSION = ["post-session", "--student", "Maya Okafor", "--transcript", SAMPLE_TRANSCRIPT, "--json"];
 const eventsIn = ({ stdout }) => stdout.match(/.+/g)?.map((line) => JSON.parse(line)) ?? [];
-const blamed = (text) => text.split("\n").filter((line) => line.includes("the failure began here"));
+const markedLines = (text) => text.split("\n").filter((line) => line.includes("the failure began here"));
 
 async function withClaude() {
   const standIn = await startAnthropic();
@@ -92,7 +92,7 @@ describe("where a failure began", () => {
     await mentor(["pre-session", "--student", "Maya"]);
     standIn.answers.push({ tools: [{ name: "made_up" }] }, { stopReason: "refusal" });
     await mentor(POST_SESSION);
-    expect(blamed((await mentor(["traces"])).stdout)).toEqual([
+    expect(markedLines((await mentor(["traces"])).stdout)).toEqual([
       expect.stringContaining("call 2: refusal"),
       expect.stringContaining("student: ambiguous"),
     ]);
@@ -101,7 +101,7 @@ describe("where a failure began", () => {
   it.each([
     ["notion_unavailable", "list_children: 503"],
     ["transcript_mismatch", "run_failed"],
-  ])("for %s is %s, and never a request that was repeated with success", (reason, expected) => {
+  ])("for %s is %s, and never a request that was retried successfully", (reason, expected) => {
     const [started] = trace(1);
     const request = (httpStatus) => ({
       event: "notion_request",
@@ -118,6 +118,6 @@ describe("where a failure began", () => {
       { event: "run_failed", reason, stage: "resolve" },
     ];
     const [run] = tracedRuns(steps.map((step) => ({ ...started, ...step })));
-    expect(blamed(timeline(run, "UTC", pc.createColors(false)))).toEqual([expect.stringContaining(expected)]);
+    expect(markedLines(timeline(run, "UTC", pc.createColors(false)))).toEqual([expect.stringContaining(expected)]);
   });
 });

@@ -1,45 +1,11 @@
 import { expect, it } from "vitest";
-import { traceEvent } from "../../../shared/trace/events.ts";
 import { readSince } from "../../../shared/trace/since.ts";
 import { traceStats } from "../../../shared/trace/stats.ts";
 import { tracedRuns } from "../../../shared/trace/traced-run.ts";
-import { NOW, runId } from "./stores/events.ts";
+import { approved, call, checked, completed, failed, lookup, run, started } from "./build-run.ts";
+import { NOW } from "./stores/events.ts";
 
-const span = { durationMs: 10, spanId: "0".repeat(16), parentSpanId: null };
-const noTokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
-
-const started = (hash = "a") => ({
-  event: "run_started",
-  trigger: "cli",
-  transcriptChars: 1,
-  promptHash: hash.repeat(16),
-});
-const call = (tokens) => ({
-  event: "model_call",
-  ...span,
-  ...noTokens,
-  ...tokens,
-  turn: 1,
-  ok: true,
-  stopReason: "end_turn",
-});
-const lookup = (sought, outcome, facts = {}) => ({ event: "notion_retrieval", ...span, sought, outcome, ...facts });
-const checked = (claims, flagged) => ({ event: "evidence_check", claims, flagged, quoteFound: claims, repairs: 0 });
-const completed = (after = 0, turns = 1) => ({ event: "run_completed", ...span, ...noTokens, turns, after });
-const failed = (reason, willRetry) => ({ ...completed(), event: "run_failed", reason, stage: "model", willRetry });
-const approved = (editedShare) => ({ event: "draft_approved", ...span, editedShare, after: 999_999 });
-
-let runs = 0;
-/** Each `run_started` begins an attempt. */
-function run(steps, fields = {}) {
-  const common = { v: 1, runId: runId(++runs), workflow: "post-session", profile: "example", model: "offline" };
-  let attempt = 0;
-  return steps.map(({ after = 0, ...step }, seq) => {
-    if (step.event === "run_started") attempt++;
-    return traceEvent.parse({ ...common, ...fields, ...step, attempt, seq, at: new Date(NOW + after).toISOString() });
-  });
-}
-const statsOf = (...traces) => traceStats(tracedRuns(traces.flat()));
+const statsOf = (...traces) => traceStats(tracedRuns(traces.flat()), (workflow) => workflow === "new-student");
 
 it("counts each run once, by its final outcome", () => {
   const stats = statsOf(
@@ -82,7 +48,7 @@ it("prices the tokens of every attempt, and names a model that it cannot price",
   expect(stats.byModel[2].costUsd).toBeNull();
 });
 
-it("tells missing context from a fault, a new student and a look further back", () => {
+it("tells missing context from an error, a new student and a request for older notes", () => {
   const { missingContext } = statsOf(
     run([started(), lookup("context", "found", { hasPath: false }), lookup("notes", "not_found")]),
     run([

@@ -1,4 +1,5 @@
 import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
+import { formatCount } from "../../../../shared/base/wording.ts";
 import type { Run, WorkflowName } from "./api.ts";
 
 export const WORKFLOW_TITLES: Record<WorkflowName, string> = {
@@ -15,9 +16,8 @@ export function kindOf({ workflow, attendance }: Run): string {
 /** A run that was started by ID has no name until the roster has been read. */
 export const nameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);
 
-export const count = (amount: number): string => Math.round(amount).toLocaleString("en");
-
-export const plural = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const plural = (amount: number, noun: string): string =>
+  `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** A calendar day is the mentor's, so the browser's time zone must not move it. */
 export const dayName = (date: string, length: "short" | "long" = "short"): string =>
@@ -39,8 +39,6 @@ export function localToday(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
-
-export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 /** Why a run failed. The API words a guard for a script, which lifts it by name; here a button does. */
 export function failureOf(run: Run): string {

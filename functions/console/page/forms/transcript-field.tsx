@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { count } from "../client/words.ts";
+import { formatCount } from "../../../../shared/base/wording.ts";
 import { Icon } from "../parts/icon.tsx";
 import { FileDrop } from "./file-drop.tsx";
 import type { Typed } from "./typed.ts";
@@ -16,7 +16,7 @@ export function TranscriptField({ legend, typed: { file, transcript = "" }, chan
           <Icon name="file" />
           <span class="row-text">
             <strong>{file.name}</strong>
-            <span class="muted">{count(Math.ceil(file.size / 1000))} KB</span>
+            <span class="muted">{formatCount(Math.ceil(file.size / 1000))} KB</span>
           </span>
           <button type="button" class="button small" onClick={() => change({ file: undefined })}>
             Remove

@@ -1,13 +1,17 @@
 import type { VNode } from "preact";
-import { count, duration, plural } from "../client/words.ts";
-import type { Trace } from "./summary.ts";
+import { formatCount } from "../../../../shared/base/wording.ts";
+import { percentile } from "../../../../shared/trace/aggregate.ts";
+import { formatDuration } from "../../../../shared/trace/format.ts";
+import { totalTokens } from "../../../../shared/trace/tokens.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
+import { plural } from "../client/words.ts";
 
 const RUNS_CHARTED = 30;
 
-/** The latest completed runs, oldest on the left. A run that failed early would flatter every figure. */
-export function Charts({ traces }: { traces: Trace[] }): VNode | null {
+/** The latest completed runs, oldest on the left. Failed runs are left out, since they would lower every figure. */
+export function Charts({ traces }: { traces: TracedRun[] }): VNode | null {
   const runs = traces
-    .filter(({ end }) => end?.event === "run_completed")
+    .filter(({ outcome }) => outcome === "completed")
     .slice(0, RUNS_CHARTED)
     .reverse();
   if (runs.length === 0) return null;
@@ -15,31 +19,39 @@ export function Charts({ traces }: { traces: Trace[] }): VNode | null {
     <section aria-label="Charts">
       <h2 class="list-title">Last {plural(runs.length, "completed run")}</h2>
       <div class="charts">
-        <Chart title="Latency" tone="tool" show={duration} values={runs.map(({ end }) => end?.durationMs ?? 0)} />
-        <Chart title="Tokens" tone="model" show={count} values={runs.map(({ tokens }) => tokens)} />
-        <Chart title="Flags" tone="notion" show={String} values={runs.map(({ checks }) => checks?.flagged ?? 0)} />
+        <Chart
+          title="Latency"
+          tone="tool"
+          format={formatDuration}
+          values={runs.map(({ durationMs }) => durationMs ?? 0)}
+        />
+        <Chart
+          title="Tokens"
+          tone="model"
+          format={formatCount}
+          values={runs.map(({ tokens }) => totalTokens(tokens))}
+        />
+        <Chart title="Flags" tone="notion" format={String} values={runs.map(({ checks }) => checks?.flagged ?? 0)} />
       </div>
     </section>
   );
 }
 
-type Props = { title: string; tone: string; values: number[]; show(value: number): string };
+type Props = { title: string; tone: string; values: number[]; format(value: number): string };
 
-function Chart({ title, tone, values, show }: Props): VNode {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  const median = ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
-  const most = sorted.at(-1) ?? 0;
+function Chart({ title, tone, values, format }: Props): VNode {
+  const median = percentile(values, 50);
+  const max = Math.max(...values);
   return (
     <figure class={`card chart ${tone}`}>
       <figcaption>
         <span class="part-title">{title}</span>
-        <strong>{show(median)}</strong>
-        <span class="hint">median · most {show(most)}</span>
+        <strong>{format(median)}</strong>
+        <span class="hint">median · max {format(max)}</span>
       </figcaption>
-      <div class="bars" role="img" aria-label={`${title} of each run, oldest first: ${values.map(show).join("; ")}`}>
+      <div class="bars" role="img" aria-label={`${title} of each run, oldest first: ${values.map(format).join("; ")}`}>
         {values.map((value, at) => (
-          <span key={at} title={show(value)} style={{ height: `${most ? (100 * value) / most : 0}%` }} />
+          <span key={at} title={format(value)} style={{ height: `${max ? (100 * value) / max : 0}%` }} />
         ))}
       </div>
     </figure>

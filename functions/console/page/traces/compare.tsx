@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
+import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.ts";
 import { getTraces } from "../client/api.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { Empty, LoadState } from "../parts/notices.tsx";
 import { Screen } from "../parts/screen.tsx";
-import { factsOf } from "./facts.ts";
-import { type Trace, tracesOf } from "./summary.ts";
+import { figuresOf } from "./figures.ts";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
 export function Compare({ runIds }: { runIds: [string, string] }): VNode {
   const loaded = useLoad(async (signal) => {
     const pages = await Promise.all(runIds.map((run) => getTraces({ run }, signal)));
-    return tracesOf(pages.flatMap(({ items }) => items)).sort((a, b) => a.first.at.localeCompare(b.first.at));
+    return tracedRuns(pages.flatMap(({ items }) => items)).sort((a, b) => a.first.at.localeCompare(b.first.at));
   });
   const [earlier, later] = loaded.value ?? [];
   const fingerprint = earlier?.first.fingerprint;
@@ -29,9 +29,9 @@ export function Compare({ runIds }: { runIds: [string, string] }): VNode {
   );
 }
 
-function SideBySide({ earlier, later }: { earlier: Trace; later: Trace }): VNode {
+function SideBySide({ earlier, later }: { earlier: TracedRun; later: TracedRun }): VNode {
   const sides = Object.entries({ "Earlier run": earlier, "Later run": later });
-  const laterFacts = factsOf(later);
+  const laterFigures = figuresOf(later);
   return (
     <>
       <div class="card">
@@ -47,11 +47,11 @@ function SideBySide({ earlier, later }: { earlier: Trace; later: Trace }): VNode
             </tr>
           </thead>
           <tbody>
-            {Object.entries(factsOf(earlier)).map(([label, value]) => (
+            {Object.entries(figuresOf(earlier)).map(([label, value]) => (
               <tr key={label}>
                 <th scope="row">{label}</th>
                 <td>{value}</td>
-                <td>{laterFacts[label] === value ? value : <mark>{laterFacts[label]}</mark>}</td>
+                <td>{laterFigures[label] === value ? value : <mark>{laterFigures[label]}</mark>}</td>
               </tr>
             ))}
           </tbody>

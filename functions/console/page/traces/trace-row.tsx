@@ -1,27 +1,29 @@
 import type { VNode } from "preact";
-import { duration, moment, WORKFLOW_TITLES } from "../client/words.ts";
+import { formatDuration } from "../../../../shared/trace/format.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
+import { moment, WORKFLOW_TITLES } from "../client/words.ts";
 import { Badge, type Tone } from "../parts/notices.tsx";
 import { Row } from "../parts/row.tsx";
-import type { Trace } from "./summary.ts";
+import { outcomeLabel } from "./labels.ts";
 
-const TONES: Record<Exclude<Trace["outcome"], "Completed">, Tone> = {
-  Approved: "good",
-  Failed: "bad",
-  Retrying: "warn",
-  Unfinished: "warn",
+const TONES: Record<TracedRun["outcome"], Tone> = {
+  completed: "good",
+  failed: "bad",
+  retrying: "warn",
+  unfinished: "warn",
 };
 
-export function TraceRow({ trace, title, href }: { trace: Trace; title: string; href: string }): VNode {
-  const { first, end, outcome } = trace;
+export function TraceRow({ trace, title, href }: { trace: TracedRun; title: string; href: string }): VNode {
+  const { first, ending, durationMs, outcome, approval } = trace;
   return (
     <Row
       href={href}
       title={title}
       detail={`${WORKFLOW_TITLES[first.workflow]} · ${moment(first.at)}`}
-      reason={end?.event === "run_failed" ? end.reason : undefined}
+      reason={ending?.event === "run_failed" ? ending.reason : undefined}
     >
-      {end && <span class="timing">{duration(end.durationMs)}</span>}
-      {outcome !== "Completed" && <Badge tone={TONES[outcome]}>{outcome}</Badge>}
+      {durationMs !== undefined && <span class="timing">{formatDuration(durationMs)}</span>}
+      {(approval || outcome !== "completed") && <Badge tone={TONES[outcome]}>{outcomeLabel(trace)}</Badge>}
     </Row>
   );
 }

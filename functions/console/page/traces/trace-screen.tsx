@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
+import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.ts";
 import { getTraces } from "../client/api.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { WORKFLOW_TITLES } from "../client/words.ts";
 import { Empty, LoadState } from "../parts/notices.tsx";
 import { Screen } from "../parts/screen.tsx";
-import { factsOf } from "./facts.ts";
-import { studentOf, type Trace, tracesOf } from "./summary.ts";
+import { figuresOf } from "./figures.ts";
+import { studentLabel } from "./labels.ts";
 import { TraceRow } from "./trace-row.tsx";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
@@ -15,8 +16,8 @@ const POLL_MS = 3000;
 
 export function TraceScreen({ runId }: { runId: string }): VNode {
   const loaded = useLoad(
-    async (signal) => tracesOf((await getTraces({ run: runId }, signal)).items),
-    ([trace]) => (trace?.end ? undefined : POLL_MS),
+    async (signal) => tracedRuns((await getTraces({ run: runId }, signal)).items),
+    ([trace]) => (trace?.ending ? undefined : POLL_MS),
   );
   const roster = useRoster().value;
   const trace = loaded.value?.[0];
@@ -34,9 +35,9 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
   }
   const { workflow, fingerprint } = trace.first;
   return (
-    <Screen title="Trace" heading={studentOf(trace, roster)} above={`Trace · ${WORKFLOW_TITLES[workflow]}`} wide>
-      <dl class="card facts">
-        {Object.entries(factsOf(trace)).map(([label, value]) => (
+    <Screen title="Trace" heading={studentLabel(trace, roster)} above={`Trace · ${WORKFLOW_TITLES[workflow]}`} wide>
+      <dl class="card figures">
+        {Object.entries(figuresOf(trace)).map(([label, value]) => (
           <div key={label}>
             <dt>{label}</dt>
             <dd>{value}</dd>
@@ -45,7 +46,7 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
       </dl>
       <Waterfall trace={trace} />
       <Legend />
-      {fingerprint && <SameInput trace={trace} fingerprint={fingerprint} />}
+      {fingerprint && <SameTranscriptRuns trace={trace} fingerprint={fingerprint} />}
       <div class="run-links">
         <a href={links.run(runId)}>Open the run</a>
         {trace.studentId && <a href={links.traces(trace.studentId)}>All of this student’s runs</a>}
@@ -55,10 +56,10 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
   );
 }
 
-function SameInput({ trace, fingerprint }: { trace: Trace; fingerprint: string }): VNode {
+function SameTranscriptRuns({ trace, fingerprint }: { trace: TracedRun; fingerprint: string }): VNode {
   const loaded = useLoad((signal) => getTraces({ fingerprint }, signal));
   const { runId } = trace.first;
-  const others = tracesOf(loaded.value?.items ?? []).filter(({ first }) => first.runId !== runId);
+  const others = tracedRuns(loaded.value?.items ?? []).filter(({ first }) => first.runId !== runId);
   if (others.length === 0) return <LoadState of={loaded} />;
   return (
     <section aria-label="Same transcript">

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { tracedRuns } from "../../../../shared/trace/traced-run.ts";
 import { getTraces, type Roster } from "../client/api.ts";
 import { useAction, useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
@@ -7,7 +8,7 @@ import { labelOf } from "../forms/student-picker.tsx";
 import { Empty, LoadState, Problem } from "../parts/notices.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { Charts } from "./charts.tsx";
-import { studentOf, tracesOf } from "./summary.ts";
+import { studentLabel } from "./labels.ts";
 import { TraceRow } from "./trace-row.tsx";
 
 export function TracesScreen({ studentId }: { studentId?: string }): VNode {
@@ -16,7 +17,7 @@ export function TracesScreen({ studentId }: { studentId?: string }): VNode {
   const students = roster?.items ?? [];
 
   function filter(id: string): void {
-    // Not a navigation, which would take the focus from the list while its arrow keys are in use.
+    // Navigating would move the focus off the <select> while the user is stepping through it with the arrow keys.
     history.replaceState(null, "", links.traces(id));
     setStudent(id);
   }
@@ -42,7 +43,7 @@ function TraceList({ student, roster }: { student: string; roster?: Roster }): V
   const loaded = useLoad((signal) => getTraces({ student }, signal));
   const paging = useAction();
   const { items = [], next } = loaded.value ?? {};
-  const traces = tracesOf(items);
+  const traces = tracedRuns(items);
 
   async function showOlder(): Promise<void> {
     const older = await getTraces({ student, after: next });
@@ -65,7 +66,7 @@ function TraceList({ student, roster }: { student: string; roster?: Roster }): V
               <TraceRow
                 key={trace.first.runId}
                 trace={trace}
-                title={studentOf(trace, roster)}
+                title={studentLabel(trace, roster)}
                 href={links.trace(trace.first.runId)}
               />
             ))}

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import type { Stage } from "../../../../shared/trace/events.ts";
-import { duration } from "../client/words.ts";
+import { formatDuration } from "../../../../shared/trace/format.ts";
+import { type Segment, segmentsOf } from "../../../../shared/trace/segments.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Badge } from "../parts/notices.tsx";
-import { type Pass, passesOf } from "./spans.ts";
-import type { Trace } from "./summary.ts";
+import { layOutSpans } from "./spans.ts";
 
 const STAGES: Record<Stage, string> = {
   setup: "setting up",
@@ -15,21 +16,23 @@ const STAGES: Record<Stage, string> = {
   store: "storing the draft",
 };
 
-export const Waterfall = ({ trace }: { trace: Trace }): VNode => (
+export const Waterfall = ({ trace }: { trace: TracedRun }): VNode => (
   <>
-    {passesOf(trace.events).map((pass) => (
-      <PassChart key={pass.title + pass.spans[0]?.id} pass={pass} />
+    {segmentsOf(trace.events).map((segment) => (
+      <SegmentChart key={`${segment.attempt} ${segment.events[0]?.seq}`} segment={segment} />
     ))}
   </>
 );
 
-function PassChart({ pass: { title, durationMs, spans, failure, ended } }: { pass: Pass }): VNode {
+function SegmentChart({ segment }: { segment: Segment }): VNode {
+  const { kind, attempt, failure, ended } = segment;
+  const { durationMs, spans } = layOutSpans(segment);
   const share = (ms: number): string => `${(100 * ms) / Math.max(1, durationMs)}%`;
   return (
     <div class="card sheet waterfall">
       <header>
-        <h2>{title}</h2>
-        <span class="muted">{ended ? duration(durationMs) : "No end recorded"}</span>
+        <h2>{kind === "approval" ? "Approval" : `Attempt ${attempt}`}</h2>
+        <span class="muted">{ended ? formatDuration(durationMs) : "No end recorded"}</span>
       </header>
       {failure && (
         <div class="notice bad">
@@ -51,7 +54,7 @@ function PassChart({ pass: { title, durationMs, spans, failure, ended } }: { pas
               <span class="track">
                 <span style={{ left: `min(${share(span.offset)}, 100% - 3px)`, width: share(span.durationMs) }} />
               </span>
-              <span class="span-time">{duration(span.durationMs)}</span>
+              <span class="span-time">{formatDuration(span.durationMs)}</span>
             </li>
           ))}
         </ol>

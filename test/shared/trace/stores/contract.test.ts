@@ -14,12 +14,12 @@ beforeAll(async () => {
 afterAll(() => dynamo.close());
 
 const clock = { now: () => NOW };
-const LASTING = [
+const PERSISTENT = [
   ["files", () => fileTraces(tempFolder(), clock)],
   ["DynamoDB", async () => dynamoTraces(dynamo.client, await dynamo.newTable("traces"), clock)],
 ];
 
-describe.each([...LASTING, ["memory", memoryTraces]])("traces in %s", (_name, open) => {
+describe.each([...PERSISTENT, ["memory", memoryTraces]])("traces in %s", (_name, open) => {
   let store;
   beforeEach(async () => {
     store = await open();
@@ -63,7 +63,7 @@ describe.each([...LASTING, ["memory", memoryTraces]])("traces in %s", (_name, op
     expect(await runsFor({ runId: runId(2), studentId: studentId(1) })).toEqual([]);
   });
 
-  test("finds nothing for an unknown or malformed id, or a time to come", async () => {
+  test("finds nothing for an unknown or malformed id, or a future time", async () => {
     await store.write(trace(1));
     for (const query of [{ runId: runId(9) }, { studentId: "stu_" }, { fingerprint: "x" }, { since: NOW + 9 * DAY }]) {
       expect(await store.query(query)).toEqual({ items: [] });
@@ -78,7 +78,7 @@ describe.each([...LASTING, ["memory", memoryTraces]])("traces in %s", (_name, op
   });
 });
 
-describe.each(LASTING)("many traces in %s", (_name, open) => {
+describe.each(PERSISTENT)("many traces in %s", (_name, open) => {
   test.each([
     ["no filter", {}],
     ["a student", { studentId: studentId(1) }],

@@ -44,6 +44,13 @@ test("an event is a plain item with its key, its day and its expiry", async () =
   });
 });
 
+test("an item that does not match the event schema is not served", async () => {
+  const { store } = await setUp();
+  const [started, checked] = trace(2);
+  await store.write([...trace(1), { ...started, name: "Maya" }, { ...checked, claims: "two" }]);
+  expect((await store.query({})).items).toEqual(trace(1));
+});
+
 test("a query by student costs the same however many other runs there are", async () => {
   const { store, costOf } = await setUp();
   await store.write([...trace(1), ...trace(2)]);

@@ -23,11 +23,11 @@ test("processes that append together leave every line whole", async () => {
   expect(lines().map((line) => JSON.parse(line))).toHaveLength(600);
 });
 
-test("a torn line loses only itself", async () => {
+test("a partly written line is skipped, and no other is lost", async () => {
   const { store, file, lines } = setUp();
-  const torn = JSON.stringify(trace(9)[0]).slice(0, 70);
+  const partial = JSON.stringify(trace(9)[0]).slice(0, 70);
   await store.write(trace(1));
-  appendFileSync(file, `${torn}${JSON.stringify(trace(2)[0])}\n${torn}`);
+  appendFileSync(file, `${partial}${JSON.stringify(trace(2)[0])}\n${partial}`);
   await store.write(trace(3));
   expect((await store.query({})).items).toEqual([...trace(3), trace(2)[0], ...trace(1)]);
   expect(JSON.parse(lines().at(-2))).toEqual(trace(3)[0]);

@@ -1,0 +1,27 @@
+import { formatCount } from "../../../../shared/base/wording.ts";
+import { formatDuration, formatPercent } from "../../../../shared/trace/format.ts";
+import { totalInputTokens } from "../../../../shared/trace/tokens.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
+import { moment } from "../client/words.ts";
+import { outcomeLabel } from "./labels.ts";
+
+const NONE = "–";
+
+/** A trace's figures, by label. Every trace gets every label, so that two traces can be compared row by row. */
+export function figuresOf(trace: TracedRun): Record<string, string> {
+  const { first, last, durationMs, modelCalls, tokens, checks, approval, promptHash } = trace;
+  return {
+    Outcome: outcomeLabel(trace),
+    Started: moment(first.at),
+    Time: durationMs === undefined ? NONE : formatDuration(durationMs),
+    Model: last.model,
+    "Model calls": formatCount(modelCalls.length),
+    "Tokens in": formatCount(totalInputTokens(tokens)),
+    "Tokens out": formatCount(tokens.outputTokens),
+    "Quote found": checks ? `${checks.quoteFound} of ${checks.claims}` : NONE,
+    Flags: checks ? formatCount(checks.flagged) : NONE,
+    Repairs: checks ? formatCount(checks.repairs) : NONE,
+    Edited: approval ? formatPercent(approval.editedShare) : NONE,
+    Prompts: promptHash?.slice(0, 8) ?? NONE,
+  };
+}
