@@ -55,7 +55,7 @@ export function fileTraces(home: string, clock: Clock): TraceStore {
     return runs;
   }
 
-  /** Parsing is slow, so this parses the newest runs first and stops once the rest are too old to be among the results. */
+  /** Parsing is slow, so this starts with the newest runs and stops once the rest are too old to be returned. */
   async function select(query: TraceQuery): Promise<SelectedRun[]> {
     // "~" sorts after any time or run ID.
     const before = cursorTime(query) ?? "~";

@@ -9,7 +9,7 @@ import type { TraceQuery } from "./store.ts";
 export const TRACES_KEPT_MS = 400 * DAY;
 export const RUNS_PER_PAGE = 50;
 
-/** `sortKey` orders runs and is the paging cursor. It starts with a time, so it can be compared with an event's `at`. */
+/** `sortKey` orders runs and is the cursor. It starts with a time, so it can be compared with an event's `at`. */
 export type SelectedRun = { sortKey: string; events: TraceEvent[] };
 
 export const utcDayOf = (at: string): string => at.slice(0, 10);

@@ -4,7 +4,7 @@ import { AppError } from "../../shared/base/errors.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
 import { claim, emptyAnswer, rebuildItem, reportWith } from "../support/answers.ts";
 
-export const worryingSession = {
+export const sessionWithConcern = {
   student: "Maya Okafor",
   transcript: [
     "Dana Whitfield: Hi Maya. How did the churn model go this week?",
@@ -27,7 +27,7 @@ const flawed = reply({
 });
 
 /** Reports the concern, then gets a number wrong and invents a quote, and does not repair either. */
-export const worriedModel = () => scriptedModel([concern, flawed, flawed]);
+export const concernAndFlagsModel = () => scriptedModel([concern, flawed, flawed]);
 
 /** Reports the concern in the first run, and not in the second. */
 export const forgetfulModel = () => scriptedModel([concern, reply({}), reply({})]);
@@ -58,7 +58,7 @@ export function unreliableModel() {
     fail() {
       control.fault = new AppError("spend_limit", "The spend limit is reached. Raise it, then try again.");
     },
-    mend() {
+    recover() {
       control.fault = undefined;
     },
   };

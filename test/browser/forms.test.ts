@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { shippedPath } from "../../shared/base/package-root.ts";
+import { checkScreen } from "./check-screen.ts";
 import { unreliableModel } from "./drafts.ts";
-import { inspect } from "./inspect.ts";
 import { example, openSite, press, region, runIdIn, sees, TOKEN } from "./site.ts";
 
 const transcript = readFileSync(example("jose-alvarez.txt"), "utf8");
@@ -28,7 +28,7 @@ test.for(["drop", "paste"])("a transcript can come by %s on Today", async (way) 
   await sees(region(page, "Notes"), "loading and error states");
 });
 
-test("what was typed outlives an error and the tab, and is not carried to another student", async () => {
+test("what was typed survives an error and closing the tab, and is not carried to another student", async () => {
   const { page, newTab, api } = await openSite();
   await press(page, "New");
   await press(page, "Draft the notes");
@@ -38,7 +38,7 @@ test("what was typed outlives an error and the tab, and is not carried to anothe
   await page.getByLabel("Date").fill("2026-12-18");
   await press(page, "Draft the notes");
   await sees(page.getByRole("alert"), "100");
-  await inspect(page, "form-error");
+  await checkScreen(page, "form-error");
   await page.close();
 
   const tab = await newTab("#/post-session");
@@ -71,7 +71,7 @@ test("progress shows, and a run whose tab was closed turns up on Today", async (
   await page.getByRole("radio", { name: "José Álvarez" }).check();
   await press(page, "Draft the notes");
   await sees(page, "Drafting and checking");
-  await inspect(page, "progress");
+  await checkScreen(page, "progress");
   await page.close();
 
   const tab = await newTab();
@@ -80,7 +80,7 @@ test("progress shows, and a run whose tab was closed turns up on Today", async (
   await sees(region(tab, "Waiting for approval"), "José Álvarez");
 });
 
-test("progress goes on by itself after the connection drops", async () => {
+test("progress resumes by itself after the connection drops", async () => {
   const { model, hold } = unreliableModel();
   const { page, api } = await openSite({ model });
   const release = hold();
@@ -115,7 +115,7 @@ test("an ambiguous name becomes a choice, and leaves no failure behind", async (
   expect(await page.getByRole("radio").count()).toBe(2);
   await press(page, "Make the brief");
   await sees(page, "Which student did you mean?");
-  await inspect(page, "ambiguous");
+  await checkScreen(page, "ambiguous");
 
   await press(page, "Use Maya Lindqvist");
   await sees(page, "Read first");
@@ -124,19 +124,19 @@ test("an ambiguous name becomes a choice, and leaves no failure behind", async (
   expect(await region(page, "Failed").count()).toBe(0);
 });
 
-test("an unknown name is mended from the whole roster", async () => {
+test("an unknown name is corrected from the whole roster", async () => {
   const { page, openRun } = await openSite();
   await openRun("post-session", { student: "Zebedee", transcript });
   await page.getByRole("radio", { name: "José Álvarez" }).check();
-  await inspect(page, "not-found");
-  await press(page, "Go on with this student");
+  await checkScreen(page, "not-found");
+  await press(page, "Continue with this student");
   await sees(region(page, "Notes"), "Action items");
   expect(await heading(page)).toBe("José Álvarez");
 });
 
 test.for([
   ["Use José Álvarez", "José Álvarez"],
-  ["It is Hana Sato, go on", "Hana Sato"],
+  ["It is Hana Sato, continue", "Hana Sato"],
 ])("another student's transcript is a choice: %s", async ([choice, student]) => {
   const { page, openRun } = await openSite();
   await openRun("post-session", { student: "Hana Sato", transcript });
@@ -153,7 +153,7 @@ test("a new student who is on the roster becomes a session, with the same transc
   await page.getByLabel("Paste a transcript").fill(transcript);
   await press(page, "Draft the profile");
   await sees(page, "already one of your students");
-  await inspect(page, "student-exists");
+  await checkScreen(page, "student-exists");
 
   await press(page, "Write it up as a session with José Álvarez");
   await press(page, "Draft the notes");
@@ -170,7 +170,7 @@ test("the plain form, kept as a file, lands on the draft", async () => {
   await page.locator("form").evaluate((form: HTMLFormElement, origin) => {
     form.action = origin + new URL(form.action).pathname;
   }, origin);
-  await inspect(page, "plain-form");
+  await checkScreen(page, "plain-form");
 
   await page.getByLabel("Student").fill("jose");
   await page.getByLabel("Transcript").setInputFiles(example("jose-alvarez.txt"));

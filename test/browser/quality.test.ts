@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { shared } from "./browser.ts";
-import { axeFindings, inspect } from "./inspect.ts";
+import { axeFindings, checkScreen } from "./check-screen.ts";
 import { example, openSite, press, region, sees, TOKEN } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
@@ -17,13 +17,13 @@ test("the page is four files of at most 50 KB gzipped", async ({ annotate }) => 
 });
 
 test("the policy stops inline code, and a violation or an axe-core finding would fail these tests", async () => {
-  const { page, faults } = await openSite();
+  const { page, pageErrors } = await openSite();
   await page.evaluate(() => {
     document.body.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
     document.body.insertAdjacentHTML("beforeend", '<button style="color: red"></button>');
   });
-  await expect.poll(() => faults.toSorted(), { timeout: 20_000 }).toEqual(["script-src-elem", "style-src-attr"]);
-  faults.length = 0;
+  await expect.poll(() => pageErrors.toSorted(), { timeout: 20_000 }).toEqual(["script-src-elem", "style-src-attr"]);
+  pageErrors.length = 0;
   expect(await page.evaluate("window.ran")).toBeUndefined();
   expect((await axeFindings(page)).join()).toContain("button-name");
 });
@@ -91,7 +91,7 @@ test("a draft's address survives signing in, even after a wrong token", async ()
   await page.getByLabel("Token").fill("wrong");
   await press(page, "Sign in");
   await sees(page.getByRole("alert"), "not accepted");
-  await inspect(page, "sign-in");
+  await checkScreen(page, "sign-in");
 
   await page.getByLabel("Token").fill(` ${TOKEN} `);
   await press(page, "Sign in");

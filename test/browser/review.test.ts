@@ -2,15 +2,15 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../shared/agent/models/scripted.ts";
 import { sampleReply, sampleSession } from "../support/answers.ts";
-import { forgetfulModel, withholdingModel, worriedModel, worryingSession } from "./drafts.ts";
-import { inspect } from "./inspect.ts";
+import { checkScreen } from "./check-screen.ts";
+import { concernAndFlagsModel, forgetfulModel, sessionWithConcern, withholdingModel } from "./drafts.ts";
 import { example, openSite, press, region, runIdIn, sees } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
 
 test("concerns and flags come first, marked private, and the concern is nowhere else", async () => {
-  const { page, openRun } = await openSite({ model: worriedModel() });
-  await openRun("post-session", worryingSession);
+  const { page, openRun } = await openSite({ model: concernAndFlagsModel() });
+  await openRun("post-session", sessionWithConcern);
 
   const order = await page.getByRole("region").evaluateAll((all) => all.map((each) => each.ariaLabel));
   expect(order).toEqual(["Concerns", "Flags", "Worth knowing", "Notes", "Report"]);
@@ -18,7 +18,7 @@ test("concerns and flags come first, marked private, and the concern is nowhere 
   expect(await region(page, "Flags").innerText()).toMatch(/Private.*Recall is 85 percent.*quote not found/s);
   expect((await page.locator("main").textContent())?.match(/landlord/g)).toHaveLength(1);
   await sees(region(page, "Report"), "Check before sending");
-  await inspect(page, "review-concern");
+  await checkScreen(page, "review-concern");
 
   await press(page, "Today");
   await sees(region(page, "Waiting for approval"), "1 concern");
@@ -61,7 +61,7 @@ test("a report answer is copied alone, and its length is counted as it is edited
   expect(await copied()).toBe("🎉".repeat(limit + 2));
 });
 
-test("an edit outlives its tab and a failed approval, and is forgotten once it is saved", async () => {
+test("an edit survives closing its tab and a failed approval, and is forgotten once it is saved", async () => {
   const { page, openRun, newTab, api } = await openSite();
   const { id } = await openRun("post-session", jose);
   await press(page, "Edit notes");
@@ -127,7 +127,7 @@ test("a redo gives the model the instruction, and takes the first draft's place 
 
   await press(page, "Redo");
   await page.getByLabel("What should be different?").fill("Leave out the homework");
-  await inspect(page, "redo");
+  await checkScreen(page, "redo");
   await press(page, "Draft again");
   await sees(region(page, "Notes"), "None agreed.");
   expect(asked).toContain("Leave out the homework");
@@ -139,7 +139,7 @@ test("a redo gives the model the instruction, and takes the first draft's place 
 
 test("a redo that misses a concern does not hide the draft that found it", async () => {
   const { page, api } = await openSite({ model: forgetfulModel() });
-  const { id } = await api("post-session", worryingSession);
+  const { id } = await api("post-session", sessionWithConcern);
   expect(await api(`runs/${id}/redo`, {})).toMatchObject({ status: "completed", concerns: [] });
   await page.reload();
 
@@ -149,9 +149,9 @@ test("a redo that misses a concern does not hide the draft that found it", async
 
 test("notes that were withheld can be written by the mentor", async () => {
   const { page, openRun, api } = await openSite({ model: withholdingModel() });
-  const { id } = await openRun("post-session", worryingSession);
+  const { id } = await openRun("post-session", sessionWithConcern);
   await sees(page, "withheld");
-  await inspect(page, "review-withheld");
+  await checkScreen(page, "review-withheld");
 
   await page.getByLabel("Notes, in Markdown").fill("- Short session.");
   await press(page, "Approve");
@@ -167,22 +167,22 @@ test("a second set of notes for one session is a choice", async () => {
   await press(page, "Approve");
   await sees(page, "already saved for this session");
   expect(await page.evaluate("scrollY"), "the mentor keeps their place").toBe(0);
-  await inspect(page, "approve-guard");
+  await checkScreen(page, "approve-guard");
   await press(page, "Add these below them");
   await sees(page, "Saved to your records");
   expect((await api(`runs/${runIdIn(page)}`)).approvedAt).toBeDefined();
 });
 
-test("a run is deleted after a question, and its link then says so", async () => {
+test("a run is deleted after confirmation, and its link then says so", async () => {
   const { page, openRun, api } = await openSite();
   const { id, viewUrl } = await openRun("post-session", jose);
   await press(page, "Delete this run");
-  await inspect(page, "delete");
+  await checkScreen(page, "delete");
   await press(page, "Delete");
   await sees(page, "Nothing is waiting");
   expect((await api(`runs/${id}`)).error.code).toBe("run_not_found");
 
   await page.goto(viewUrl);
   await sees(page, "This run is gone");
-  await inspect(page, "run-gone");
+  await checkScreen(page, "run-gone");
 });

@@ -39,18 +39,18 @@ export async function openSite({ width = PHONE, signedIn = true, ...serviceOptio
   });
   context.setDefaultTimeout(20_000);
 
-  const faults: string[] = [];
+  const pageErrors: string[] = [];
   const addresses: string[] = [];
-  context.on("weberror", (thrown) => faults.push(String(thrown.error())));
+  context.on("weberror", (thrown) => pageErrors.push(String(thrown.error())));
   context.on("request", (request) => addresses.push(request.url()));
-  await context.exposeFunction("reportViolation", (directive: string) => faults.push(directive));
+  await context.exposeFunction("reportViolation", (directive: string) => pageErrors.push(directive));
   await context.addInitScript(
     `addEventListener("securitypolicyviolation", (e) => reportViolation(e.violatedDirective))`,
   );
   onTestFinished(async () => {
     await context.close();
     await server.close();
-    expect(faults).toEqual([]);
+    expect(pageErrors).toEqual([]);
     expect(addresses.filter((url) => !url.startsWith(`${origin}/`) && !url.startsWith("file:"))).toEqual([]);
   });
 
@@ -71,7 +71,7 @@ export async function openSite({ width = PHONE, signedIn = true, ...serviceOptio
     page,
     services,
     origin,
-    faults,
+    pageErrors,
     addresses,
     api,
     newTab,

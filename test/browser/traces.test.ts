@@ -8,16 +8,16 @@ import { notionStandIn } from "../stand-ins/notion.ts";
 import { studentsRoot } from "../stand-ins/notion-students.ts";
 import { runOnce } from "../support/services.ts";
 import { tempFolder } from "../support/temp.ts";
+import { checkScreen } from "./check-screen.ts";
 import { unreliableModel } from "./drafts.ts";
-import { inspect } from "./inspect.ts";
 import { example, openSite, press, region, sees } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
 const maya = { student: "Maya Okafor", transcript: readFileSync(example("maya-okafor.vtt"), "utf8") };
 const origin = (page) => page.getByRole("listitem").filter({ hasText: "Failure began here" }).innerText();
 
-test("a failure shows on Today with its reason, in its trace, and beside the run that mended it", async () => {
-  const { model, fail, mend } = unreliableModel();
+test("a failure shows on Today with its reason, in its trace, and beside the run that retried it", async () => {
+  const { model, fail, recover } = unreliableModel();
   const { page, api } = await openSite({ model });
   await api("pre-session", { student: "Hana Sato" });
   await api("post-session", maya);
@@ -28,15 +28,15 @@ test("a failure shows on Today with its reason, in its trace, and beside the run
   await sees(region(page, "Failed"), "The spend limit is reached");
   await sees(region(page, "Briefs ready"), "Hana Sato");
   await sees(region(page, "Waiting for approval"), "Maya Okafor");
-  await inspect(page, "today");
+  await checkScreen(page, "today");
 
   await region(page, "Failed").getByRole("link").click();
   await sees(page, "This run failed");
-  await inspect(page, "failed");
+  await checkScreen(page, "failed");
   await press(page, "See the trace");
   expect(await origin(page)).toContain("Model call 1");
 
-  mend();
+  recover();
   await press(page, "Open the run");
   await press(page, "Try again");
   await region(page, "Notes").waitFor();
@@ -45,12 +45,12 @@ test("a failure shows on Today with its reason, in its trace, and beside the run
   const outcomes = page.getByRole("row", { name: "Outcome" }).getByRole("cell");
   await outcomes.first().waitFor();
   expect(await outcomes.allTextContents()).toEqual(["Failed", "Completed"]);
-  await inspect(page, "compare");
+  await checkScreen(page, "compare");
 
   await press(page, "Traces");
   await page.getByRole("img", { name: /^Latency/ }).waitFor();
   expect(await region(page, "Charts").getByRole("img").count()).toBe(3);
-  await inspect(page, "traces");
+  await checkScreen(page, "traces");
   await page.getByLabel("Student").selectOption({ label: "José Álvarez" });
   await sees(page, "Last 1 completed run");
   expect(await region(page, "Runs").getByRole("link").count()).toBe(2);
@@ -75,10 +75,10 @@ test("a failure in Notion is traced to its request", async () => {
 
   expect(await origin(page)).toMatch(/Notion: .*HTTP 403/s);
   await sees(page, "Failed while gathering context");
-  await inspect(page, "trace-failed");
+  await checkScreen(page, "trace-failed");
 });
 
-test("older traces are a press away", async () => {
+test("older traces load on request", async () => {
   const { page, services } = await openSite({ traces: fileTraces(tempFolder(), systemClock) });
   for (let made = 0; made <= RUNS_PER_PAGE; made++)
     await runOnce(services, "post-session", { student: "Hana", attendance: "cancelled" });
@@ -92,19 +92,19 @@ test("empty and unreachable screens say what is going on", async () => {
   const { page, origin } = await openSite({ students: [] });
   await press(page, "Traces");
   await sees(page, "No traces yet");
-  await inspect(page, "traces-empty");
+  await checkScreen(page, "traces-empty");
   await press(page, "New");
   await sees(page, "You have no students yet");
   await page.goto(`${origin}/#/trace/run_${"0".repeat(20)}`);
   await sees(page, "No trace for this run");
   await page.goto(`${origin}/#/nowhere`);
-  await sees(page, "This address leads nowhere");
+  await sees(page, "There is no page at this address");
 
   await page.route("**/v1/runs*", (route) => route.fulfill({ status: 502, body: "<html>Bad gateway" }), { times: 1 });
   await press(page, "Today");
   await sees(page.getByRole("alert"), "status 502");
   expect(await page.getByText("Nothing is waiting").count()).toBe(0);
-  await inspect(page, "today-unreachable");
+  await checkScreen(page, "today-unreachable");
   await press(page, "Try again");
   await sees(page, "Nothing is waiting");
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { inspect } from "./inspect.ts";
+import { checkScreen } from "./check-screen.ts";
 import { example, LAPTOP, openSite, PHONE, press, region, runIdIn, sees, TOKEN } from "./site.ts";
 
 const SECOND_SESSION = `WEBVTT
@@ -23,8 +23,8 @@ Dana Whitfield: Great, see you next week.
 
 test.for([PHONE, LAPTOP])("a mentor does a whole week at %i pixels", { timeout: 180_000 }, async (width) => {
   const { page, api, passDays, addresses } = await openSite({ width });
-  // Inspecting covers both widths, so once is enough.
-  const look = (name: string) => (width === PHONE ? inspect(page, name) : undefined);
+  // checkScreen covers both widths, so once is enough.
+  const look = (name: string) => (width === PHONE ? checkScreen(page, name) : undefined);
   await sees(page, "Nothing is waiting");
   await look("today-empty");
 
@@ -93,7 +93,7 @@ test("from the open page, a draft takes three actions", async () => {
 
   await sees(region(page, "Notes"), "Action items");
   expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe("Maya Okafor");
-  await inspect(page, "review");
+  await checkScreen(page, "review");
 });
 
 function isFocusCovered() {

@@ -1,11 +1,12 @@
 import { Fragment, type VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
+import { AUTH_CHANGED, currentAuth, signOut } from "./client/auth.ts";
 import { useListener } from "./client/hooks.ts";
 import { links } from "./client/links.ts";
-import { currentSession, SESSION_CHANGED, signOut } from "./client/session.ts";
+import { isWorkflowName } from "./client/workflows.ts";
+import { Empty } from "./components/notices.tsx";
+import { Screen } from "./components/screen.tsx";
 import { FormScreen } from "./forms/form-screen.tsx";
-import { Empty } from "./parts/notices.tsx";
-import { Screen } from "./parts/screen.tsx";
 import { RunScreen } from "./review/run-screen.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { Today } from "./today/today.tsx";
@@ -21,18 +22,17 @@ const TABS: [Tab, string][] = [
 ];
 
 function route(hash: string): [VNode, Tab?] {
-  const [, place = "", id, otherId] = hash.split("/");
-  if (place === "") return [<Today />, "Today"];
-  if (place === "post-session" || place === "pre-session" || place === "new-student")
-    return [<FormScreen workflow={place} studentId={id} />, "New"];
-  if (place === "runs" && id) return [<RunScreen id={id} />];
-  if (place === "traces") return [<TracesScreen studentId={id} />, "Traces"];
-  if (place === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
-  if (place === "compare" && id && otherId) return [<Compare runIds={[id, otherId]} />, "Traces"];
-  return [<DeadEnd title="Nothing here" text="This address leads nowhere." />];
+  const [, section = "", id, otherId] = hash.split("/");
+  if (section === "") return [<Today />, "Today"];
+  if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} />, "New"];
+  if (section === "runs" && id) return [<RunScreen id={id} />];
+  if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
+  if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
+  if (section === "compare" && id && otherId) return [<Compare runIds={[id, otherId]} />, "Traces"];
+  return [<ErrorScreen title="Nothing here" text="There is no page at this address." />];
 }
 
-const DeadEnd = ({ title, text }: { title: string; text: string }): VNode => (
+const ErrorScreen = ({ title, text }: { title: string; text: string }): VNode => (
   <Screen title={title}>
     <Empty icon="alert" title={text}>
       <a href="/">Go to Today</a>
@@ -42,15 +42,15 @@ const DeadEnd = ({ title, text }: { title: string; text: string }): VNode => (
 
 export function App(): VNode {
   const [hash, setHash] = useState(location.hash);
-  const [session, setSession] = useState(currentSession);
-  const [fault, clearFault] = useErrorBoundary();
-  useListener(window, SESSION_CHANGED, () => setSession(currentSession()));
+  const [auth, setAuth] = useState(currentAuth);
+  const [renderError, clearRenderError] = useErrorBoundary();
+  useListener(window, AUTH_CHANGED, () => setAuth(currentAuth()));
   useListener(window, "hashchange", () => {
-    clearFault();
+    clearRenderError();
     setHash(location.hash);
   });
 
-  if (!session.token) return <SignIn refused={session.refused} />;
+  if (!auth.token) return <SignIn refused={auth.refused} />;
   const [screen, tab] = route(hash);
   return (
     <>
@@ -67,8 +67,12 @@ export function App(): VNode {
           ))}
         </nav>
       </header>
-      <Fragment key={hash + session.token}>
-        {fault ? <DeadEnd title="Something went wrong" text="This page hit a fault. Your runs are safe." /> : screen}
+      <Fragment key={hash + auth.token}>
+        {renderError ? (
+          <ErrorScreen title="Something went wrong" text="This page ran into an error. Your runs are not affected." />
+        ) : (
+          screen
+        )}
       </Fragment>
       <footer>
         <button type="button" class="link" onClick={signOut}>

@@ -1,14 +1,14 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { followOtherTab, takeTokenFromAddress } from "./client/session.ts";
-import { forgetExpired } from "./client/storage.ts";
+import { syncWithOtherTab, takeTokenFromUrl } from "./client/auth.ts";
+import { clearExpired } from "./client/storage.ts";
 
-takeTokenFromAddress();
-addEventListener("hashchange", takeTokenFromAddress);
-addEventListener("storage", followOtherTab);
-forgetExpired();
+takeTokenFromUrl();
+addEventListener("hashchange", takeTokenFromUrl);
+addEventListener("storage", syncWithOtherTab);
+clearExpired();
 
-// A file dropped beside its target would otherwise replace the page.
+// Otherwise the browser would leave the page to open a dropped file.
 for (const type of ["dragover", "drop"] as const) {
   addEventListener(type, (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();

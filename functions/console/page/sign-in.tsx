@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { signIn } from "./client/session.ts";
-import { Problem } from "./parts/notices.tsx";
+import { signIn } from "./client/auth.ts";
+import { ErrorNotice } from "./components/notices.tsx";
 
 export function SignIn({ refused }: { refused?: boolean }): VNode {
   const [token, setToken] = useState("");
@@ -13,9 +13,9 @@ export function SignIn({ refused }: { refused?: boolean }): VNode {
     <main class="sign-in">
       <img src="/icon.svg" alt="" width="52" height="52" />
       <h1>Sign in to mentor-desk</h1>
-      <p class="muted">Once is enough: this browser remembers you until you sign out.</p>
+      <p class="muted">This browser remembers you until you sign out.</p>
       <form class="card stack" onSubmit={submit}>
-        {refused && <Problem error={{ message: "That token was not accepted. Check it, then try again." }} />}
+        {refused && <ErrorNotice error={{ message: "That token was not accepted. Check it, then try again." }} />}
         <label class="field">
           Token
           <input

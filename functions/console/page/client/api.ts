@@ -4,17 +4,17 @@ import type { ApproveRequest, RedoRequest } from "../../../../shared/runs/reques
 import type { Run } from "../../../../shared/runs/view.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
 import { MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
-import { currentSession, refuseToken } from "./session.ts";
+import { currentAuth, refuseToken } from "./auth.ts";
 
 export type { Candidate as Student, RedoRequest, Run, TraceEvent, WorkflowName };
 export type Claim = NonNullable<Run["claims"]>[number];
 export type ListedRun = Run & { concernCount?: number };
 export type Roster = { items: Candidate[]; today: string; paths: string[] };
-export type Page<Item> = { items: Item[]; next?: string };
+export type ListPage<Item> = { items: Item[]; next?: string };
 
 export class ApiError extends Error {
   readonly code: string;
-  /** 0 when no answer came. */
+  /** 0 if there was no response. */
   readonly status: number;
 
   constructor(status: number, { code, message }: { code: string; message: string }) {
@@ -23,7 +23,7 @@ export class ApiError extends Error {
     this.status = status;
   }
 
-  get isPassing(): boolean {
+  get isTransient(): boolean {
     return this.status === 0 || this.status === 429 || this.status >= 503;
   }
 }
@@ -31,8 +31,8 @@ export class ApiError extends Error {
 type Query = Record<string, string | undefined>;
 type Call = { method?: string; query?: Query; body?: FormData | object; signal?: AbortSignal };
 
-async function call<Answer>(path: string, { method = "GET", query = {}, body, signal }: Call = {}): Promise<Answer> {
-  const { token } = currentSession();
+async function call<Body>(path: string, { method = "GET", query = {}, body, signal }: Call = {}): Promise<Body> {
+  const { token } = currentAuth();
   const search = new URLSearchParams(Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   const isJson = body !== undefined && !(body instanceof FormData);
   let response: Response;
@@ -43,7 +43,7 @@ async function call<Answer>(path: string, { method = "GET", query = {}, body, si
       headers: { authorization: `Bearer ${token}`, ...(isJson && { "content-type": "application/json" }) },
       body: isJson ? JSON.stringify(body) : (body as FormData | undefined),
       cache: "no-store",
-      // Under the page's own policy, some browsers send `Origin: null`, which `mentor serve` refuses.
+      // Under the page's `no-referrer` policy, some browsers send `Origin: null`, which `mentor serve` refuses.
       referrerPolicy: "same-origin",
       signal,
     });
@@ -53,25 +53,25 @@ async function call<Answer>(path: string, { method = "GET", query = {}, body, si
     throw new ApiError(0, { code: "unreachable", message });
   }
   if (response.status === 401) refuseToken(token);
-  return readAnswer(response, text);
+  return readBody(response, text);
 }
 
-/** A gateway or a network's own sign-in page answers in a shape of its own. */
-function readAnswer<Answer>({ ok, status }: Response, text: string): Answer {
-  const foreign = {
+/** The response may not be the API's: a gateway or a Wi-Fi sign-in page sends its own format. */
+function readBody<Body>({ ok, status }: Response, text: string): Body {
+  const fallbackError = {
     code: status === 413 ? "too_large" : "unexpected_answer",
     message:
       status === 413
         ? `The upload is over ${MAX_UPLOAD_MB} MB. Send the transcript, not the recording.`
-        : `The server gave an answer this page cannot read (status ${status}). Try again.`,
+        : `The server sent a response that this page cannot read (status ${status}). Try again.`,
   };
-  let parsed: Answer & { error?: typeof foreign };
+  let parsed: Body & { error?: typeof fallbackError };
   try {
     parsed = JSON.parse(text || "{}");
   } catch {
-    throw new ApiError(status, foreign);
+    throw new ApiError(status, fallbackError);
   }
-  if (!ok) throw new ApiError(status, parsed?.error?.message ? parsed.error : foreign);
+  if (!ok) throw new ApiError(status, parsed?.error?.message ? parsed.error : fallbackError);
   return parsed;
 }
 
@@ -85,12 +85,12 @@ export const getRoster = (signal: AbortSignal): Promise<Roster> => call("student
 export const getRun = (id: string, wait: number, signal: AbortSignal): Promise<Run> =>
   call(runPath(id), { query: { wait: String(wait) }, signal });
 
-/** Runs are kept for 30 days, and a draft on the last page waits as much as one on the first. */
+/** Reads the whole list, because any run of the last 30 days may still be waiting for approval. */
 export async function getAllRuns(signal: AbortSignal): Promise<ListedRun[]> {
   const runs: ListedRun[] = [];
   let after: string | undefined;
   do {
-    const page = await call<Page<ListedRun>>("runs", { query: { limit: "200", after }, signal });
+    const page = await call<ListPage<ListedRun>>("runs", { query: { limit: "200", after }, signal });
     runs.push(...page.items);
     after = page.next;
   } while (after);
@@ -114,4 +114,4 @@ export const deleteRun = (id: string): Promise<unknown> => call(runPath(id), { m
 export const getTraces = (
   query: { run?: string; student?: string; fingerprint?: string; after?: string },
   signal?: AbortSignal,
-): Promise<Page<TraceEvent>> => call("traces", { query, signal });
+): Promise<ListPage<TraceEvent>> => call("traces", { query, signal });

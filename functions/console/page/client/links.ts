@@ -1,6 +1,6 @@
 import type { WorkflowName } from "./api.ts";
 
-// Addresses hold ids, never names.
+// URLs hold IDs, never names, because they stay in the browser's history.
 export const links = {
   today: "#/",
   form: (workflow: WorkflowName, studentId?: string): string => `#/${workflow}${studentId ? `/${studentId}` : ""}`,

@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useListener } from "../client/hooks.ts";
-import { Icon } from "../parts/icon.tsx";
+import { Icon } from "../components/icon.tsx";
 
-/** Takes a file dropped anywhere on the page. It names no file types, since phones grey out those they do not know. */
+/** Takes a file dropped anywhere on the page. It sets no `accept`, since phones grey out types they do not know. */
 export function FileDrop({ title, onFile }: { title: string; onFile(file: File): void }): VNode {
   const [isOver, setOver] = useState(false);
   const take = (files: FileList | null | undefined): void => files?.[0] && onFile(files[0]);
   function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
     take(input.files);
-    // Otherwise the same file, chosen again after it was removed, is no change.
+    // Otherwise choosing the same file again would fire no change event.
     input.value = "";
   }
   useListener<DragEvent>(window, "dragover", (event) => setOver(event.dataTransfer?.types.includes("Files") ?? false));
@@ -20,7 +20,7 @@ export function FileDrop({ title, onFile }: { title: string; onFile(file: File):
   });
   return (
     <label class={isOver ? "drop over" : "drop"}>
-      <input type="file" class="unseen" onChange={choose} />
+      <input type="file" class="visually-hidden" onChange={choose} />
       <Icon name="upload" />
       <span>
         <strong>{title}</strong> <span>Choose or drop a transcript</span>

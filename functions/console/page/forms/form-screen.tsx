@@ -2,85 +2,88 @@ import type { VNode } from "preact";
 import type { Attendance } from "../../../../shared/base/names.ts";
 import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { ApiError, startRun, type WorkflowName } from "../client/api.ts";
+import { localToday } from "../client/format.ts";
 import { useAction, useRoster } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
-import { localToday, WORKFLOW_TITLES } from "../client/words.ts";
-import { Problem } from "../parts/notices.tsx";
-import { Screen } from "../parts/screen.tsx";
+import { isWorkflowName, PAGE_WORKFLOWS, type PageWorkflow } from "../client/workflows.ts";
+import { ErrorNotice } from "../components/notices.tsx";
+import { Screen } from "../components/screen.tsx";
+import { type FormValues, useFormValues } from "./form-values.ts";
 import { StudentPicker } from "./student-picker.tsx";
 import { TranscriptField } from "./transcript-field.tsx";
-import { type Typed, useTyped } from "./typed.ts";
 
-const FORMS: Record<WorkflowName, { title: string; submit: string }> = {
-  "post-session": { title: "Write up a session", submit: "Draft the notes" },
-  "pre-session": { title: "Get a brief", submit: "Make the brief" },
-  "new-student": { title: "Add a student", submit: "Draft the profile" },
-};
 const ATTENDANCES: [Attendance, string][] = [
   ["held", "Held"],
   ["cancelled", "Cancelled"],
   ["no-show", "No-show"],
 ];
 
-const wasHeld = ({ attendance = "held" }: Typed): boolean => attendance === "held";
-const takesTranscript = (workflow: WorkflowName, typed: Typed): boolean => workflow !== "pre-session" && wasHeld(typed);
+const wasHeld = ({ attendance = "held" }: FormValues): boolean => attendance === "held";
+const needsTranscript = (workflow: PageWorkflow, values: FormValues): boolean =>
+  workflow.takesTranscript && wasHeld(values);
 
-function fieldsOf(workflow: WorkflowName, typed: Typed, today: string): Parameters<typeof startRun>[1] {
-  const refuse = (message: string): ApiError => new ApiError(400, { code: "invalid_request", message });
-  const { file, time, attendance, learningPath } = typed;
-  const student = (workflow !== "new-student" && typed.studentId) || typed.name?.trim();
-  const transcript = takesTranscript(workflow, typed) ? (file ?? typed.transcript?.trim() ?? "") : undefined;
-  if (!student) throw refuse(workflow === "new-student" ? "Give the student’s name." : "Pick a student.");
-  if (transcript === "") throw refuse("Add a transcript, or paste your own rough notes.");
+function fieldsOf(workflow: PageWorkflow, values: FormValues, today: string): Parameters<typeof startRun>[1] {
+  const invalid = (message: string): ApiError => new ApiError(400, { code: "invalid_request", message });
+  const { file, time, attendance, learningPath } = values;
+  const student = (!workflow.addsStudent && values.studentId) || values.name?.trim();
+  const transcript = needsTranscript(workflow, values) ? (file ?? values.transcript?.trim() ?? "") : undefined;
+  if (!student) throw invalid(workflow.addsStudent ? "Give the student’s name." : "Pick a student.");
+  if (transcript === "") throw invalid("Add a transcript, or paste your own rough notes.");
   if (transcript instanceof File && transcript.size > MAX_UPLOAD_BYTES)
-    throw refuse(`That file is over ${MAX_UPLOAD_MB} MB. Choose the transcript, not the recording.`);
+    throw invalid(`That file is over ${MAX_UPLOAD_MB} MB. Choose the transcript, not the recording.`);
 
-  const day = typed.date || today;
-  // A brief with no date is for the next session, and so includes notes approved today.
-  const isNextSession = workflow === "pre-session" && day === today && !time;
+  const day = values.date || today;
+  // A brief sent without a date is for the next session, so it includes the notes approved today.
+  const isNextSession = !workflow.takesTranscript && day === today && !time;
   const date = isNextSession ? undefined : time ? `${day} ${time}` : day;
-  const instructions = wasHeld(typed) ? typed.instructions : undefined;
+  const instructions = wasHeld(values) ? values.instructions : undefined;
   return { student, date, attendance, learningPath, instructions, transcript };
 }
 
-export function FormScreen({ workflow, studentId }: { workflow: WorkflowName; studentId?: string }): VNode {
+export function FormScreen({ name, studentId }: { name: WorkflowName; studentId?: string }): VNode {
+  const workflow = PAGE_WORKFLOWS[name];
+  const { form } = workflow;
   const roster = useRoster();
-  const { typed, change, sent } = useTyped(workflow, studentId);
+  const { values, change, markSent } = useFormValues(name, studentId);
   const action = useAction();
   const today = roster.value?.today ?? localToday();
-  const bound = (field: "name" | "learningPath" | "date" | "time" | "instructions", preset = "") => ({
-    value: typed[field] ?? preset,
+  const bind = (field: "name" | "learningPath" | "date" | "time" | "instructions", fallback = "") => ({
+    value: values[field] ?? fallback,
     onInput: (event: { currentTarget: { value: string } }) => change({ [field]: event.currentTarget.value }),
   });
 
   function submit(event: Event): void {
     event.preventDefault();
     action.run(async () => {
-      const run = await startRun(workflow, fieldsOf(workflow, typed, today));
-      sent(run.id);
+      const run = await startRun(name, fieldsOf(workflow, values, today));
+      markSent(run.id);
       go(links.run(run.id));
     });
   }
   return (
-    <Screen title={FORMS[workflow].title}>
+    <Screen title={form.heading}>
       <nav class="segments" aria-label="Forms">
-        {(Object.keys(FORMS) as WorkflowName[]).map((each) => (
-          <a key={each} href={links.form(each)} aria-current={each === workflow ? "page" : undefined}>
-            {WORKFLOW_TITLES[each]}
-          </a>
-        ))}
+        {Object.keys(PAGE_WORKFLOWS)
+          .filter(isWorkflowName)
+          .map((each) => (
+            <a key={each} href={links.form(each)} aria-current={each === name ? "page" : undefined}>
+              {PAGE_WORKFLOWS[each].title}
+            </a>
+          ))}
       </nav>
       <form class="card stack loose" onSubmit={submit}>
-        {workflow === "new-student" ? (
+        {workflow.addsStudent ? (
           <div class="pair">
             <label class="field">
               Name
-              <input autocomplete="off" autocapitalize="words" maxLength={200} {...bound("name")} />
+              <input autocomplete="off" autocapitalize="words" maxLength={200} {...bind("name")} />
             </label>
-            <label class="field">
-              Learning path
-              <input list="paths" placeholder="If you know it" maxLength={200} {...bound("learningPath")} />
-            </label>
+            {workflow.takesLearningPath && (
+              <label class="field">
+                Learning path
+                <input list="paths" placeholder="If you know it" maxLength={200} {...bind("learningPath")} />
+              </label>
+            )}
             <datalist id="paths">
               {roster.value?.paths.map((path) => (
                 <option key={path} value={path} />
@@ -88,41 +91,37 @@ export function FormScreen({ workflow, studentId }: { workflow: WorkflowName; st
             </datalist>
           </div>
         ) : (
-          <StudentPicker roster={roster} choice={typed} change={change} />
+          <StudentPicker roster={roster} choice={values} change={change} />
         )}
-        {takesTranscript(workflow, typed) && (
-          <TranscriptField
-            legend={workflow === "new-student" ? "First session or intake notes" : "Transcript"}
-            typed={typed}
-            change={change}
-          />
+        {needsTranscript(workflow, values) && (
+          <TranscriptField legend={form.transcriptLabel ?? "Transcript"} values={values} change={change} />
         )}
         <div class="pair">
           <label class="field">
             Date
-            <input type="date" {...bound("date", today)} />
+            <input type="date" {...bind("date", today)} />
           </label>
-          {workflow === "post-session" && <AttendanceField typed={typed} change={change} />}
+          {workflow.takesAttendance && <AttendanceField values={values} change={change} />}
         </div>
-        <details class="more" open={typed.time || typed.instructions ? true : undefined}>
+        <details class="more" open={values.time || values.instructions ? true : undefined}>
           <summary>More options</summary>
           <div class="stack">
             <label class="field">
               Time, if you meet twice that day
-              <input type="time" {...bound("time")} />
+              <input type="time" {...bind("time")} />
             </label>
-            {wasHeld(typed) && (
+            {wasHeld(values) && (
               <label class="field">
                 Instructions for this draft
-                <textarea rows={2} maxLength={4000} {...bound("instructions")} />
+                <textarea rows={2} maxLength={4000} {...bind("instructions")} />
               </label>
             )}
           </div>
         </details>
         <div class="submit">
-          <Problem error={action.error} />
+          <ErrorNotice error={action.error} />
           <button type="submit" class="button primary large" aria-busy={action.busy}>
-            {wasHeld(typed) ? FORMS[workflow].submit : "Draft the record"}
+            {wasHeld(values) ? form.submit : "Draft the record"}
           </button>
         </div>
       </form>
@@ -130,7 +129,7 @@ export function FormScreen({ workflow, studentId }: { workflow: WorkflowName; st
   );
 }
 
-const AttendanceField = ({ typed, change }: { typed: Typed; change(changes: Typed): void }): VNode => (
+const AttendanceField = ({ values, change }: { values: FormValues; change(changes: FormValues): void }): VNode => (
   <fieldset>
     <legend>Attendance</legend>
     <div class="segments">
@@ -139,7 +138,7 @@ const AttendanceField = ({ typed, change }: { typed: Typed; change(changes: Type
           <input
             type="radio"
             name="attendance"
-            checked={attendance === (typed.attendance ?? "held")}
+            checked={attendance === (values.attendance ?? "held")}
             onChange={() => change({ attendance })}
           />
           {label}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Roster, Student } from "../client/api.ts";
 import type { Loaded } from "../client/hooks.ts";
-import { LoadState } from "../parts/notices.tsx";
+import { LoadState } from "../components/notices.tsx";
 
 type Choice = { studentId?: string; name?: string };
 type Props = { roster: Loaded<Roster>; choice: Choice; change(choice: Choice): void };
@@ -14,25 +14,25 @@ const wordsOf = (text: string): string[] =>
     .replace(/['’]/g, "")
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 
-const fits = (name: string, sought: string): boolean =>
-  wordsOf(sought).every((start) =>
+const matchesName = (name: string, query: string): boolean =>
+  wordsOf(query).every((start) =>
     wordsOf(name).some((word) => withoutAccents.compare(word.slice(0, start.length), start) === 0),
   );
 
-/** Namesakes are told apart by the end of their ID. */
+/** Students with the same name are told apart by the end of their ID. */
 export const labelOf = ({ id, name }: Student, among: readonly Student[]): string =>
   among.some((other) => other.name === name && other.id !== id) ? `${name} (${id.slice(-4)})` : name;
 
-/** A name that is typed and not picked goes to the server as it is, which never guesses. */
+/** A name that is typed but not picked is sent as it is. The server refuses it if it is ambiguous. */
 export function StudentPicker({ roster, choice: { studentId, name = "" }, change }: Props): VNode {
   const students = roster.value?.items ?? [];
-  const matching = (sought: string): Student[] => students.filter((student) => fits(student.name, sought));
+  const matching = (query: string): Student[] => students.filter((student) => matchesName(student.name, query));
   const shown = matching(name).sort((a, b) => a.name.localeCompare(b.name));
   const picked = students.find(({ id }) => id === studentId);
 
-  function search(sought: string): void {
-    const [only, another] = matching(sought);
-    change({ name: sought, studentId: sought.trim() && !another ? only?.id : undefined });
+  function search(query: string): void {
+    const [only, another] = matching(query);
+    change({ name: query, studentId: query.trim() && !another ? only?.id : undefined });
   }
   return (
     <fieldset class="stack tight">

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { formatCount } from "../../../../shared/base/wording.ts";
-import { Icon } from "../parts/icon.tsx";
+import { Icon } from "../components/icon.tsx";
 import { FileDrop } from "./file-drop.tsx";
-import type { Typed } from "./typed.ts";
+import type { FormValues } from "./form-values.ts";
 
-type Props = { legend: string; typed: Typed; change(changes: Typed): void };
+type Props = { legend: string; values: FormValues; change(changes: FormValues): void };
 
-export function TranscriptField({ legend, typed: { file, transcript = "" }, change }: Props): VNode {
+export function TranscriptField({ legend, values: { file, transcript = "" }, change }: Props): VNode {
   return (
     <fieldset class="stack tight">
       <legend>{legend}</legend>

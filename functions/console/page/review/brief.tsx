@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Run } from "../client/api.ts";
 import { links } from "../client/links.ts";
-import { Attention, Warnings } from "./attention.tsx";
+import { ConcernsAndFlags, Warnings } from "./alerts.tsx";
 import { Sections } from "./lines.tsx";
 import { Redo, RunLinks } from "./run-actions.tsx";
 import { readDraft } from "./sections.ts";
@@ -11,8 +11,8 @@ export function Brief({ run }: { run: Run }): VNode {
   return (
     <>
       <p class="about">{about}</p>
-      <Attention run={run} />
-      <div class="card sheet brief">
+      <ConcernsAndFlags run={run} />
+      <div class="card panel brief">
         <Sections sections={shown} heading="h2" />
       </div>
       <Warnings run={run} />

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { clockTime } from "../../../../shared/base/wording.ts";
 import type { Claim } from "../client/api.ts";
-import { Badge } from "../parts/notices.tsx";
+import { Badge } from "../components/notices.tsx";
 import type { Line, Section } from "./sections.ts";
-import { Box, Task, type Tick } from "./task.tsx";
+import { Task, TaskCheckbox, type Tick } from "./task.tsx";
 
 export const Quotes = ({ claim }: { claim: Claim }): VNode => (
   <>
@@ -12,7 +12,7 @@ export const Quotes = ({ claim }: { claim: Claim }): VNode => (
         <blockquote dir="auto">“{quote}”</blockquote>
         <figcaption>
           {[speaker, start !== undefined && clockTime(start), `turn ${turn}`].filter(Boolean).join(" · ")}
-          <span class="verdict">{found ? "quote found" : "quote not found"}</span>
+          <span class="quote-status">{found ? "quote found" : "quote not found"}</span>
         </figcaption>
       </figure>
     ))}
@@ -22,7 +22,7 @@ export const Quotes = ({ claim }: { claim: Claim }): VNode => (
 export const Reasons = ({ claim }: { claim: Claim }): VNode | null =>
   claim.flagged ? <p class="why">{claim.reasons.map(({ message }) => message).join(" ")}</p> : null;
 
-/** A statement that opens its evidence. */
+/** A claim that expands to show its evidence. */
 export const ClaimLine = ({ claim, children = claim.text }: { claim: Claim; children?: ComponentChildren }): VNode => (
   <details class="claim">
     <summary>
@@ -48,7 +48,7 @@ function LineItem({ line, onTick }: { line: Line; onTick?: Tick }): VNode {
   const words = isTask ? <Task text={text} /> : item;
   return (
     <li class={`line ${minutes ? "timed" : kind}${nested ? " nested" : ""}`}>
-      {isTask && <Box line={line} onTick={onTick} />}
+      {isTask && <TaskCheckbox line={line} onTick={onTick} />}
       {minutes && <span class="minutes">{minutes} </span>}
       {claim ? <ClaimLine claim={claim}>{words}</ClaimLine> : <span>{words}</span>}
     </li>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Run } from "../client/api.ts";
-import { Badge } from "../parts/notices.tsx";
+import { Badge } from "../components/notices.tsx";
 import { Sections } from "./lines.tsx";
 import { readSections, withTick } from "./sections.ts";
 
@@ -25,7 +25,7 @@ export function Notes({ run, edit, isEditing, isFrozen, onEdit }: Props): VNode 
   }, [isEditing]);
 
   return (
-    <section class="card sheet" aria-label="Notes">
+    <section class="card panel" aria-label="Notes">
       <header>
         <h2>Notes</h2>
         <Badge icon="lock">{run.approvedAt ? "In your records" : "Saved when you approve"}</Badge>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { clockTime } from "../../../../shared/base/wording.ts";
 import type { Run } from "../client/api.ts";
-import { Warnings } from "./attention.tsx";
+import { Warnings } from "./alerts.tsx";
 import { RunLinks } from "./run-actions.tsx";
 
 export function Progress({ run }: { run: Run }): VNode {

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Run } from "../client/api.ts";
-import { useKept } from "../client/hooks.ts";
-import { plural } from "../client/words.ts";
-import { Icon } from "../parts/icon.tsx";
-import { Badge } from "../parts/notices.tsx";
+import { plural } from "../client/format.ts";
+import { useStoredState } from "../client/hooks.ts";
+import { Icon } from "../components/icon.tsx";
+import { Badge } from "../components/notices.tsx";
 import { ClaimLine } from "./lines.tsx";
 
 const COPIED_MS = 2000;
 
 export const Report = ({ run }: { run: Run }): VNode => (
-  <section class="card sheet" aria-label="Report" id="report" tabIndex={-1}>
+  <section class="card panel" aria-label="Report" id="report" tabIndex={-1}>
     <header>
       <h2>Report</h2>
       <Badge tone="good" icon="share">
@@ -18,12 +18,12 @@ export const Report = ({ run }: { run: Run }): VNode => (
       </Badge>
     </header>
     {run.report?.map((answer) => (
-      <Answer key={answer.id} run={run} given={answer} />
+      <ReportAnswer key={answer.id} run={run} original={answer} />
     ))}
   </section>
 );
 
-/** On a phone the report is below the notes. A link would not do: the address's fragment is the route. */
+/** On a phone the report is below the notes. An anchor link would not work, because the URL's fragment is the route. */
 export function SkipToReport(): VNode {
   function skip(): void {
     const report = document.getElementById("report");
@@ -38,13 +38,13 @@ export function SkipToReport(): VNode {
 }
 
 /** The report goes into the programme's own form, so an edit here changes only what is copied. */
-function Answer({ run, given }: { run: Run; given: NonNullable<Run["report"]>[number] }): VNode {
-  const { id, question, limit, flagged } = given;
-  const [edit, setEdit] = useKept<string>(`${run.id}:answer:${id}`);
+function ReportAnswer({ run, original }: { run: Run; original: NonNullable<Run["report"]>[number] }): VNode {
+  const { id, question, limit, flagged } = original;
+  const [edit, setEdit] = useStoredState<string>(`${run.id}:answer:${id}`);
   const [isEditing, setEditing] = useState(false);
   const [copying, setCopying] = useState<"copied" | "refused">();
   const shown = useRef<HTMLDivElement>(null);
-  const answer = edit ?? given.answer;
+  const answer = edit ?? original.answer;
   const length = [...answer].length;
   const claims = run.claims?.filter(({ section, evidence }) => section === question && evidence.length > 0) ?? [];
 
@@ -78,7 +78,7 @@ function Answer({ run, given }: { run: Run; given: NonNullable<Run["report"]>[nu
           aria-label={question}
           rows={5}
           value={answer}
-          onInput={({ currentTarget: { value } }) => setEdit(value === given.answer ? undefined : value)}
+          onInput={({ currentTarget: { value } }) => setEdit(value === original.answer ? undefined : value)}
         />
       ) : (
         <div class="answer-text" ref={shown}>

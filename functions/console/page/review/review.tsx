@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Guard } from "../../../../shared/base/names.ts";
 import { approveRun, type Run } from "../client/api.ts";
-import { useAction, useKept } from "../client/hooks.ts";
+import { formatInstant } from "../client/format.ts";
+import { useAction, useStoredState } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
-import { moment } from "../client/words.ts";
-import { Icon } from "../parts/icon.tsx";
-import { Problem } from "../parts/notices.tsx";
-import { Attention, Warnings } from "./attention.tsx";
+import { Icon } from "../components/icon.tsx";
+import { ErrorNotice } from "../components/notices.tsx";
+import { ConcernsAndFlags, Warnings } from "./alerts.tsx";
 import { Sections } from "./lines.tsx";
 import { Notes } from "./notes.tsx";
 import { Report, SkipToReport } from "./report.tsx";
@@ -17,13 +17,13 @@ import { readDraft } from "./sections.ts";
 type Props = { run: Run; onChange(run: Run): void; reload(): void };
 
 export function Review({ run, onChange, reload }: Props): VNode {
-  const [kept, setEdit] = useKept<string>(`${run.id}:notes`);
+  const [storedEdit, setEdit] = useStoredState<string>(`${run.id}:notes`);
   const [wantsEditor, setWantsEditor] = useState(false);
   const approval = useAction();
   const { about, shown } = readDraft(run);
-  // Once saving has begun, the text is fixed.
+  // Once saving has begun, the text cannot change.
   const isFrozen = run.approvedAt !== undefined || run.warnings.some(({ code }) => code === "approval_unfinished");
-  const edit = isFrozen ? undefined : kept;
+  const edit = isFrozen ? undefined : storedEdit;
   const isEditing = !isFrozen && (wantsEditor || run.notes === undefined);
 
   const approve = (allow?: Guard): void =>
@@ -32,7 +32,7 @@ export function Review({ run, onChange, reload }: Props): VNode {
         onChange(await approveRun(run.id, { notes: edit, allow: allow && [allow] }));
         setEdit(undefined);
       } catch (error) {
-        // The save may have begun, or another device may have made it.
+        // The save may have begun, or another device may have approved the run.
         reload();
         throw error;
       }
@@ -43,20 +43,20 @@ export function Review({ run, onChange, reload }: Props): VNode {
     <>
       <p class="about">{about}</p>
       {run.approvedAt && <Saved run={run} at={run.approvedAt} />}
-      {run.approvedAt && kept !== undefined && kept.trim() !== run.notes && (
+      {run.approvedAt && storedEdit !== undefined && storedEdit.trim() !== run.notes && (
         <label class="field">
           These edits were not saved, because the notes were approved without them
-          <textarea class="editor" readOnly rows={6} value={kept} />
+          <textarea class="editor" readOnly rows={6} value={storedEdit} />
         </label>
       )}
-      <Attention run={run} />
+      <ConcernsAndFlags run={run} />
       <Warnings run={run} />
       {run.report && <SkipToReport />}
       <div class={run.report ? "columns" : "stack loose"}>
         <div class="stack loose">
           <Notes run={run} edit={edit} isEditing={isEditing} isFrozen={isFrozen} onEdit={setEdit} />
           {shown.length > 0 && (
-            <div class="card sheet">
+            <div class="card panel">
               <Sections sections={shown} heading="h2" />
             </div>
           )}
@@ -66,13 +66,13 @@ export function Review({ run, onChange, reload }: Props): VNode {
       <RunLinks run={run} />
       {!run.approvedAt && (
         <div class="action-bar">
-          <Problem error={guard ?? approval.error}>
+          <ErrorNotice error={guard ?? approval.error}>
             {guard && (
               <button type="button" class="button small" onClick={() => approve(guard.code)}>
                 {guard.choice}
               </button>
             )}
-          </Problem>
+          </ErrorNotice>
           <div class="buttons end">
             {!isFrozen && <Redo run={run} />}
             {!isFrozen && run.notes !== undefined && (
@@ -101,7 +101,7 @@ function guardOf({ student }: Run, code?: string): { code: Guard; message: strin
 
 function Saved({ run, at }: { run: Run; at: string }): VNode {
   const notice = useRef<HTMLDivElement>(null);
-  // The button that was pressed is gone, and the focus with it.
+  // The Approve button has just been removed, so the focus needs somewhere to go.
   useLayoutEffect(() => {
     if (document.activeElement === document.body) notice.current?.focus();
   }, []);
@@ -109,7 +109,7 @@ function Saved({ run, at }: { run: Run; at: string }): VNode {
     <div class="notice good" role="status" tabIndex={-1} ref={notice}>
       <Icon name="check" />
       <p>
-        Saved to your records <span class="timing">{moment(at)}</span>
+        Saved to your records <span class="timing">{formatInstant(at)}</span>
       </p>
       <a class="button small" href={links.form("pre-session", run.student.id)}>
         Get the next brief

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { deleteRun, type Run, redoRun } from "../client/api.ts";
-import { useKept } from "../client/hooks.ts";
+import { useStoredState } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
-import { forgetAll } from "../client/storage.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { clearStored } from "../client/storage.ts";
+import { Dialog } from "../components/dialog.tsx";
 
 export function Redo({ run }: { run: Run }): VNode | null {
   const [isOpen, setOpen] = useState(false);
-  const [instructions = "", setInstructions] = useKept<string>(`${run.id}:redo`);
+  const [instructions = "", setInstructions] = useStoredState<string>(`${run.id}:redo`);
   if ((run.attendance ?? "held") !== "held") return null;
 
   async function redo(): Promise<void> {
@@ -44,22 +44,28 @@ export function Redo({ run }: { run: Run }): VNode | null {
 }
 
 export function RunLinks({ run }: { run: Run }): VNode {
-  const [isAsking, setAsking] = useState(false);
+  const [isConfirming, setConfirming] = useState(false);
   async function remove(): Promise<void> {
     await deleteRun(run.id);
-    forgetAll(run.id);
+    clearStored(run.id);
     location.replace(links.today);
   }
   return (
     <div class="run-links">
       <a href={links.trace(run.id)}>See the trace</a>
-      <button type="button" class="link" onClick={() => setAsking(true)}>
+      <button type="button" class="link" onClick={() => setConfirming(true)}>
         Delete this run
       </button>
-      {isAsking && (
-        <Dialog title="Delete this run?" confirm="Delete" destroys onConfirm={remove} onClose={() => setAsking(false)}>
+      {isConfirming && (
+        <Dialog
+          title="Delete this run?"
+          confirm="Delete"
+          destructive
+          onConfirm={remove}
+          onClose={() => setConfirming(false)}
+        >
           <p>
-            Its draft and transcript are removed for good. Approved notes stay in your records, and the trace, which
+            Its draft and transcript are removed permanently. Approved notes stay in your records, and the trace, which
             holds no content, stays too.
           </p>
         </Dialog>

@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
 import { getRun, isUnfinished, type Run } from "../client/api.ts";
+import { formatSessionTime, runTitle, studentNameOf } from "../client/format.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
-import { kindOf, nameOf, sessionTime } from "../client/words.ts";
-import { Empty, LoadState } from "../parts/notices.tsx";
-import { Screen } from "../parts/screen.tsx";
+import { PAGE_WORKFLOWS } from "../client/workflows.ts";
+import { Empty, LoadState } from "../components/notices.tsx";
+import { Screen } from "../components/screen.tsx";
 import { Brief } from "./brief.tsx";
 import { Failure } from "./failure.tsx";
 import { Progress } from "./progress.tsx";
 import { Review } from "./review.tsx";
 
-/** The server answers as soon as the run ends, so a longer wait only makes "queued" linger. */
+/** The server answers early when the run ends but not when it starts, so a long wait would keep showing "queued". */
 const WAIT_SECONDS = 3;
 const PAUSE_MS = 200;
 
@@ -34,19 +35,19 @@ export function RunScreen({ id }: { id: string }): VNode {
       </Screen>
     );
   }
-  const isDraft = run.status === "completed" && run.workflow !== "pre-session";
+  const isForReview = run.status === "completed" && PAGE_WORKFLOWS[run.workflow].needsApproval;
   return (
     <Screen
-      title={isUnfinished(run) ? "Drafting" : kindOf(run)}
-      heading={nameOf(run)}
-      above={`${kindOf(run)} · ${sessionTime(run)}`}
-      wide={isDraft}
+      title={isUnfinished(run) ? "Drafting" : runTitle(run)}
+      heading={studentNameOf(run)}
+      above={`${runTitle(run)} · ${formatSessionTime(run)}`}
+      wide={isForReview}
     >
       {isUnfinished(run) && <LoadState of={loaded} />}
       {isUnfinished(run) && <Progress run={run} />}
       {run.status === "failed" && <Failure run={run} />}
       {run.status === "completed" &&
-        (isDraft ? <Review run={run} onChange={loaded.set} reload={loaded.reload} /> : <Brief run={run} />)}
+        (isForReview ? <Review run={run} onChange={loaded.set} reload={loaded.reload} /> : <Brief run={run} />)}
     </Screen>
   );
 }

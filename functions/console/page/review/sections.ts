@@ -2,7 +2,7 @@ import { DRAFT_HEADINGS, UNCONFIRMED } from "../../../../shared/base/wording.ts"
 import type { Claim, Run } from "../client/api.ts";
 
 export type Line = {
-  /** Its place among the Markdown's lines. */
+  /** Its line number in the Markdown, from 0. */
   at: number;
   text: string;
   kind: "paragraph" | "bullet" | "open" | "done";
@@ -14,11 +14,11 @@ export type Section = { title: string; level: number; lines: Line[] };
 /** The page shows these sections from the run's own fields, so it skips them in the draft's Markdown. */
 const SHOWN_FROM_FIELDS = Object.values(DRAFT_HEADINGS);
 
-const plain = (markdown: string): string => markdown.replace(/\\([!-/:-@[-`{-~])/g, "$1").trim();
+const unescaped = (markdown: string): string => markdown.replace(/\\([!-/:-@[-`{-~])/g, "$1").trim();
 
 /**
  * Reads the Markdown that drafts and notes are written in: headings, lists, to-dos and backslash escapes.
- * Anything else stays the text it is. A line that is one of `claims`, word for word, gets that claim's evidence.
+ * Anything else is plain text. A line whose text equals one of `claims` gets that claim's evidence.
  */
 export function readSections(markdown: string, claims: readonly Claim[] = []): Section[] {
   const unused = new Set(claims);
@@ -28,13 +28,13 @@ export function readSections(markdown: string, claims: readonly Claim[] = []): S
     if (!source.trim()) continue;
     const [, hashes, title = ""] = /^(#{1,6}) +(.*)/.exec(source) ?? [];
     if (hashes) {
-      section = { title: plain(title), level: hashes.length, lines: [] };
+      section = { title: unescaped(title), level: hashes.length, lines: [] };
       sections.push(section);
       continue;
     }
     const [, indent, tick, item] = /^(\s*)[-*+] +(?:\[([ xX])\] )?(.*)/.exec(source) ?? [];
-    const text = plain(item ?? source);
-    const claim = [...unused].find((each) => each.section === section.title && states(text, each));
+    const text = unescaped(item ?? source);
+    const claim = [...unused].find((each) => each.section === section.title && isTextOf(text, each));
     if (claim) unused.delete(claim);
     const kind = item === undefined ? "paragraph" : !tick ? "bullet" : tick === " " ? "open" : "done";
     section.lines.push({
@@ -48,15 +48,15 @@ export function readSections(markdown: string, claims: readonly Claim[] = []): S
   return sections.filter(({ title, lines }) => title || lines.length > 0);
 }
 
-const states = (line: string, { text }: Claim): boolean => [text, text + UNCONFIRMED, `⚠ ${text}`].includes(line);
+const isTextOf = (line: string, { text }: Claim): boolean => [text, text + UNCONFIRMED, `⚠ ${text}`].includes(line);
 
 export const withTick = (markdown: string, { at }: Line, done: boolean): string =>
   markdown
     .split("\n")
-    .map((source, place) => (place === at ? source.replace(/\[[ xX]\]/, done ? "[x]" : "[ ]") : source))
+    .map((source, index) => (index === at ? source.replace(/\[[ xX]\]/, done ? "[x]" : "[ ]") : source))
     .join("\n");
 
-/** The draft's opening sentences, and its sections that are neither notes nor report: all of a brief, for one. */
+/** The draft's opening sentences, and the sections that the run has no field for. For a brief, that is all of them. */
 export function readDraft({ draft = "", claims }: Run): { about: string; shown: Section[] } {
   const sections = readSections(draft.replace(/^ *> .*$/gm, ""), claims);
   return {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { dayName } from "../client/words.ts";
-import { Icon } from "../parts/icon.tsx";
+import { formatDay } from "../client/format.ts";
+import { Icon } from "../components/icon.tsx";
 import type { Line } from "./sections.ts";
 
 export type Tick = (line: Line, done: boolean) => void;
@@ -8,9 +8,9 @@ export type Tick = (line: Line, done: boolean) => void;
 const TIMING = / \(((?:due|open since) [^()]*)\)| · (open for \d+ days?|new)$/g;
 const DATE = /\d{4}-\d\d-\d\d/;
 
-const readable = (date: string): string => (Number.isNaN(Date.parse(date)) ? date : dayName(date));
+const readable = (date: string): string => (Number.isNaN(Date.parse(date)) ? date : formatDay(date));
 
-/** An action item, with its owner set off and its dates as a calendar gives them. */
+/** An action item, with its owner in bold and its dates written out. */
 export function Task({ text }: { text: string }): VNode {
   const timing = [...text.matchAll(TIMING)].map(([, dated, age = ""]) => dated?.replace(DATE, readable) ?? age);
   const [, owner, task] = /^([^:]{1,40}: )?(.*)/s.exec(text.replace(TIMING, "")) ?? [];
@@ -23,7 +23,7 @@ export function Task({ text }: { text: string }): VNode {
 }
 
 /** A checkbox while the notes can change, and a plain mark otherwise. */
-export function Box({ line, onTick }: { line: Line; onTick?: Tick }): VNode {
+export function TaskCheckbox({ line, onTick }: { line: Line; onTick?: Tick }): VNode {
   const done = line.kind === "done";
   return onTick ? (
     <label class="tick">

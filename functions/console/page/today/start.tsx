@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useListener } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
+import { Icon } from "../components/icon.tsx";
 import { FileDrop } from "../forms/file-drop.tsx";
-import { handOver } from "../forms/typed.ts";
-import { Icon } from "../parts/icon.tsx";
+import { prefillNextForm } from "../forms/form-values.ts";
 
-/** A transcript dropped, chosen or pasted here opens the form with it, so a draft is a student and a press away. */
+/** A transcript dropped, chosen or pasted here opens the form with it already filled in. */
 export function Start(): VNode {
   function writeUp(transcript: File | string): void {
-    handOver({ transcript });
+    prefillNextForm({ transcript });
     go(links.form("post-session"));
   }
   useListener<ClipboardEvent>(document, "paste", ({ clipboardData }) => {

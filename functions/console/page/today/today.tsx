@@ -1,18 +1,26 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { getAllRuns, isUnfinished } from "../client/api.ts";
+import {
+  failureMessage,
+  formatDay,
+  formatSessionTime,
+  localToday,
+  plural,
+  runTitle,
+  studentNameOf,
+} from "../client/format.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
-import { dayName, failureOf, kindOf, localToday, nameOf, plural, sessionTime } from "../client/words.ts";
-import { Badge, Empty, LoadState } from "../parts/notices.tsx";
-import { Row } from "../parts/row.tsx";
-import { Screen } from "../parts/screen.tsx";
-import { type Pile, type SortedRun, sortRuns } from "./sort-runs.ts";
+import { Badge, Empty, LoadState } from "../components/notices.tsx";
+import { Row } from "../components/row.tsx";
+import { Screen } from "../components/screen.tsx";
+import { type GroupedRun, groupRuns, type RunGroup } from "./group-runs.ts";
 import { Start } from "./start.tsx";
 
 const POLL_MS = 2000;
 const EARLIER_SHOWN = 4;
-const WAITING: [Pile, string][] = [
+const WAITING: [RunGroup, string][] = [
   ["running", "In progress"],
   ["briefs", "Briefs ready"],
   ["drafts", "Waiting for approval"],
@@ -23,12 +31,12 @@ export function Today(): VNode {
   const loaded = useLoad(getAllRuns, (runs) => (runs.some(isUnfinished) ? POLL_MS : undefined));
   const today = useRoster().value?.today ?? localToday();
   const [showsAll, setShowsAll] = useState(false);
-  const runs = sortRuns(loaded.value ?? [], today);
-  const inPile = (pile: Pile): SortedRun[] => runs.filter((run) => run.pile === pile);
-  const earlier = inPile("earlier");
+  const runs = groupRuns(loaded.value ?? [], today);
+  const inGroup = (group: RunGroup): GroupedRun[] => runs.filter((run) => run.group === group);
+  const earlier = inGroup("earlier");
 
   return (
-    <Screen title="Today" above={dayName(today, "long")} wide>
+    <Screen title="Today" above={formatDay(today, "long")} wide>
       <div class="today">
         <Start />
         <div class="stack loose">
@@ -38,8 +46,8 @@ export function Today(): VNode {
               Briefs for today’s sessions and drafts to approve appear here.
             </Empty>
           )}
-          {WAITING.map(([pile, title]) => (
-            <RunList key={pile} title={title} runs={inPile(pile)} />
+          {WAITING.map(([group, title]) => (
+            <RunList key={group} title={title} runs={inGroup(group)} />
           ))}
           <RunList title="Earlier" runs={showsAll ? earlier : earlier.slice(0, EARLIER_SHOWN)} />
           {earlier.length > EARLIER_SHOWN && (
@@ -53,7 +61,7 @@ export function Today(): VNode {
   );
 }
 
-function RunList({ title, runs }: { title: string; runs: SortedRun[] }): VNode | null {
+function RunList({ title, runs }: { title: string; runs: GroupedRun[] }): VNode | null {
   if (runs.length === 0) return null;
   return (
     <section aria-label={title}>
@@ -63,9 +71,9 @@ function RunList({ title, runs }: { title: string; runs: SortedRun[] }): VNode |
           <Row
             key={run.id}
             href={links.run(run.id)}
-            title={nameOf(run)}
-            detail={`${kindOf(run)} · ${sessionTime(run)}`}
-            reason={run.pile === "failed" ? failureOf(run) : undefined}
+            title={studentNameOf(run)}
+            detail={`${runTitle(run)} · ${formatSessionTime(run)}`}
+            reason={run.group === "failed" ? failureMessage(run) : undefined}
           >
             <Badges run={run} />
           </Row>
@@ -75,12 +83,12 @@ function RunList({ title, runs }: { title: string; runs: SortedRun[] }): VNode |
   );
 }
 
-function Badges({ run }: { run: SortedRun }): VNode | null {
-  const { concernCount = 0, checks, pile } = run;
-  if (pile === "running") return <span class="spinner" />;
+function Badges({ run }: { run: GroupedRun }): VNode | null {
+  const { concernCount = 0, checks, group } = run;
+  if (group === "running") return <span class="spinner" />;
   if (run.approvedAt) return <Badge tone="good">Saved</Badge>;
   if (run.replaced) return <Badge>Replaced</Badge>;
-  if (pile === "earlier") return run.error ? <Badge tone="bad">Failed</Badge> : null;
+  if (group === "earlier") return run.error ? <Badge tone="bad">Failed</Badge> : null;
   return (
     <>
       {concernCount > 0 && (

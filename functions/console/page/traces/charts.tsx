@@ -4,7 +4,7 @@ import { percentile } from "../../../../shared/trace/aggregate.ts";
 import { formatDuration } from "../../../../shared/trace/format.ts";
 import { totalTokens } from "../../../../shared/trace/tokens.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
-import { plural } from "../client/words.ts";
+import { plural } from "../client/format.ts";
 
 const RUNS_CHARTED = 30;
 

@@ -3,8 +3,8 @@ import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.
 import { getTraces } from "../client/api.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
-import { Empty, LoadState } from "../parts/notices.tsx";
-import { Screen } from "../parts/screen.tsx";
+import { Empty, LoadState } from "../components/notices.tsx";
+import { Screen } from "../components/screen.tsx";
 import { figuresOf } from "./figures.ts";
 import { Legend, Waterfall } from "./waterfall.tsx";
 

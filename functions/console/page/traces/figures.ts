@@ -2,7 +2,7 @@ import { formatCount } from "../../../../shared/base/wording.ts";
 import { formatDuration, formatPercent } from "../../../../shared/trace/format.ts";
 import { totalInputTokens } from "../../../../shared/trace/tokens.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
-import { moment } from "../client/words.ts";
+import { formatInstant } from "../client/format.ts";
 import { outcomeLabel } from "./labels.ts";
 
 const NONE = "–";
@@ -12,7 +12,7 @@ export function figuresOf(trace: TracedRun): Record<string, string> {
   const { first, last, durationMs, modelCalls, tokens, checks, approval, promptHash } = trace;
   return {
     Outcome: outcomeLabel(trace),
-    Started: moment(first.at),
+    Started: formatInstant(first.at),
     Time: durationMs === undefined ? NONE : formatDuration(durationMs),
     Model: last.model,
     "Model calls": formatCount(modelCalls.length),

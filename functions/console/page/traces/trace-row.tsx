@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { formatDuration } from "../../../../shared/trace/format.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
-import { moment, WORKFLOW_TITLES } from "../client/words.ts";
-import { Badge, type Tone } from "../parts/notices.tsx";
-import { Row } from "../parts/row.tsx";
+import { formatInstant } from "../client/format.ts";
+import { PAGE_WORKFLOWS } from "../client/workflows.ts";
+import { Badge, type Tone } from "../components/notices.tsx";
+import { Row } from "../components/row.tsx";
 import { outcomeLabel } from "./labels.ts";
 
 const TONES: Record<TracedRun["outcome"], Tone> = {
@@ -19,7 +20,7 @@ export function TraceRow({ trace, title, href }: { trace: TracedRun; title: stri
     <Row
       href={href}
       title={title}
-      detail={`${WORKFLOW_TITLES[first.workflow]} · ${moment(first.at)}`}
+      detail={`${PAGE_WORKFLOWS[first.workflow].title} · ${formatInstant(first.at)}`}
       reason={ending?.event === "run_failed" ? ending.reason : undefined}
     >
       {durationMs !== undefined && <span class="timing">{formatDuration(durationMs)}</span>}

@@ -3,15 +3,15 @@ import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.
 import { getTraces } from "../client/api.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
-import { WORKFLOW_TITLES } from "../client/words.ts";
-import { Empty, LoadState } from "../parts/notices.tsx";
-import { Screen } from "../parts/screen.tsx";
+import { PAGE_WORKFLOWS } from "../client/workflows.ts";
+import { Empty, LoadState } from "../components/notices.tsx";
+import { Screen } from "../components/screen.tsx";
 import { figuresOf } from "./figures.ts";
 import { studentLabel } from "./labels.ts";
 import { TraceRow } from "./trace-row.tsx";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
-/** In AWS, events arrive through a queue a moment after the run. */
+/** In AWS, events arrive through a queue a formatInstant after the run. */
 const POLL_MS = 3000;
 
 export function TraceScreen({ runId }: { runId: string }): VNode {
@@ -27,7 +27,7 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
         <LoadState of={loaded} />
         {loaded.value && (
           <Empty icon="chart" title="No trace for this run">
-            A trace appears a moment after its run starts, and is kept for 400 days.
+            A trace appears a formatInstant after its run starts, and is kept for 400 days.
           </Empty>
         )}
       </Screen>
@@ -35,7 +35,12 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
   }
   const { workflow, fingerprint } = trace.first;
   return (
-    <Screen title="Trace" heading={studentLabel(trace, roster)} above={`Trace · ${WORKFLOW_TITLES[workflow]}`} wide>
+    <Screen
+      title="Trace"
+      heading={studentLabel(trace, roster)}
+      above={`Trace · ${PAGE_WORKFLOWS[workflow].title}`}
+      wide
+    >
       <dl class="card figures">
         {Object.entries(figuresOf(trace)).map(([label, value]) => (
           <div key={label}>

@@ -4,9 +4,9 @@ import { tracedRuns } from "../../../../shared/trace/traced-run.ts";
 import { getTraces, type Roster } from "../client/api.ts";
 import { useAction, useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
+import { Empty, ErrorNotice, LoadState } from "../components/notices.tsx";
+import { Screen } from "../components/screen.tsx";
 import { labelOf } from "../forms/student-picker.tsx";
-import { Empty, LoadState, Problem } from "../parts/notices.tsx";
-import { Screen } from "../parts/screen.tsx";
 import { Charts } from "./charts.tsx";
 import { studentLabel } from "./labels.ts";
 import { TraceRow } from "./trace-row.tsx";
@@ -73,7 +73,7 @@ function TraceList({ student, roster }: { student: string; roster?: Roster }): V
           </ul>
         </section>
       )}
-      <Problem error={paging.error} />
+      <ErrorNotice error={paging.error} />
       {next && (
         <button type="button" class="button" aria-busy={paging.busy} onClick={() => paging.run(showOlder)}>
           Show older runs

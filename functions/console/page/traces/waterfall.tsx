@@ -3,8 +3,8 @@ import type { Stage } from "../../../../shared/trace/events.ts";
 import { formatDuration } from "../../../../shared/trace/format.ts";
 import { type Segment, segmentsOf } from "../../../../shared/trace/segments.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
-import { Icon } from "../parts/icon.tsx";
-import { Badge } from "../parts/notices.tsx";
+import { Icon } from "../components/icon.tsx";
+import { Badge } from "../components/notices.tsx";
 import { layOutSpans } from "./spans.ts";
 
 const STAGES: Record<Stage, string> = {
@@ -29,7 +29,7 @@ function SegmentChart({ segment }: { segment: Segment }): VNode {
   const { durationMs, spans } = layOutSpans(segment);
   const share = (ms: number): string => `${(100 * ms) / Math.max(1, durationMs)}%`;
   return (
-    <div class="card sheet waterfall">
+    <div class="card panel waterfall">
       <header>
         <h2>{kind === "approval" ? "Approval" : `Attempt ${attempt}`}</h2>
         <span class="muted">{ended ? formatDuration(durationMs) : "No end recorded"}</span>

@@ -1,26 +1,21 @@
 import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
 import { formatCount } from "../../../../shared/base/wording.ts";
-import type { Run, WorkflowName } from "./api.ts";
+import type { Run } from "./api.ts";
+import { PAGE_WORKFLOWS } from "./workflows.ts";
 
-export const WORKFLOW_TITLES: Record<WorkflowName, string> = {
-  "post-session": "Session notes",
-  "pre-session": "Brief",
-  "new-student": "New student",
-};
-
-export function kindOf({ workflow, attendance }: Run): string {
+export function runTitle({ workflow, attendance }: Run): string {
   if (attendance === "cancelled") return "Cancelled session";
-  return attendance === "no-show" ? "No-show" : WORKFLOW_TITLES[workflow];
+  return attendance === "no-show" ? "No-show" : PAGE_WORKFLOWS[workflow].title;
 }
 
 /** A run that was started by ID has no name until the roster has been read. */
-export const nameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);
+export const studentNameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);
 
 export const plural = (amount: number, noun: string): string =>
   `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
-/** A calendar day is the mentor's, so the browser's time zone must not move it. */
-export const dayName = (date: string, length: "short" | "long" = "short"): string =>
+/** `date` is already in the mentor's time zone, so the browser's zone must not shift it. */
+export const formatDay = (date: string, length: "short" | "long" = "short"): string =>
   new Date(`${date}T00:00:00Z`).toLocaleDateString(undefined, {
     timeZone: "UTC",
     weekday: length,
@@ -29,23 +24,23 @@ export const dayName = (date: string, length: "short" | "long" = "short"): strin
     year: date.startsWith(String(new Date().getFullYear())) ? undefined : "numeric",
   });
 
-export const sessionTime = ({ date, time }: Run): string => dayName(date) + (time ? `, ${time}` : "");
+export const formatSessionTime = ({ date, time }: Run): string => formatDay(date) + (time ? `, ${time}` : "");
 
-export const moment = (at: string): string =>
+export const formatInstant = (at: string): string =>
   new Date(at).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
-/** For when the server cannot say what day it is. */
+/** A fallback until the server has said what day it is. */
 export function localToday(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-/** Why a run failed. The API words a guard for a script, which lifts it by name; here a button does. */
-export function failureOf(run: Run): string {
-  const name = nameOf(run);
+/** Why a run failed. Where the API's message tells a script what to send next, the page uses its own wording. */
+export function failureMessage(run: Run): string {
+  const name = studentNameOf(run);
   switch (run.error?.code) {
     case "student_ambiguous":
-      return `More than one student fits “${name}”.`;
+      return `More than one student matches “${name}”.`;
     case "student_not_found":
       return name === run.student.name ? `No student is called “${name}”.` : "That student is no longer on the roster.";
     case "student_exists":

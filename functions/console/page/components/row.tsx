@@ -3,7 +3,7 @@ import { Icon } from "./icon.tsx";
 
 type Props = { href: string; title: string; detail: string; reason?: string; children?: ComponentChildren };
 
-/** One line of a list that leads somewhere. Its children are badges. */
+/** A list row that is a link. Its children are badges. */
 export const Row = ({ href, title, detail, reason, children }: Props): VNode => (
   <li>
     <a class="row" href={href}>

@@ -1,19 +1,19 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { useAction } from "../client/hooks.ts";
-import { Problem } from "./notices.tsx";
+import { ErrorNotice } from "./notices.tsx";
 
 type Props = {
   title: string;
   confirm: string;
-  destroys?: boolean;
+  destructive?: boolean;
   onConfirm(): Promise<void>;
   onClose(): void;
   children: ComponentChildren;
 };
 
 /** Open for as long as it is rendered. It stays open if `onConfirm` fails, and says why. */
-export function Dialog({ title, confirm, destroys, onConfirm, onClose, children }: Props): VNode {
+export function Dialog({ title, confirm, destructive, onConfirm, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const action = useAction();
@@ -28,12 +28,12 @@ export function Dialog({ title, confirm, destroys, onConfirm, onClose, children 
       <form class="stack" onSubmit={submit}>
         <h2 id={titleId}>{title}</h2>
         {children}
-        <Problem error={action.error} />
+        <ErrorNotice error={action.error} />
         <div class="buttons end">
           <button type="button" class="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" class={destroys ? "button danger" : "button primary"} aria-busy={action.busy}>
+          <button type="submit" class={destructive ? "button danger" : "button primary"} aria-busy={action.busy}>
             {confirm}
           </button>
         </div>

@@ -19,7 +19,7 @@ export async function axeFindings(page: Page) {
 }
 
 /** The screen has no axe-core finding of any impact, and no sideways scroll. SCREENSHOTS names a folder for pictures. */
-export async function inspect(page: Page, name: string) {
+export async function checkScreen(page: Page, name: string) {
   const before = page.viewportSize() ?? VIEWS[0];
   for (const { width, height, colorScheme } of VIEWS) {
     await page.setViewportSize({ width, height });

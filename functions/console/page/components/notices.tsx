@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Loaded } from "../client/hooks.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
-type ProblemProps = { error?: { message: string }; children?: ComponentChildren };
+type ErrorNoticeProps = { error?: { message: string }; children?: ComponentChildren };
 
-export function Problem({ error, children }: ProblemProps): VNode | null {
+export function ErrorNotice({ error, children }: ErrorNoticeProps): VNode | null {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     box.current?.scrollIntoView({ block: "nearest" });
@@ -20,7 +20,7 @@ export function Problem({ error, children }: ProblemProps): VNode | null {
   );
 }
 
-/** What stands in for something that has not loaded: a wait, or the reason and another try. */
+/** Shown until something has loaded: "Loading…", or the error with a button to retry. */
 export function LoadState({ of }: { of: Loaded<unknown> }): VNode | null {
   if (!of.error) {
     return of.value === undefined ? (
@@ -30,11 +30,11 @@ export function LoadState({ of }: { of: Loaded<unknown> }): VNode | null {
     ) : null;
   }
   return (
-    <Problem error={of.error}>
+    <ErrorNotice error={of.error}>
       <button type="button" class="button small" onClick={of.reload}>
         Try again
       </button>
-    </Problem>
+    </ErrorNotice>
   );
 }
 

@@ -5,12 +5,13 @@ type Props = {
   /** For the tab and the browser's history, so it never holds a name. */
   title: string;
   heading?: string;
+  /** A small line above the heading. */
   above?: string;
   wide?: boolean;
   children: ComponentChildren;
 };
 
-/** A new screen takes the focus, as a new page would. */
+/** A new screen takes the focus, as a newly loaded page would. */
 export function Screen({ title, heading = title, above, wide, children }: Props): VNode {
   const h1 = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {

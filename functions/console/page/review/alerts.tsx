@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { DRAFT_HEADINGS } from "../../../../shared/base/wording.ts";
 import type { Run } from "../client/api.ts";
-import { plural } from "../client/words.ts";
-import { Icon } from "../parts/icon.tsx";
+import { plural } from "../client/format.ts";
+import { Icon } from "../components/icon.tsx";
 import { Quotes, Reasons } from "./lines.tsx";
 
-/** Refusals of `approve` on the request, which the API words for a script. */
-const NOT_SAVED = ["needs_review", "already_saved", "student_exists"];
+/** Warnings that automatic approval was refused. Their messages are meant for scripts, so the page has its own. */
+const NOT_SAVED_CODES = ["needs_review", "already_saved", "student_exists"];
 
-/** What to read before anything else. Quotes are open here: none of this should need a press to be seen. */
-export function Attention({ run: { concerns = [], claims = [] } }: { run: Run }): VNode {
+/** Shown above the draft, with the quotes already expanded so that the mentor cannot miss them. */
+export function ConcernsAndFlags({ run: { concerns = [], claims = [] } }: { run: Run }): VNode {
   const flagged = claims.filter((claim) => claim.flagged);
   return (
     <>
@@ -56,8 +56,8 @@ export function Attention({ run: { concerns = [], claims = [] } }: { run: Run })
 
 export function Warnings({ run: { warnings, approvedAt } }: { run: Run }): VNode | null {
   const messages = warnings.flatMap(({ code, message }) => {
-    if (!NOT_SAVED.includes(code)) return message;
-    return approvedAt ? [] : "These notes were not saved at once, because they need a look from you first.";
+    if (!NOT_SAVED_CODES.includes(code)) return message;
+    return approvedAt ? [] : "These notes were not saved automatically. Review them first.";
   });
   if (messages.length === 0) return null;
   return (
