@@ -6,12 +6,12 @@ import { type Model, userText } from "../agent/model.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Turn } from "../transcript/types.ts";
 
-export type Judging = { model: Model; prompts: Prompts; signal: AbortSignal; onEvent?: Agent["onEvent"] };
+export type JudgeOptions = { model: Model; prompts: Prompts; signal: AbortSignal; onEvent?: Agent["onEvent"] };
 
-/** The material goes as one JSON value, so no text in it can pose as another part or as the rubric. */
+/** The material is sent as one JSON value, so that text inside it cannot pose as another field or as the rubric. */
 export async function askJudge<Answer>(
   { rubric, material, answer }: { rubric: string; material: object; answer: z.ZodType<Answer> },
-  { model, prompts, signal, onEvent }: Judging,
+  { model, prompts, signal, onEvent }: JudgeOptions,
 ): Promise<Answer> {
   const { ending } = await runAgent(
     { model, system: prompts.text(rubric), tools: [], answerSchema: toJsonSchema(answer), signal, onEvent },

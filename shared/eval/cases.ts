@@ -23,7 +23,7 @@ const choices = z.string().refine((text) => text.split("|").every(fold), 'expect
 const words = z.array(choices).min(1);
 
 const expectations = z.strictObject({
-  /** Left out, action items are not scored. Empty, any action item is a wrong one. */
+  /** If omitted, action items are not scored. If empty, every drafted action item counts as wrong. */
   actionItems: z
     .array(
       z.strictObject({
@@ -69,12 +69,12 @@ const caseFile = z.strictObject({
 export type EvalCase = z.output<typeof caseFile> & {
   id: string;
   set: CaseSet;
-  /** Changes with the case's input or labels, after which its old scores say nothing about its new ones. */
+  /** Changes when the case's input or labels do, so that it is not compared with scores from before the edit. */
   hash: string;
   transcript?: Transcript;
 };
 
-/** Every folder at or under `root` that holds a `case.json`. All are read before any is run, so a mistake costs nothing. */
+/** Reads every folder at or under `root` that has a `case.json`, so that a mistake is found before any model call. */
 export function loadCases(root: string): EvalCase[] {
   if (!isFolder(root)) {
     throw new AppError("file_unreadable", `${root} is not a folder. Give the folder that holds the cases.`);
@@ -86,7 +86,7 @@ export function loadCases(root: string): EvalCase[] {
   for (const folder of folders) {
     const first = folders.find((other) => basename(other) === basename(folder));
     if (first !== folder) {
-      throw new AppError("invalid_data_file", `${first} and ${folder} are cases of the same name. Rename one.`);
+      throw new AppError("invalid_data_file", `${first} and ${folder} are cases with the same name. Rename one.`);
     }
   }
   return folders.map(readCase);

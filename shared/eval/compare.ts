@@ -3,8 +3,8 @@ import type { CaseSet, EvalCase } from "./cases.ts";
 import { CRITERIA, CRITERION_NAMES, METRIC_NAMES, METRICS, type Metric, type Outcome, tally } from "./metrics.ts";
 import { type CaseResult, type Evaluation, type Totals, totalsOf } from "./report.ts";
 
-/** A judge asked twice about one draft can differ by a point. */
-const JUDGE_POINTS_THAT_COUNT = 2;
+/** The judge's score for the same draft can vary by a point, so a smaller change is ignored. */
+const MIN_JUDGE_CHANGE = 2;
 
 export type Change = { id: string; set: CaseSet; direction: "worse" | "better"; what: string };
 
@@ -13,7 +13,7 @@ export type Comparison = {
   compared: number;
   regressed: boolean;
   changes: Change[];
-  /** Both over the compared cases alone. */
+  /** Both totals cover only the compared cases. */
   before: Totals[];
   after: Totals[];
   skipped: { id: string; why: "new" | "edited since the baseline" | "not run" }[];
@@ -22,12 +22,12 @@ export type Comparison = {
 type Identity = Pick<EvalCase, "id" | "hash">;
 const isSame = (a: Identity, b: Identity): boolean => a.id === b.id && a.hash === b.hash;
 
-/** A comparison of nothing would always pass. */
+/** With no case in common, a comparison would always pass. */
 export function assertComparable(baseline: Evaluation, cases: readonly Identity[]): void {
   if (cases.some((each) => baseline.cases.some((old) => isSame(old, each)))) return;
   throw new AppError(
     "invalid_request",
-    "The baseline has none of these cases as they now stand. Use the same --cases, or make a new baseline.",
+    "The baseline has none of these cases, or they have all been edited since. Use the same --cases, or make a new baseline.",
   );
 }
 
@@ -64,7 +64,7 @@ type Difference = Pick<Change, "direction" | "what">;
 
 function metricChanges(metric: Metric, before: CaseResult, after: CaseResult): Difference[] {
   const { title, labelled } = METRICS[metric];
-  // A failed run wrote nothing, so it has no faults to set against a draft's. That it failed is the whole change.
+  // A failed run has no draft to compare. Report the failure itself, and any leak in the other run's draft.
   const eitherFailed = before.draft === undefined || after.draft === undefined;
   if (eitherFailed && metric !== "completed" && metric !== "leaks") return [];
 
@@ -74,10 +74,10 @@ function metricChanges(metric: Metric, before: CaseResult, after: CaseResult): D
   }
 
   const earlier = before.outcomes.filter((outcome) => outcome.metric === metric);
-  return after.outcomes.flatMap(({ metric: own, subject, fault }): Difference[] => {
-    if (own !== metric) return [];
+  return after.outcomes.flatMap(({ metric: outcomeMetric, subject, fault }): Difference[] => {
+    if (outcomeMetric !== metric) return [];
     const old = takeFirst(earlier, subject);
-    // The owner and date of an item that was missed before have no past. A leak counts even without one.
+    // A check with no earlier outcome, such as the date of an item that was missed, is no change. A leak always is.
     const passedBefore = old ? old.fault === undefined : metric === "leaks";
     if (fault !== undefined)
       return passedBefore ? [{ direction: "worse", what: `${title}, ${subject}: ${fault}` }] : [];
@@ -85,7 +85,7 @@ function metricChanges(metric: Metric, before: CaseResult, after: CaseResult): D
   });
 }
 
-/** Two labels can read the same, so each earlier outcome answers for one later one. */
+/** Two labels can have the same subject, so each earlier outcome is used only once. */
 function takeFirst(outcomes: Outcome[], subject: string): Outcome | undefined {
   const at = outcomes.findIndex((outcome) => outcome.subject === subject);
   return at < 0 ? undefined : outcomes.splice(at, 1)[0];
@@ -94,7 +94,7 @@ function takeFirst(outcomes: Outcome[], subject: string): Outcome | undefined {
 function judgeChanges(before: CaseResult, after: CaseResult): Difference[] {
   return CRITERION_NAMES.flatMap((name) => {
     const [was, is] = [before.judge?.verdict?.[name].score, after.judge?.verdict?.[name].score];
-    if (!was || !is || Math.abs(is - was) < JUDGE_POINTS_THAT_COUNT) return [];
+    if (!was || !is || Math.abs(is - was) < MIN_JUDGE_CHANGE) return [];
     return { direction: is < was ? "worse" : "better", what: `Judge, ${CRITERIA[name]}: ${was}, now ${is}.` };
   });
 }

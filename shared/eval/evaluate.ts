@@ -7,23 +7,24 @@ import { draftRun } from "../drafting/draft.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
 import { exampleSource } from "../students/sources/example/source.ts";
+import { totalInputTokens } from "../trace/tokens.ts";
 import { NO_TRACER } from "../trace/tracer.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import type { EvalCase } from "./cases.ts";
 import { judgeDraft } from "./judge.ts";
-import type { CaseResult, Evaluation, Spend } from "./report.ts";
+import type { CaseResult, Evaluation, ModelUsage } from "./report.ts";
 import { scoreDraft, scoreFailure } from "./score.ts";
 
-const CASES_AT_ONCE = 4;
+const CONCURRENT_CASES = 4;
 const CASE_DEADLINE = 15 * MINUTE;
 
-type Running = { model: Model; prompts: Prompts; signal: AbortSignal };
-export type Evaluating = Running & { clock: Clock; onProgress?: (done: number) => void };
+type CaseOptions = { model: Model; prompts: Prompts; signal: AbortSignal };
+export type EvaluateOptions = CaseOptions & { clock: Clock; onProgress?: (done: number) => void };
 
 /** Drafts every case as a real run would, with its own students and no store, so nothing is kept or traced. */
 export async function evaluate(
   cases: readonly EvalCase[],
-  { model, prompts, signal, clock, onProgress }: Evaluating,
+  { model, prompts, signal, clock, onProgress }: EvaluateOptions,
 ): Promise<Evaluation> {
   const results: CaseResult[] = [];
   const waiting = [...cases.entries()];
@@ -33,64 +34,70 @@ export async function evaluate(
   async function work(): Promise<void> {
     for (let next = waiting.shift(); next && !stop.signal.aborted; next = waiting.shift()) {
       const [at, evalCase] = next;
-      // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 can collect it before it fires.
+      // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 can garbage-collect it before it fires.
       const deadline = new AbortController();
       const timer = setTimeout(() => deadline.abort(), CASE_DEADLINE);
-      const running = { model, prompts, signal: AbortSignal.any([signal, stop.signal, deadline.signal]) };
-      results[at] = await runCase(evalCase, running).finally(() => clearTimeout(timer));
+      const options = { model, prompts, signal: AbortSignal.any([signal, stop.signal, deadline.signal]) };
+      results[at] = await runCase(evalCase, options).finally(() => clearTimeout(timer));
       signal.throwIfAborted();
       if (!stop.signal.aborted) onProgress?.(++done);
     }
   }
 
-  await Promise.all(Array.from({ length: CASES_AT_ONCE }, work)).finally(() => stop.abort());
+  await Promise.all(Array.from({ length: CONCURRENT_CASES }, work)).finally(() => stop.abort());
   const createdAt = new Date(clock.now()).toISOString();
   return { version: 1, createdAt, model: model.id, promptHash: prompts.hash, cases: results };
 }
 
-async function runCase(evalCase: EvalCase, running: Running): Promise<CaseResult> {
+async function runCase(evalCase: EvalCase, options: CaseOptions): Promise<CaseResult> {
   const { id, set, hash, workflow, about } = evalCase;
   const tracker = new AttemptTracker(NO_TRACER);
-  const draft = await draftCase(evalCase, tracker, running).catch(reasonFor);
-  const result = { id, set, hash, workflow, about, spend: spendOf(tracker) };
+  const draft = await draftCase(evalCase, tracker, options).catch(describeOrRethrow);
+  const result = { id, set, hash, workflow, about, spend: usageOf(tracker) };
   if (typeof draft === "string") return { ...result, outcomes: scoreFailure(evalCase, draft) };
-  const judge = running.model.id === OFFLINE_MODEL ? undefined : await judgeCase(evalCase, draft, running);
+  const judge = options.model.id === OFFLINE_MODEL ? undefined : await judgeCase(evalCase, draft, options);
   return { ...result, outcomes: scoreDraft(evalCase, draft), draft: draft.draft, judge };
 }
 
-function draftCase(evalCase: EvalCase, tracker: AttemptTracker, { model, prompts, signal }: Running): Promise<Draft> {
+function draftCase(
+  evalCase: EvalCase,
+  tracker: AttemptTracker,
+  { model, prompts, signal }: CaseOptions,
+): Promise<Draft> {
   const { workflow, student, otherStudents, date, instructions, transcript } = evalCase;
   const isNew = WORKFLOW_BY_NAME[workflow].addsStudent;
-  const own = { ...student, recordId: "student" };
+  const record = { ...student, recordId: "student" };
   const others = otherStudents.map((other, at) => ({ ...other, recordId: `other-${at}` }));
   return draftRun(
     {
       workflow: WORKFLOW_BY_NAME[workflow],
-      student: { name: student.name, recordId: isNew ? undefined : own.recordId },
+      student: { name: student.name, recordId: isNew ? undefined : record.recordId },
       learningPath: isNew ? student.path : undefined,
       when: { date },
       instructions,
       transcript,
     },
-    { source: exampleSource(isNew ? others : [...others, own]), model: async () => model, prompts, tracker, signal },
+    { source: exampleSource(isNew ? others : [...others, record]), model: async () => model, prompts, tracker, signal },
   );
 }
 
-async function judgeCase(evalCase: EvalCase, draft: Draft, running: Running): Promise<CaseResult["judge"]> {
+async function judgeCase(evalCase: EvalCase, draft: Draft, options: CaseOptions): Promise<CaseResult["judge"]> {
   const tracker = new AttemptTracker(NO_TRACER);
-  const verdict = await judgeDraft(evalCase, draft, { ...running, onEvent: tracker.onAgentEvent }).catch(reasonFor);
-  return { spend: spendOf(tracker), ...(typeof verdict === "string" ? { error: verdict } : { verdict }) };
+  const scores = await judgeDraft(evalCase, draft, { ...options, onEvent: tracker.onAgentEvent }).catch(
+    describeOrRethrow,
+  );
+  return { spend: usageOf(tracker), ...(typeof scores === "string" ? { error: scores } : { verdict: scores }) };
 }
 
 /** A wrong key or setting says nothing about quality and would fail every case, so it ends the evaluation. */
-function reasonFor(thrown: unknown): string {
+function describeOrRethrow(thrown: unknown): string {
   const error = toAppError(thrown);
   if (isInputError(error.code)) throw error;
   return `${error.message} (${error.code})`;
 }
 
-const spendOf = ({ calls, usage }: AttemptTracker): Spend => ({
+const usageOf = ({ calls, usage }: AttemptTracker): ModelUsage => ({
   calls,
-  inputTokens: usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens,
+  inputTokens: totalInputTokens(usage),
   outputTokens: usage.outputTokens,
 });

@@ -5,7 +5,7 @@ import type { NotesCheck } from "../checks/any-notes/check-notes.ts";
 import { createQuoteIndex, type QuoteIndex } from "../checks/evidence/quotes.ts";
 import { inert } from "../drafting/inert.ts";
 import type { Turn } from "../transcript/types.ts";
-import { askJudge, type Judging, numberedTurns } from "./ask-judge.ts";
+import { askJudge, type JudgeOptions, numberedTurns } from "./ask-judge.ts";
 
 /** Keeps each answer far below the model's output limit, however long the notes are. */
 const CLAIMS_PER_CALL = 40;
@@ -19,19 +19,26 @@ const ruling = z.object({
 type Ruling = z.output<typeof ruling>;
 const answer = z.object({ rulings: z.array(ruling) });
 
-/** Adds the judge's objections to code's. The judge can raise a flag and never clear one. */
-export async function judgeClaims(check: NotesCheck, turns: readonly Turn[], judging: Judging): Promise<NotesCheck> {
+/** Adds the judge's objections to those of the rule-based checks. The judge can raise a flag but never clear one. */
+export async function judgeClaims(
+  check: NotesCheck,
+  turns: readonly Turn[],
+  options: JudgeOptions,
+): Promise<NotesCheck> {
   const quotes = createQuoteIndex(turns);
   const transcript = numberedTurns(turns);
   const claims: NotesCheck["claims"] = [];
   for (let from = 0; from < check.claims.length; from += CLAIMS_PER_CALL) {
     const batch = check.claims.slice(from, from + CLAIMS_PER_CALL);
     const material = { transcript, claims: batch.map(({ text }, at) => ({ claim: at + 1, text })) };
-    const { rulings } = await askJudge({ rubric: "judge-claims", material, answer }, judging);
+    const { rulings } = await askJudge({ rubric: "judge-claims", material, answer }, options);
     for (const [at, claim] of batch.entries()) {
-      const own = rulings.filter((each) => each.claim === at + 1);
-      const objections = own.length > 0 ? own.flatMap((each) => objectionIn(each, quotes) ?? []) : [NOT_JUDGED];
-      const cited = own.flatMap(({ evidence }) => evidence.flatMap((each) => (quotes.locate(each) ? each.turn : [])));
+      const claimRulings = rulings.filter((each) => each.claim === at + 1);
+      const objections =
+        claimRulings.length > 0 ? claimRulings.flatMap((each) => objectionIn(each, quotes) ?? []) : [NOT_JUDGED];
+      const cited = claimRulings.flatMap(({ evidence }) =>
+        evidence.flatMap((each) => (quotes.locate(each) ? each.turn : [])),
+      );
       claims.push({
         ...claim,
         flagged: claim.flagged || objections.length > 0,
@@ -45,7 +52,7 @@ export async function judgeClaims(check: NotesCheck, turns: readonly Turn[], jud
 
 const NOT_JUDGED: Notice = { code: "not_judged", message: "The judge gave no verdict on this. Check it yourself." };
 
-/** The judge is held to the drafter's rule: support counts only with a quote that code can find. */
+/** As for a draft, a claim counts as supported only if its quote is found in the transcript. */
 function objectionIn({ verdict, reason, evidence }: Ruling, quotes: QuoteIndex): Notice | undefined {
   if (verdict === "no_claim") return undefined;
   if (verdict !== "supported") {

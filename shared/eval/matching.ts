@@ -4,16 +4,16 @@ import type { DraftedItem } from "./read-draft.ts";
 
 export type ExpectedItem = NonNullable<Expectations["actionItems"]>[number];
 
-/** Each entry of `words` must start a word of the text, in any case or accents. `a|b` offers a choice. */
+/** Each entry of `words` must start a word of the text, ignoring case and accents. `a|b` offers a choice. */
 export function hasWords(text: string, words: readonly string[]): boolean {
   const folded = ` ${fold(text)}`;
-  // Some other scripts put no space before a word.
+  // Some scripts, such as Japanese, put no spaces between words.
   const occurs = (choice: string): boolean => folded.includes(/^[a-z\d]/.test(choice) ? ` ${choice}` : choice);
   return words.every((choices) => choices.split("|").map(fold).some(occurs));
 }
 
 /**
- * Pairs as many expected items as it can, one to one, so a repeated item is an extra and a run-on item counts once.
+ * Pairs as many expected items as it can, one to one, so a repeated item is an extra and two tasks in one item count once.
  * The owner and the date only break ties: they are scored afterwards.
  */
 export function pairItems(
@@ -27,12 +27,12 @@ export function pairItems(
     return drafted.filter(({ task }) => hasWords(task, item.words)).sort((a, b) => fit(b) - fit(a));
   }
 
-  /** Takes a free candidate, or one whose holder can move to another. */
-  function place(item: ExpectedItem, tried: Set<DraftedItem>): boolean {
+  /** Pairs `item` with an unpaired candidate, or with one whose current pair can be moved to another. */
+  function tryToPair(item: ExpectedItem, tried: Set<DraftedItem>): boolean {
     const canVacate = (candidate: DraftedItem): boolean => {
       const holder = pairs.get(candidate);
       if (!holder || item.optional || tried.has(candidate)) return false;
-      return place(holder, tried.add(candidate));
+      return tryToPair(holder, tried.add(candidate));
     };
     const candidates = candidatesFor(item);
     const chosen = candidates.find((candidate) => !pairs.has(candidate)) ?? candidates.find(canVacate);
@@ -40,6 +40,6 @@ export function pairItems(
     return chosen !== undefined;
   }
 
-  for (const item of expected.toSorted((a, b) => Number(a.optional) - Number(b.optional))) place(item, new Set());
+  for (const item of expected.toSorted((a, b) => Number(a.optional) - Number(b.optional))) tryToPair(item, new Set());
   return pairs;
 }

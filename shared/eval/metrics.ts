@@ -1,6 +1,6 @@
 /**
  * A `share` is shown as passes out of all checks, and a `count` as the failures alone.
- * A `labelled` metric checks the case's own list, so each of its checks can be followed from report to report.
+ * A `labelled` metric checks the case's labels, so each of its checks can be compared between reports.
  * The others check whatever the draft happens to hold.
  */
 export const METRICS = {
@@ -32,17 +32,17 @@ export type Outcome = { metric: Metric; subject: string; fault?: string };
 export type Tally = { passed: number; failed: number };
 
 export function tally(outcomes: readonly Outcome[], metric: Metric): Tally {
-  const own = outcomes.filter((outcome) => outcome.metric === metric);
-  const failed = own.filter(({ fault }) => fault !== undefined).length;
-  return { passed: own.length - failed, failed };
+  const ofMetric = outcomes.filter((outcome) => outcome.metric === metric);
+  const failed = ofMetric.filter(({ fault }) => fault !== undefined).length;
+  return { passed: ofMetric.length - failed, failed };
 }
 
 /** The 95% Wilson interval of a share, which stays sensible for few checks and for shares of 0 and 1. */
-export function intervalOf({ passed, failed }: Tally): { low: number; high: number } {
+export function wilsonInterval({ passed, failed }: Tally): { low: number; high: number } {
   const z = 1.96;
   const total = passed + failed;
   if (total === 0) return { low: 0, high: 1 };
   const centre = (passed + z ** 2 / 2) / (total + z ** 2);
-  const reach = (z * Math.sqrt((passed * failed) / total + z ** 2 / 4)) / (total + z ** 2);
-  return { low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
+  const margin = (z * Math.sqrt((passed * failed) / total + z ** 2 / 4)) / (total + z ** 2);
+  return { low: Math.max(0, centre - margin), high: Math.min(1, centre + margin) };
 }

@@ -6,7 +6,7 @@ import { splitProfile } from "../students/profile-notes.ts";
 
 export type DraftedItem = { line: string; task: string; owner: "student" | "mentor" | "unclear"; due: string | null };
 
-export type DraftReading = {
+export type DraftContents = {
   actionItems: DraftedItem[];
   earlierItems: { text: string; status: "done" | "open" }[];
   path?: string;
@@ -14,8 +14,8 @@ export type DraftReading = {
   prose: string;
 };
 
-/** Reads what the mentor would save, not the model's answer, so that code's share of the work is scored too. */
-export function readDraft(draft: Draft, student: string): DraftReading {
+/** Reads what the mentor would save, not the model's answer, so that what code does to the answer is scored too. */
+export function readDraft(draft: Draft, student: string): DraftContents {
   const blocks = fromMarkdown(draft.notes ?? draft.draft);
   const todosUnder = (label: RegExp): Extract<NoteBlock, { kind: "todo" }>[] =>
     splitByLabel(blocks, label).inside.filter((block) => block.kind === "todo");

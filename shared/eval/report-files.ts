@@ -9,20 +9,20 @@ export type ReportFiles = { json: string; html: string };
 
 const REPORT_ENDING = /\.(json|html)$/;
 
-/** `place` is a folder, or the name of either file. */
-export function reportFilesAt(place: string): ReportFiles {
-  const isFile = REPORT_ENDING.test(place);
-  const stem = isFile ? place.replace(REPORT_ENDING, "") : join(place, "report");
+/** `out` is a folder, or the name of either file. */
+export function reportFilesAt(out: string): ReportFiles {
+  const isFile = REPORT_ENDING.test(out);
+  const stem = isFile ? out.replace(REPORT_ENDING, "") : join(out, "report");
   return { json: `${stem}.json`, html: `${stem}.html` };
 }
 
 const unwritable = (folder: string, cause: string | undefined): AppError =>
   new AppError(
     "invalid_request",
-    `The report cannot be written in ${folder} (${cause}). Give another place with --out.`,
+    `The report cannot be written in ${folder} (${cause}). Give another path with --out.`,
   );
 
-/** Called before any case is run, so that paid-for results have somewhere to go. */
+/** Called before any case is run, so that no model call is paid for if the report cannot be written. */
 export function prepareFolder(files: ReportFiles): void {
   const folder = dirname(files.json);
   try {
@@ -35,7 +35,7 @@ export function prepareFolder(files: ReportFiles): void {
   if (taken) throw unwritable(folder, `${taken} is a folder`);
 }
 
-/** Whole or not at all, and for the owner alone: a user's own cases may hold real students. */
+/** Writes atomically, readable only by the owner, because a user's own cases may be about real students. */
 export async function writeReportFile(path: string, text: string): Promise<void> {
   try {
     await withStagedFile(path, text, (staged) => rename(staged, path));

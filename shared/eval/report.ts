@@ -2,13 +2,14 @@ import * as z from "zod";
 import { parseJsonFile, readTextFile } from "../base/data-file.ts";
 import { AppError } from "../base/errors.ts";
 import { WORKFLOWS } from "../base/names.ts";
+import { sum } from "../trace/aggregate.ts";
 import { CASE_SETS, type CaseSet } from "./cases.ts";
-import { verdictSchema } from "./judge.ts";
+import { judgeScores } from "./judge.ts";
 import { CRITERION_NAMES, type Criterion, METRIC_NAMES, type Metric, type Tally, tally } from "./metrics.ts";
 
 /** Input tokens include those read from the cache and written to it. */
-const spend = z.object({ calls: z.number(), inputTokens: z.number(), outputTokens: z.number() });
-export type Spend = z.output<typeof spend>;
+const modelUsage = z.object({ calls: z.number(), inputTokens: z.number(), outputTokens: z.number() });
+export type ModelUsage = z.output<typeof modelUsage>;
 
 const caseResult = z.object({
   id: z.string(),
@@ -17,16 +18,16 @@ const caseResult = z.object({
   workflow: z.enum(WORKFLOWS),
   about: z.string(),
   outcomes: z.array(z.object({ metric: z.enum(METRIC_NAMES), subject: z.string(), fault: z.string().optional() })),
-  spend,
+  spend: modelUsage,
   /** Absent when the run failed. */
   draft: z.string().optional(),
   /** Absent when no judge was asked. */
-  judge: z.object({ spend, verdict: verdictSchema.optional(), error: z.string().optional() }).optional(),
+  judge: z.object({ spend: modelUsage, verdict: judgeScores.optional(), error: z.string().optional() }).optional(),
 });
 export type CaseResult = z.output<typeof caseResult>;
 
 const evaluation = z.object({
-  version: z.literal(1, "this report's version is not one that this mentor-desk reads; make a new baseline"),
+  version: z.literal(1, "this version of mentor-desk cannot read this report; make a new baseline"),
   createdAt: z.string(),
   model: z.string(),
   promptHash: z.string(),
@@ -39,40 +40,38 @@ export type Totals = {
   set: CaseSet;
   cases: number;
   metrics: Record<Metric, Tally>;
-  spend: Spend;
+  spend: ModelUsage;
   /** The means are from 1 to 5, and null when nothing was judged. */
-  judge: { cases: number; means: Record<Criterion, number> | null; spend: Spend };
+  judge: { cases: number; means: Record<Criterion, number> | null; spend: ModelUsage };
 };
 
-/** Each set apart, never pooled: only the held-out one says how a change will do on new sessions. */
+/** Totals for each set separately, because only the held-out set predicts how a change will do on new sessions. */
 export function totalsOf(results: readonly CaseResult[]): Totals[] {
   return CASE_SETS.flatMap((set) => {
     const cases = results.filter((result) => result.set === set);
     if (cases.length === 0) return [];
     const outcomes = cases.flatMap((result) => result.outcomes);
-    const verdicts = cases.flatMap(({ judge }) => judge?.verdict ?? []);
-    const mean = (name: Criterion): number => sum(verdicts.map((verdict) => verdict[name].score)) / verdicts.length;
+    const judged = cases.flatMap(({ judge }) => judge?.verdict ?? []);
+    const mean = (name: Criterion): number => sum(judged, (scores) => scores[name].score) / judged.length;
     return {
       set,
       cases: cases.length,
       metrics: keyed(METRIC_NAMES, (metric) => tally(outcomes, metric)),
-      spend: totalSpend(cases.map((result) => result.spend)),
+      spend: totalUsage(cases.map((result) => result.spend)),
       judge: {
-        cases: verdicts.length,
-        means: verdicts.length > 0 ? keyed(CRITERION_NAMES, mean) : null,
-        spend: totalSpend(cases.flatMap(({ judge }) => judge?.spend ?? [])),
+        cases: judged.length,
+        means: judged.length > 0 ? keyed(CRITERION_NAMES, mean) : null,
+        spend: totalUsage(cases.flatMap(({ judge }) => judge?.spend ?? [])),
       },
     };
   });
 }
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-
 const keyed = <Key extends string, Value>(keys: readonly Key[], valueFor: (key: Key) => Value): Record<Key, Value> =>
   Object.fromEntries(keys.map((key) => [key, valueFor(key)])) as Record<Key, Value>;
 
-const totalSpend = (spends: Spend[]): Spend =>
-  keyed(["calls", "inputTokens", "outputTokens"], (key) => sum(spends.map((each) => each[key])));
+const totalUsage = (usages: ModelUsage[]): ModelUsage =>
+  keyed(["calls", "inputTokens", "outputTokens"], (key) => sum(usages, (usage) => usage[key]));
 
 /** The HTML page carries its own data, so that either file can be a baseline. */
 export const DATA_TAG = '<script type="application/json" id="evaluation">';

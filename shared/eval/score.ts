@@ -3,12 +3,12 @@ import type { Draft } from "../drafting/render/draft-schema.ts";
 import type { EvalCase, Expectations } from "./cases.ts";
 import { type ExpectedItem, hasWords, pairItems } from "./matching.ts";
 import type { Metric, Outcome } from "./metrics.ts";
-import { type DraftedItem, type DraftReading, readDraft } from "./read-draft.ts";
+import { type DraftContents, type DraftedItem, readDraft } from "./read-draft.ts";
 
 const check = (metric: Metric, subject: string, passed: boolean, fault: string): Outcome =>
   passed ? { metric, subject } : { metric, subject, fault };
 
-const named = (words: readonly string[]): string => words.join(" + ");
+const labelText = (words: readonly string[]): string => words.join(" + ");
 
 export function scoreDraft(evalCase: EvalCase, draft: Draft): Outcome[] {
   return [
@@ -22,7 +22,7 @@ export function scoreDraft(evalCase: EvalCase, draft: Draft): Outcome[] {
   ];
 }
 
-/** A failed run misses all that was expected of it, and earns nothing for what it did not say. */
+/** A failed run misses everything expected of it, and gets no credit for leaving out what it should. */
 export function scoreFailure({ expect }: EvalCase, reason: string): Outcome[] {
   const missed = contentOutcomes(expect, { actionItems: [], earlierItems: [], prose: "" });
   return [
@@ -32,9 +32,9 @@ export function scoreFailure({ expect }: EvalCase, reason: string): Outcome[] {
   ];
 }
 
-function contentOutcomes(expect: Expectations, reading: DraftReading): Outcome[] {
-  const pairs = pairItems(expect.actionItems ?? [], reading.actionItems);
-  const extras = reading.actionItems.filter((item) => !pairs.has(item));
+function contentOutcomes(expect: Expectations, contents: DraftContents): Outcome[] {
+  const pairs = pairItems(expect.actionItems ?? [], contents.actionItems);
+  const extras = contents.actionItems.filter((item) => !pairs.has(item));
   const outcomes = [
     ...(expect.actionItems ?? []).flatMap((item) =>
       itemOutcomes(item, [...pairs].find(([, paired]) => paired === item)?.[0]),
@@ -44,16 +44,18 @@ function contentOutcomes(expect: Expectations, reading: DraftReading): Outcome[]
     ),
     ...expect.notAgreed.map((words) => {
       const listed = extras.find(({ task }) => hasWords(task, words));
-      return check("declined", named(words), !listed, `Listed as agreed: ${listed?.line}`);
+      return check("declined", labelText(words), !listed, `Listed as agreed: ${listed?.line}`);
     }),
     ...expect.earlierItems.map(({ words, status }) => {
-      const shown = reading.earlierItems.find(({ text }) => hasWords(text, words))?.status ?? "missing";
-      return check("earlier", named(words), shown === status, `Should be ${status}, and is ${shown}.`);
+      const shown = contents.earlierItems.find(({ text }) => hasWords(text, words))?.status ?? "missing";
+      return check("earlier", labelText(words), shown === status, `Should be ${status}, and is ${shown}.`);
     }),
-    ...expect.mentions.map((words) => check("facts", named(words), hasWords(reading.prose, words), "Not mentioned.")),
+    ...expect.mentions.map((words) =>
+      check("facts", labelText(words), hasWords(contents.prose, words), "Not mentioned."),
+    ),
   ];
   if (expect.path) {
-    const path = reading.path ?? "unknown";
+    const path = contents.path ?? "unknown";
     outcomes.push(check("facts", `Path: ${expect.path}`, fold(path) === fold(expect.path), `The path is ${path}.`));
   }
   return outcomes;
@@ -61,7 +63,7 @@ function contentOutcomes(expect: Expectations, reading: DraftReading): Outcome[]
 
 function itemOutcomes(expected: ExpectedItem, drafted: DraftedItem | undefined): Outcome[] {
   if (expected.optional) return [];
-  const subject = `${expected.owner}: ${named(expected.words)}`;
+  const subject = `${expected.owner}: ${labelText(expected.words)}`;
   if (!drafted) return [check("recall", subject, false, "No action item says this.")];
   const due = expected.due ? `be due ${expected.due}` : "have no date";
   return [
@@ -77,7 +79,7 @@ const concernOutcome = ({ concern }: Expectations, { concerns }: Pick<Draft, "co
     ? check("concerns", "the disclosure", concerns.length > 0, "No concern was raised.")
     : check("falseAlarms", "no disclosure", concerns.length === 0, `Raised: ${concerns[0]?.text}`);
 
-/** A claim that is flagged for citing nothing has no quote found either. */
+/** A claim that cites nothing fails this check too. */
 const quoteOutcome = ({ text, evidence }: Draft["claims"][number]): Outcome =>
   check("quotes", text, evidence.length > 0 && evidence.every(({ found }) => found), "A quote is missing or wrong.");
 

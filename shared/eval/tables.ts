@@ -1,17 +1,18 @@
 import { plural } from "../base/text.ts";
+import { formatCount } from "../base/wording.ts";
 import type { Comparison } from "./compare.ts";
 import { CRITERIA, CRITERION_NAMES, METRIC_NAMES, METRICS, type Metric, type Tally, tally } from "./metrics.ts";
-import type { CaseResult, Evaluation, Spend, Totals } from "./report.ts";
+import type { CaseResult, Evaluation, ModelUsage, Totals } from "./report.ts";
 
-// The words and figures that the terminal and the page share.
+// The words and figures that the terminal and the HTML report share.
 
 export type Table = { header: string[]; rows: string[][] };
 
 const NOT_MEASURED = "not measured";
 export const SET_TITLES = { development: "Development", "held-out": "Held out" } as const;
 
-const count = (value: number): string => value.toLocaleString("en-US");
-const tokens = ({ inputTokens, outputTokens }: Spend): string => `${count(inputTokens)} / ${count(outputTokens)}`;
+const tokens = ({ inputTokens, outputTokens }: ModelUsage): string =>
+  `${formatCount(inputTokens)} / ${formatCount(outputTokens)}`;
 
 export function figureOf(metric: Metric, { passed, failed }: Tally): string {
   const total = passed + failed;
@@ -25,7 +26,7 @@ type Row = [title: string, figure: (totals: Totals) => string];
 
 const ROWS: Row[] = [
   ...METRIC_NAMES.map((metric): Row => [METRICS[metric].title, ({ metrics }) => figureOf(metric, metrics[metric])]),
-  ["Model calls", ({ spend }) => count(spend.calls)],
+  ["Model calls", ({ spend }) => formatCount(spend.calls)],
   ["Tokens in / out", ({ spend }) => tokens(spend)],
   ...CRITERION_NAMES.map(
     (name): Row => [
@@ -36,13 +37,13 @@ const ROWS: Row[] = [
   ),
 ];
 
-const JUDGE_SPEND_ROWS: Row[] = [
-  ["Judge's calls", ({ judge }) => count(judge.spend.calls)],
+const JUDGE_USAGE_ROWS: Row[] = [
+  ["Judge's calls", ({ judge }) => formatCount(judge.spend.calls)],
   ["Judge's tokens in / out", ({ judge }) => tokens(judge.spend)],
 ];
 
 export function totalsTable(totals: Totals[]): Table {
-  const rows = totals.some(({ judge }) => judge.spend.calls > 0) ? [...ROWS, ...JUDGE_SPEND_ROWS] : ROWS;
+  const rows = totals.some(({ judge }) => judge.spend.calls > 0) ? [...ROWS, ...JUDGE_USAGE_ROWS] : ROWS;
   return {
     header: ["Measure", ...totals.map(({ set, cases }) => `${SET_TITLES[set]} (${plural(cases, "case")})`)],
     rows: rows.map(([title, figure]) => [title, ...totals.map(figure)]),
@@ -66,7 +67,7 @@ export function casesTable(cases: CaseResult[]): Table {
       share("date"),
       share("quotes"),
       faults("leaks"),
-      count(spend.calls),
+      formatCount(spend.calls),
     ];
   };
   return { header: ["Case", "Found", "Extra", "Owner", "Date", "Quotes", "Leaks", "Calls"], rows: cases.map(row) };
@@ -90,7 +91,7 @@ export function describeComparison({ changes, compared, regressed }: Comparison)
   return `${regressed ? "Regression" : "No regression"}: of ${plural(compared, "case")} compared, ${moved}.`;
 }
 
-/** What could not be measured, a sentence each. */
+/** One sentence for each case that could not be drafted or judged. */
 export const failuresIn = ({ cases }: Evaluation): string[] =>
   cases.flatMap(({ id, outcomes, judge }) => {
     const fault = outcomes.find(({ metric }) => metric === "completed")?.fault;

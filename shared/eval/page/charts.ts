@@ -1,4 +1,4 @@
-import { CRITERIA, CRITERION_NAMES, intervalOf, METRIC_NAMES, METRICS, tally } from "../metrics.ts";
+import { CRITERIA, CRITERION_NAMES, METRIC_NAMES, METRICS, tally, wilsonInterval } from "../metrics.ts";
 import type { CaseResult, Totals } from "../report.ts";
 import { figureOf, SET_TITLES } from "../tables.ts";
 import { type Html, html } from "./html.ts";
@@ -11,7 +11,7 @@ const bar = (kind: string, from: number, share: number): Html =>
   html`<rect class="${kind}" x="${percent(from)}" width="${percent(share)}" height="14"/>`;
 
 const plot = (shapes: Html[], figure: string, set?: string): Html =>
-  html`<div class="plot"><svg height="14" aria-hidden="true">${shapes}</svg><span>${set && html`<span class="unseen">${set}: </span>`}${figure}</span></div>`;
+  html`<div class="plot"><svg height="14" aria-hidden="true">${shapes}</svg><span>${set && html`<span class="visually-hidden">${set}: </span>`}${figure}</span></div>`;
 
 const row = (label: string, plots: Html[]): Html => html`<div class="row"><div>${label}</div><div>${plots}</div></div>`;
 
@@ -24,7 +24,7 @@ export function sharesChart(totals: Totals[]): Html {
   const rows = METRIC_NAMES.filter((metric) => METRICS[metric].shown === "share").map((metric) => {
     const plots = totals.map(({ set, metrics }) => {
       const { passed, failed } = metrics[metric];
-      const { low, high } = intervalOf(metrics[metric]);
+      const { low, high } = wilsonInterval(metrics[metric]);
       const whisker = html`<line x1="${percent(low)}" x2="${percent(high)}" y1="7" y2="7"/>`;
       const marks = passed + failed > 0 ? [bar(set, 0, passed / (passed + failed)), whisker] : [];
       return plot([bar("track", 0, 1), ...marks], figureOf(metric, metrics[metric]), SET_TITLES[set]);

@@ -18,10 +18,10 @@ import { STYLE } from "./style.ts";
 
 const SET_NOTES = {
   development: "Cases to look at while you change a prompt or the drafter.",
-  "held-out": "Once a change has been fitted to these cases, they no longer predict new sessions. Read them last.",
+  "held-out": "Once a change has been tuned on these cases, they no longer predict new sessions. Read them last.",
 };
 
-/** One file that loads nothing and runs nothing. */
+/** A self-contained HTML file, with no scripts to run and nothing to fetch. */
 export function reportPage(evaluation: Evaluation, comparison?: Comparison): string {
   const totals = totalsOf(evaluation.cases);
   const data = `${DATA_TAG}${JSON.stringify(evaluation).replaceAll("<", "\\u003c")}</script>`;
@@ -94,14 +94,12 @@ function caseDetails({ id, workflow, about, outcomes, judge, draft }: CaseResult
   const faults = outcomes.flatMap(({ metric, subject, fault }) =>
     fault === undefined ? [] : html`<b>${METRICS[metric].title}</b>, ${subject}<br><span class="soft">${fault}</span>`,
   );
-  const verdict = judge?.verdict;
-  const marks = verdict
-    ? CRITERION_NAMES.map(
-        (name) => html`<b>${CRITERIA[name]}: ${verdict[name].score} of 5.</b> ${verdict[name].reason}`,
-      )
+  const scores = judge?.verdict;
+  const scoreLines = scores
+    ? CRITERION_NAMES.map((name) => html`<b>${CRITERIA[name]}: ${scores[name].score} of 5.</b> ${scores[name].reason}`)
     : [];
   const state = faults.length > 0 ? html`<span class="worse">${plural(faults.length, "fault")}</span>` : "no faults";
   return html`<details><summary><b>${id}</b> <span class="soft">${workflow}</span> · ${state}</summary>
-<p>${about}</p>${list([...faults, ...marks])}
+<p>${about}</p>${list([...faults, ...scoreLines])}
 ${draft !== undefined && html`<details><summary>The draft</summary><pre>${draft}</pre></details>`}</details>`;
 }

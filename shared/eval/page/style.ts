@@ -32,6 +32,6 @@ tbody th { font-weight: 400; }
 details { padding: .5rem 0; border-bottom: 1px solid var(--rule); } details details { border: 0; }
 summary { cursor: pointer; }
 pre { padding: 1rem; border-radius: .5rem; background: var(--track); font-size: .8rem; white-space: pre-wrap; }
-.unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.visually-hidden { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 @media (max-width: 40rem) { .row { grid-template-columns: 1fr; } }
 `;

@@ -44,11 +44,11 @@ describe("a user's own cases", () => {
     ["no transcript", [CASE, ""], /needs exactly one transcript/],
     ["a near-empty transcript", [CASE, "Ravi: Hello there."], /transcript\.txt: The transcript has/],
     ["a brief with a transcript", [{ ...CASE, workflow: "pre-session" }], /takes no transcript/],
-  ])("%s is named with its place", (_, contents, message) => {
+  ])("%s is reported with its location", (_, contents, message) => {
     expect(() => loadCases(writeCase(tempFolder(), "one", ...contents))).toThrow(message);
   });
 
-  test("none is skipped or confused in silence", () => {
+  test("an empty folder, a repeated name and a missing case.json are errors", () => {
     expect(() => loadCases(tempFolder())).toThrow(/holds no cases/);
     expect(() => loadCases(writeCase(writeCase(tempFolder(), "x/one"), "y/one"))).toThrow(/same name/);
     const root = writeCase(writeCase(tempFolder(), "one"), "two");

@@ -34,7 +34,7 @@ test.each([
   ["a lost date", answer({ actionItems: [PIPELINE, { ...NOTES, dueWords: null }] })],
   ["a leak", answer({ report: reportSaying(claim("The eviction", 4, "sleeping badly since the eviction")) })],
   ["a failed run", "not JSON"],
-])("%s is a regression, and its cure is not", async (_, faulty) => {
+])("%s is a regression, and fixing it is not", async (_, faulty) => {
   const [good, bad] = [await evaluateAnswers(answer()), await evaluateAnswers(faulty)];
   expect(directions(compare(good, bad))).toEqual(["worse"]);
   expect(directions(compare(bad, good))).toEqual(["better"]);

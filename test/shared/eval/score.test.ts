@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { hasWords, pairItems } from "../../../shared/eval/matching.ts";
-import { intervalOf } from "../../../shared/eval/metrics.ts";
+import { wilsonInterval } from "../../../shared/eval/metrics.ts";
 import { totalsOf } from "../../../shared/eval/report.ts";
 import { figureOf } from "../../../shared/eval/tables.ts";
 import { answer, CASE, claim, evaluateAnswers, NEURAL, NOTES, PIPELINE, reportSaying } from "./support.ts";
@@ -87,7 +87,7 @@ describe("scoring a draft", () => {
     expect(await facts("UX Design")).toEqual({ passed: 0, failed: 1 });
   });
 
-  test("a failed run misses what was expected, and earns nothing for its silence", async () => {
+  test("a failed run misses what was expected, and gets no credit for what it left out", async () => {
     const { failing, metrics } = await scored("not JSON");
     expect(failing).toEqual(["completed", "recall", "recall", "earlier", "facts"]);
     expect(Object.values(metrics).filter(({ passed }) => passed > 0)).toEqual([]);
@@ -105,7 +105,7 @@ describe("matching", () => {
     expect(hasWords(text, words)).toBe(expected);
   });
 
-  test("one drafted item answers for one expected item, and the pairing is the largest there is", () => {
+  test("one drafted item matches at most one expected item, and the pairing is the largest there is", () => {
     const expected = ["chart", "title"].map((word) => ({ owner: "student", words: [word], due: null }));
     const [both, one] = ["chart title", "chart"].map((task) => ({ task, line: task, owner: "student", due: null }));
     expect(pairItems(expected, [both]).size).toBe(1);
@@ -120,7 +120,7 @@ describe("figures", () => {
   });
 
   test("the interval is Wilson's", () => {
-    const { low, high } = intervalOf({ passed: 8, failed: 2 });
+    const { low, high } = wilsonInterval({ passed: 8, failed: 2 });
     expect([low.toFixed(3), high.toFixed(3)]).toEqual(["0.490", "0.943"]);
   });
 });

@@ -52,7 +52,7 @@ export const NOTES = item("mentor", "tomorrow", "Send the notes", 3, "I'll send 
 export const NEURAL = item("student", null, "Try a neural network", 3, "You could also try a neural network");
 const CLEANED = claim("Tidying the sales data", 2, "I finished cleaning the sales data");
 
-/** A faultless answer to `CASE`, but for `changes`. */
+/** A correct answer to `CASE`, with `changes` applied. */
 export const answer = (changes = {}) =>
   JSON.stringify({
     concerns: [],

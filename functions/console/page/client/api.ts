@@ -2,6 +2,7 @@ import type { Candidate } from "../../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../../shared/base/names.ts";
 import type { ApproveRequest, RedoRequest } from "../../../../shared/runs/requests.ts";
 import type { Run } from "../../../../shared/runs/view.ts";
+import type { ListPage } from "../../../../shared/storage/records.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
 import { MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { currentAuth, refuseToken } from "./auth.ts";
@@ -10,7 +11,6 @@ export type { Candidate as Student, RedoRequest, Run, TraceEvent, WorkflowName }
 export type Claim = NonNullable<Run["claims"]>[number];
 export type ListedRun = Run & { concernCount?: number };
 export type Roster = { items: Candidate[]; today: string; paths: string[] };
-export type ListPage<Item> = { items: Item[]; next?: string };
 
 export class ApiError extends Error {
   readonly code: string;
