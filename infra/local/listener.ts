@@ -4,11 +4,11 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SECOND } from "../../shared/base/clock.ts";
 import { AppError, systemCodeOf } from "../../shared/base/errors.ts";
-import { respond } from "../../shared/http/respond.ts";
+import { refuseRequest } from "../../shared/http/app.ts";
 import type { Services } from "../../shared/runs/services.ts";
 
 const LOOPBACK = "127.0.0.1";
-/** How long a request that is under way has to finish when the server closes. */
+/** How long a request in flight has to finish when the server closes. */
 const CLOSING_GRACE_MS = 3 * SECOND;
 
 export type Listener = { url: string; close(): Promise<void> };
@@ -16,31 +16,29 @@ export type Listener = { url: string; close(): Promise<void> };
 export async function listen(
   services: Services,
   port: number,
-  answer: (request: Request) => Promise<Response>,
+  respond: (request: Request) => Promise<Response>,
 ): Promise<Listener> {
-  const unreadable = async (): Promise<never> => {
-    throw new AppError("invalid_request", "The request's address or headers cannot be read. Check them.");
-  };
-  const handle = getRequestListener(answer, {
+  const unreadable = new AppError("invalid_request", "The request's address or headers cannot be read. Check them.");
+  const handle = getRequestListener(respond, {
     // The SDKs in this process rely on the real `Request` and `Response`.
     overrideGlobalObjects: false,
-    errorHandler: () => respond(services, "ALL /*", unreadable),
+    errorHandler: () => refuseRequest(services, unreadable),
   });
-  const underWay = new Set<Promise<void>>();
+  const inFlight = new Set<Promise<void>>();
   const server = createServer((incoming, outgoing) => {
-    const handled = handle(incoming, outgoing).finally(() => underWay.delete(handled));
-    underWay.add(handled);
+    const handled = handle(incoming, outgoing).finally(() => inFlight.delete(handled));
+    inFlight.add(handled);
   });
 
   await once(server.listen(port, LOOPBACK), "listening").catch((error: unknown) => {
-    throw portFault(error, port);
+    throw portError(error, port);
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       const grace = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
-      await Promise.allSettled(underWay);
+      await Promise.allSettled(inFlight);
       clearTimeout(grace);
       server.closeAllConnections();
       await closed;
@@ -48,7 +46,7 @@ export async function listen(
   };
 }
 
-function portFault(error: unknown, port: number): AppError {
+function portError(error: unknown, port: number): AppError {
   const code = systemCodeOf(error);
   const cause =
     code === "EADDRINUSE"

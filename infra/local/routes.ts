@@ -1,17 +1,23 @@
+import { AppError } from "../../shared/base/errors.ts";
 import { WORKFLOWS } from "../../shared/base/names.ts";
-import type { Api } from "../../shared/http/api.ts";
+import type { ConsoleApi } from "../../shared/http/api.ts";
+import { refuseRequest } from "../../shared/http/app.ts";
 import { consoleApp } from "../../shared/http/console-app.ts";
 import type { PageFiles } from "../../shared/http/page.ts";
-import { respond } from "../../shared/http/respond.ts";
 import { workflowApp } from "../../shared/http/workflow-app.ts";
-import { isWelcome, refuseForeign } from "./own-origin.ts";
+import { isAllowedOrigin } from "./origin-check.ts";
 
-/** Stands for the gateway: each workflow's route goes to its own app, and the rest to the console. */
-export function localRoutes(api: Api, page: PageFiles): (request: Request) => Promise<Response> {
+const FORBIDDEN =
+  "This server answers only at 127.0.0.1 or localhost, and only to its own page. A form elsewhere needs a valid `token` field.";
+
+/** Does API Gateway's job: each workflow's route goes to its own app, and everything else to the console. */
+export function localRoutes(api: ConsoleApi, page: PageFiles): (request: Request) => Promise<Response> {
   const workflowApps = new Map(WORKFLOWS.map((workflow) => [`/v1/${workflow}`, workflowApp(api, workflow)]));
-  const otherwise = consoleApp(api, page);
+  const defaultApp = consoleApp(api, page);
   return async (request) => {
-    if (!(await isWelcome(request, api.token))) return respond(api.services, "ALL /*", refuseForeign);
-    return (workflowApps.get(new URL(request.url).pathname) ?? otherwise).fetch(request);
+    if (!(await isAllowedOrigin(request, api.token))) {
+      return refuseRequest(api.services, new AppError("forbidden", FORBIDDEN));
+    }
+    return (workflowApps.get(new URL(request.url).pathname) ?? defaultApp).fetch(request);
   };
 }

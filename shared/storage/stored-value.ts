@@ -7,10 +7,13 @@ const FORMAT = 1;
 
 const newerFormat = z.object({ v: z.number().gt(FORMAT) });
 
-/** It only checks: its input and output are the same type. */
-export type StoredSchema<Value> = z.ZodType<Value, Value>;
+/**
+ * It only checks: its input and output are the same type.
+ * Zod's core type is used because the OpenAPI package adds a method to `ZodType` that makes `Value` infer as `any`.
+ */
+export type StoredSchema<Value> = z.core.$ZodType<Value, Value>;
 
-const fits = <Value>(schema: StoredSchema<Value>, value: unknown): value is Value => schema.safeParse(value).success;
+const fits = <Value>(schema: StoredSchema<Value>, value: unknown): value is Value => z.safeParse(schema, value).success;
 
 /**
  * A record's value, or undefined if it does not fit `schema`. A newer format throws.

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { DAY } from "../../../shared/base/clock.ts";
-import { runList } from "../../../shared/http/lists.ts";
+import { runList } from "../../../shared/http/routes/runs.ts";
 import { fileTraces } from "../../../shared/trace/file-store.ts";
 import { manualClock, runOnce, testServices } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
