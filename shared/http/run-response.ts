@@ -7,14 +7,12 @@ import { type Run, runSchema, runText, TEXT_FORMATS, viewOf } from "../runs/view
 import { waitForRun } from "../runs/wait.ts";
 import type { Api } from "./api.ts";
 import type { ValidRequest } from "./define-route.ts";
+import { numberParameter } from "./request/query.ts";
 import type { Responses } from "./responses.ts";
 import { MAX_WAIT_SECONDS } from "./time-limits.ts";
 
 export const runQuery = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .max(MAX_WAIT_SECONDS)
+  wait: numberParameter(z.number().min(0).max(MAX_WAIT_SECONDS))
     .optional()
     .describe("Seconds to wait for the run to end, from 0 to 20. The default is 20 when starting and 0 when reading."),
   format: z

@@ -17,6 +17,10 @@ function withoutEmpty(given: string | string[]): string | string[] | undefined {
   return values.length > 1 ? values : values[0];
 }
 
+/** Unlike `z.coerce.number()` this refuses `null`, which `/openapi.json` would otherwise list as a valid value. */
+export const numberParameter = (number: z.ZodNumber) =>
+  z.preprocess((value) => (typeof value === "string" ? Number(value) : value), number);
+
 /** Zod's own messages can quote the value, so they are not used. */
 export function invalidQuery(
   { issues }: z.ZodError,

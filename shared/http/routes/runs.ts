@@ -11,6 +11,7 @@ import { type Run, runSchema } from "../../runs/view.ts";
 import { waitForRun } from "../../runs/wait.ts";
 import { defineRoute, type Route } from "../define-route.ts";
 import { afterParameter, listPageOf, studentParameter } from "../lists.ts";
+import { numberParameter } from "../request/query.ts";
 import { jsonResponse } from "../responses.ts";
 import {
   FORM_REDIRECT,
@@ -50,11 +51,7 @@ export const runRoutes: Route[] = [
         .optional()
         .describe(`One of ${WORKFLOWS.join(", ")}.`),
       date: z.string().optional().describe("The session's day, such as 2026-12-22 or today."),
-      limit: z.coerce
-        .number()
-        .int()
-        .min(1)
-        .max(200)
+      limit: numberParameter(z.int().min(1).max(200))
         .default(50)
         .describe("About how many runs a page holds, from 1 to 200."),
       after: afterParameter,

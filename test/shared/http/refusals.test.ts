@@ -91,6 +91,14 @@ describe("bad input", () => {
   );
 
   it.each([
+    ["limt=1", 'no query parameter "limt". The parameters are: student, workflow, date, limit, after.'],
+    ["limit=1&limit=2", "?limit= is given twice"],
+    ["limit=Maya", "?limit= is not valid. It takes: About how many runs"],
+  ])("says what is wrong with ?%s", async (query, message) => {
+    expect((await testApi().get(`/v1/runs?${query}`)).error.message).toContain(message);
+  });
+
+  it.each([
     ["GET", "/v1/runs?student=Maya", 400, "invalid_request"],
     ["GET", "/v1/runs?studnet=x", 400, "invalid_request"],
     ["GET", "/v1/runs?limit=0", 400, "invalid_request"],
@@ -134,12 +142,14 @@ it.each([new Error("MARKER"), "MARKER"])("logs only templates and codes when a h
   const response = await call("GET", "/v1/students");
   expect(await response.text()).not.toContain("MARKER");
   await call("GET", "/v1/runs/MARKER?MARKER=1");
+  await call("GET", "/v1/MARKER");
   await call("GET", "/MARKER");
 
   const durationMs = expect.any(Number);
   expect(lines).toEqual([
     { event: "handler_failed", route: "GET /v1/students", status: 500, code: "internal", durationMs },
     { event: "request", route: "GET /v1/runs/:id", status: 400, code: "invalid_request", durationMs },
+    { event: "request", route: "ALL /v1/*", status: 404, code: "not_found", durationMs },
     { event: "request", route: "ALL /*", status: 404, code: "not_found", durationMs },
   ]);
   expect(printed).not.toHaveBeenCalled();
