@@ -7,21 +7,24 @@ const SNIFFED_BYTES = 4096;
 /** Text from bytes in any ordinary encoding, without its byte order mark and with `\n` for every line end. */
 export function decodeText(bytes: Uint8Array): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  return withPlainLineEnds(decodeWide(buffer) ?? decodeNarrow(buffer));
+  return withPlainLineEnds(decodeUtf16Or32(buffer) ?? decodeUtf8OrWindows1252(buffer));
 }
 
-/** Also drops byte order marks, which joining two files leaves in the middle. */
+/** Makes every line end `\n`. Also drops byte order marks, which end up mid-text when two files are joined. */
 export const withPlainLineEnds = (text: string): string =>
   text.replaceAll("\ufeff", "").replace(/\r\r?\n|[\r\u0085\u2028\u2029]/g, "\n");
 
-function decodeWide(bytes: Buffer): string | undefined {
+function decodeUtf16Or32(bytes: Buffer): string | undefined {
   const mark = bytes.toString("hex", 0, 4);
   if (mark === "fffe0000" || mark === "0000feff") return decodeUtf32(bytes, mark === "fffe0000");
   const order = mark.startsWith("fffe") ? "le" : mark.startsWith("feff") ? "be" : unmarkedByteOrder(bytes);
   return order && new TextDecoder(`utf-16${order}`).decode(bytes);
 }
 
-/** In UTF-16, spaces, digits and line ends have a zero byte in every script, and always on the same side. */
+/**
+ * Detects UTF-16 that has no byte order mark. In any language, its spaces, digits and line ends have a zero byte, and
+ * the side that byte is on gives the byte order.
+ */
 function unmarkedByteOrder(bytes: Buffer): "le" | "be" | undefined {
   const end = Math.min(bytes.length, SNIFFED_BYTES);
   let little = 0;
@@ -44,15 +47,16 @@ function decodeUtf32(bytes: Buffer, littleEndian: boolean): string {
   return characters.join("");
 }
 
-function decodeNarrow(bytes: Buffer): string {
+function decodeUtf8OrWindows1252(bytes: Buffer): string {
   const body = bytes.toString("hex", 0, 3) === "efbbbf" ? bytes.subarray(3) : bytes;
   if (isUtf8(body)) return body.toString("utf8");
-  // A UTF-8 file that was cut short, or had a line added by an older editor, keeps the characters that are sound.
+  // Not valid UTF-8. If at least half of the non-ASCII sequences are valid, it is UTF-8 that was cut short or had a
+  // line added by an older editor, so only the invalid bytes are read as Windows-1252.
   const latin = body.toString("latin1");
   const sequence = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
-  let balance = 0;
-  for (const [found] of latin.matchAll(sequence)) balance += found.length > 1 ? 1 : -1;
-  if (balance < 0) return fromWindows1252(latin);
+  let validMinusInvalid = 0;
+  for (const [found] of latin.matchAll(sequence)) validMinusInvalid += found.length > 1 ? 1 : -1;
+  if (validMinusInvalid < 0) return fromWindows1252(latin);
   return latin.replace(sequence, (found) =>
     found.length > 1 ? Buffer.from(found, "latin1").toString("utf8") : fromWindows1252(found),
   );

@@ -8,7 +8,7 @@ export const normalisedText = (turns: readonly Turn[]): string =>
     .join("\n")
     .normalize("NFC");
 
-/** Takes turns as `readTranscript` gives them. */
+/** Expects turns that are already cleaned and merged, as `readTranscript` gives them. */
 export function fingerprintOf(turns: readonly Turn[]): { fingerprint: string; chars: number } {
   const text = normalisedText(turns);
   return { fingerprint: sha256(text), chars: countCodePoints(text) };

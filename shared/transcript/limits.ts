@@ -7,7 +7,10 @@ export { MAX_UPLOAD_BYTES } from "./upload-limit.ts";
 export const MAX_UNZIPPED_BYTES = 20 * 1024 * 1024;
 export const MIN_RUN_CHARS = 100;
 const MAX_RUN_BYTES = 500_000;
-/** Of a file without cues. More would fit a run only at under five bytes a line, so their layout is not worked out. */
+/**
+ * For a file that is not captions. With more lines than this, it would fit in a run only if they averaged under five
+ * bytes, so it is refused before the slow work of finding its layout.
+ */
 export const MAX_RUN_LINES = MAX_RUN_BYTES / 5;
 
 /** Refuses a transcript that is too short to draft from, or too long to send whole. */

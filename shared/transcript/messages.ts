@@ -13,7 +13,7 @@ export const CHAT_WARNING: Notice = {
   message: "This looks like the meeting's typed chat, not its speech. Check that it is the file you meant.",
 };
 
-/** A name in a warning or an error, where a whole line would be too much. */
+/** Quotes labels for a message: the first four, each cut to 60 characters. */
 export const quoted = (labels: readonly string[]): string =>
   labels
     .slice(0, 4)

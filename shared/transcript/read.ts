@@ -7,10 +7,13 @@ import { assertRunnable, MAX_RUN_LINES } from "./limits.ts";
 import { hasWords, toTurns } from "./turns.ts";
 import type { Transcript } from "./types.ts";
 
-/** Reads whatever a meeting tool exported, or a mentor typed, going by its content alone. */
+// The stages: bytes/ makes text of an upload, formats/ finds the speech in that text, and turns.ts makes turns of it.
+// speakers.ts comes later, once the student is known, and says which speaker is the student and which the mentor.
+
+/** Reads whatever a meeting tool exported, or a mentor typed. The format is told from the content alone. */
 export const readTranscript = (input: Uint8Array | string): Transcript => read(input, MAX_LINES);
 
-/** The same, within the limits of a run. */
+/** Like `readTranscript`, but also refuses a transcript that is too short or too long for a run. */
 export function readForRun(input: Uint8Array | string): Transcript {
   const transcript = read(input, MAX_RUN_LINES);
   assertRunnable(transcript);

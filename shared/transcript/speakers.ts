@@ -3,7 +3,7 @@ import { fold, foldedWords } from "../base/text.ts";
 import { quoted } from "./messages.ts";
 import { MENTOR_WORDS, STUDENT_WORDS } from "./names/label-words.ts";
 import { isUnnamed } from "./names/labels.ts";
-import { bestFit, FIT, type Fit, namesInLabel, runTogether, wordsOfName } from "./names/name-match.ts";
+import { bestMatch, MATCH, type Match, namesInLabel, unspacedForms, wordsOfName } from "./names/name-match.ts";
 import type { Role, Roles, Turn } from "./types.ts";
 
 export type Speakers = {
@@ -13,20 +13,29 @@ export type Speakers = {
   otherStudent?: string;
 };
 
-/** A label with what it says of its owner: `fit` is to the student, and `rival` is the other student it fits best. */
-type Voice = { label: string; names: string[][]; stated?: Role; fit: Fit; rival?: { name: string; fit: Fit } };
+/**
+ * One speaker label. `stated` is a role that the label itself gives, `match` is how well it matches the student, and
+ * `otherStudent` is its best match among the mentor's other students.
+ */
+type Speaker = {
+  label: string;
+  names: string[][];
+  stated?: Role;
+  match: Match;
+  otherStudent?: { name: string; match: Match };
+};
 
 const BOT = /\b(?:note ?taker|otter\.?(?:ai|pilot)|fireflies|read\.ai|tl;?dv|meeting (?:assistant|notes))\b/i;
 const isRoleWord = (word: string): boolean => MENTOR_WORDS.has(word) || STUDENT_WORDS.has(word);
 
-/** Says who is the student and who the mentor, only as far as the labels show it. */
+/** Says which speaker is the student and which the mentor, where the labels show it. It does not guess. */
 export function identifySpeakers(
   turns: readonly Turn[],
   roster: { student: string; otherStudents: readonly string[] },
 ): Speakers {
   const student = wordsOfName(roster.student);
-  const rivalOf = indexOf(roster.otherStudents);
-  const voices: Voice[] = [];
+  const findOtherStudent = studentFinder(roster.otherStudents);
+  const speakers: Speaker[] = [];
   const unnamed: string[] = [];
   for (const label of new Set(turns.flatMap((turn) => turn.speaker ?? []))) {
     const names = namesInLabel(label)
@@ -35,22 +44,23 @@ export function identifySpeakers(
     const stated = statedRole(label);
     if (BOT.test(label)) continue;
     if (names.length === 0 && !stated) unnamed.push(label);
-    else voices.push({ label, names, stated, fit: bestFit(names, student), rival: rivalOf(names) });
+    else
+      speakers.push({ label, names, stated, match: bestMatch(names, student), otherStudent: findOtherStudent(names) });
   }
 
-  const possible = voices.filter((voice) => voice.stated !== "mentor");
-  const own = studentVoices(possible, voices.length + unnamed.length);
-  const otherStudent = otherStudentIn(possible, own, unnamed);
+  const possible = speakers.filter((speaker) => speaker.stated !== "mentor");
+  const asStudent = speakersMatchingStudent(possible, speakers.length + unnamed.length);
+  const otherStudent = otherStudentIn(possible, asStudent, unnamed);
   const roles = new Map<string, Role>();
-  for (const { label, stated } of voices) if (stated === "mentor") roles.set(label, stated);
+  for (const { label, stated } of speakers) if (stated === "mentor") roles.set(label, stated);
   if (otherStudent) return { roles, warnings: [], otherStudent };
 
-  const rest = possible.filter((voice) => !own.includes(voice));
-  for (const { label } of own) roles.set(label, "student");
-  if (own.length > 0 && roles.size === own.length && isOnePerson(rest) && !rest.some(isAnotherStudent)) {
+  const rest = possible.filter((speaker) => !asStudent.includes(speaker));
+  for (const { label } of asStudent) roles.set(label, "student");
+  if (asStudent.length > 0 && roles.size === asStudent.length && isOnePerson(rest) && !rest.some(isAnotherStudent)) {
     for (const { label } of rest) roles.set(label, "mentor");
   }
-  const warnings = [unnamedWarning(turns, unnamed), studentWarning(roster.student, own, rest)];
+  const warnings = [unnamedWarning(turns, unnamed), studentWarning(roster.student, asStudent, rest)];
   return { roles, warnings: warnings.filter((warning) => warning !== undefined) };
 }
 
@@ -64,64 +74,67 @@ function statedRole(label: string): Role | undefined {
 }
 
 /** Looks students up by word, so that the work does not grow with speakers times students. */
-function indexOf(students: readonly string[]): (names: string[][]) => Voice["rival"] {
+function studentFinder(students: readonly string[]): (names: string[][]) => Speaker["otherStudent"] {
   const byWord = new Map<string, { name: string; words: string[] }[]>();
   for (const name of students) {
     const entry = { name, words: wordsOfName(name) };
-    for (const key of new Set([...entry.words, ...runTogether(entry.words)])) {
+    for (const key of new Set([...entry.words, ...unspacedForms(entry.words)])) {
       if (!byWord.get(key)?.push(entry)) byWord.set(key, [entry]);
     }
   }
   return (names) => {
-    let best: Voice["rival"];
+    let best: Speaker["otherStudent"];
     const keys = names.flatMap((words) => [...words, words.join("")]);
     for (const { name, words } of new Set(keys.flatMap((key) => byWord.get(key) ?? []))) {
-      const fit = bestFit(names, words);
-      if (fit > (best?.fit ?? FIT.none)) best = { name, fit };
+      const match = bestMatch(names, words);
+      if (match > (best?.match ?? MATCH.none)) best = { name, match };
     }
     return best;
   };
 }
 
-const isAnotherStudent = (voice: Voice): boolean => (voice.rival?.fit ?? FIT.none) >= FIT.fullName;
+const isAnotherStudent = (speaker: Speaker): boolean => (speaker.otherStudent?.match ?? MATCH.none) >= MATCH.fullName;
 
-function studentVoices(voices: readonly Voice[], speakers: number): Voice[] {
-  const fitting = voices.filter((voice) => voice.fit > FIT.none && voice.fit >= (voice.rival?.fit ?? FIT.none));
-  const stated = voices.filter((voice) => voice.stated === "student");
-  if (fitting.length === 0) return stated.length === 1 ? stated : [];
-  const top = fitting.reduce<number>((best, voice) => Math.max(best, voice.fit), FIT.none);
-  const surest = fitting.filter((voice) => voice.fit === top);
-  const strangers = voices.filter((voice) => !fitting.includes(voice));
-  // If every label fits, one is a mentor who shares the student's name.
-  if (fitting.length === speakers && speakers > 1) return surest.length === 1 ? surest : [];
-  // A first name that also fits someone else in the room could be either of them.
-  const isShared = (voice: Voice): boolean =>
-    strangers.some((other) => bestFit(voice.names, other.names[0] ?? []) > FIT.none);
-  return fitting.filter((voice) => voice.fit > FIT.oneName || !isShared(voice));
+function speakersMatchingStudent(speakers: readonly Speaker[], speakerCount: number): Speaker[] {
+  const matching = speakers.filter(
+    (speaker) => speaker.match > MATCH.none && speaker.match >= (speaker.otherStudent?.match ?? MATCH.none),
+  );
+  const stated = speakers.filter((speaker) => speaker.stated === "student");
+  if (matching.length === 0) return stated.length === 1 ? stated : [];
+  const top = matching.reduce<number>((best, speaker) => Math.max(best, speaker.match), MATCH.none);
+  const closest = matching.filter((speaker) => speaker.match === top);
+  const others = speakers.filter((speaker) => !matching.includes(speaker));
+  // If every label matches the student, one of them is a mentor with the same name.
+  if (matching.length === speakerCount && speakerCount > 1) return closest.length === 1 ? closest : [];
+  // A first name that also matches another speaker could be either person.
+  const isShared = (speaker: Speaker): boolean =>
+    others.some((other) => bestMatch(speaker.names, other.names[0] ?? []) > MATCH.none);
+  return matching.filter((speaker) => speaker.match > MATCH.oneName || !isShared(speaker));
 }
 
 function otherStudentIn(
-  voices: readonly Voice[],
-  own: readonly Voice[],
+  speakers: readonly Speaker[],
+  asStudent: readonly Speaker[],
   unnamed: readonly string[],
 ): string | undefined {
-  const ownFit = own.reduce<number>((best, voice) => Math.max(best, voice.fit), FIT.none);
-  const [surest] = voices
-    .filter((voice) => voice.rival && voice.rival.fit > voice.fit)
-    .sort((a, b) => (b.rival?.fit ?? 0) - (a.rival?.fit ?? 0));
-  if (!surest?.rival) return undefined;
-  // A lone first name proves little beside another student's full one: it may be the mentor's.
-  if (surest.rival.fit >= FIT.fullName) return ownFit <= FIT.oneName ? surest.rival.name : undefined;
-  if (own.length > 0) return ownFit === FIT.none && own.includes(surest) ? surest.rival.name : undefined;
-  // With one first name and an unnamed voice, the name may be the mentor's and the voice the student's.
-  const mayBeMentor = voices.length === 1 && unnamed.some((label) => !["me", "you", "host"].includes(fold(label)));
-  return mayBeMentor && surest.rival.fit === FIT.oneName ? undefined : surest.rival.name;
+  const studentMatch = asStudent.reduce<number>((best, speaker) => Math.max(best, speaker.match), MATCH.none);
+  const [closest] = speakers
+    .filter((speaker) => speaker.otherStudent && speaker.otherStudent.match > speaker.match)
+    .sort((a, b) => (b.otherStudent?.match ?? 0) - (a.otherStudent?.match ?? 0));
+  const other = closest?.otherStudent;
+  if (!closest || !other) return undefined;
+  // Another student's full name outweighs a match on one name only, which may be the mentor's name.
+  if (other.match >= MATCH.fullName) return studentMatch <= MATCH.oneName ? other.name : undefined;
+  if (asStudent.length > 0) return studentMatch === MATCH.none && asStudent.includes(closest) ? other.name : undefined;
+  // With one first name and one unnamed speaker, the name may be the mentor's and the unnamed speaker the student.
+  const mayBeMentor = speakers.length === 1 && unnamed.some((label) => !["me", "you", "host"].includes(fold(label)));
+  return mayBeMentor && other.match === MATCH.oneName ? undefined : other.name;
 }
 
 /** "Dana Whitfield", "Dana" and "Dana's iPhone" are one person. */
-function isOnePerson(voices: readonly Voice[]): boolean {
-  const fullest = voices.map((voice) => voice.names[0] ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
-  return voices.every((voice) => voice.stated === undefined && bestFit(voice.names, fullest) > FIT.none);
+function isOnePerson(speakers: readonly Speaker[]): boolean {
+  const fullest = speakers.map((speaker) => speaker.names[0] ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
+  return speakers.every((speaker) => speaker.stated === undefined && bestMatch(speaker.names, fullest) > MATCH.none);
 }
 
 function unnamedWarning(turns: readonly Turn[], labels: readonly string[]): Notice | undefined {
@@ -138,18 +151,19 @@ function unnamedWarning(turns: readonly Turn[], labels: readonly string[]): Noti
   };
 }
 
-function studentWarning(student: string, own: readonly Voice[], rest: readonly Voice[]): Notice | undefined {
-  if (own.length === 0 && rest.length > 0) {
-    const labels = quoted(rest.map((voice) => voice.label));
+function studentWarning(student: string, asStudent: readonly Speaker[], rest: readonly Speaker[]): Notice | undefined {
+  if (asStudent.length === 0 && rest.length > 0) {
+    const labels = quoted(rest.map((speaker) => speaker.label));
     return {
       code: "student_not_identified",
       message: `No speaker (${labels}) is clearly ${student}. Check that this is their session, and the owner of each action item.`,
     };
   }
   // The other student is not named: this warning is shown with this student's draft.
-  if (own.length === 0 || !own.every((voice) => voice.rival && voice.rival.fit >= voice.fit)) return undefined;
+  const isShared = ({ match, otherStudent }: Speaker): boolean => !!otherStudent && otherStudent.match >= match;
+  if (asStudent.length === 0 || !asStudent.every(isShared)) return undefined;
   return {
     code: "speaker_name_shared",
-    message: `${quoted(own.map((voice) => voice.label))} is taken to be ${student}, but fits another of your students too. Check that this is the right file.`,
+    message: `${quoted(asStudent.map((speaker) => speaker.label))} is taken to be ${student}, but fits another of your students too. Check that this is the right file.`,
   };
 }

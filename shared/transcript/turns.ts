@@ -1,12 +1,13 @@
-import { tidy } from "./clean-text.ts";
+import { cleanText } from "./clean-text.ts";
 import type { Turn } from "./types.ts";
 
+/** Cleans each piece, drops the empty ones, and merges consecutive pieces of one speaker. */
 export function toTurns(pieces: readonly Turn[]): Turn[] {
   const turns: Turn[] = [];
   for (const piece of pieces) {
-    const text = tidy(piece.text);
+    const text = cleanText(piece.text);
     if (!text) continue;
-    const speaker = tidy(piece.speaker ?? "") || null;
+    const speaker = cleanText(piece.speaker ?? "") || null;
     const last = turns.at(-1);
     if (speaker !== null && last?.speaker === speaker) last.text += ` ${text}`;
     else turns.push(piece.start === undefined ? { speaker, text } : { speaker, text, start: piece.start });

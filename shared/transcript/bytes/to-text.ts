@@ -1,16 +1,16 @@
 import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
 import type { Notice } from "../../base/errors.ts";
 import { tooLarge } from "../messages.ts";
-import { MAX_UPLOAD_BYTES } from "../upload-limit.ts";
+import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../upload-limit.ts";
 import { isZip, refuseKnownBinary, refuseOtherText } from "./unsupported-files.ts";
 import { wordText } from "./word.ts";
 
 /** Gives an upload's text, with `\n` for every line end. Refuses a file that is too large or is no transcript. */
 export function toText(input: Uint8Array | string): string {
   const isText = typeof input === "string";
-  // A recording is always too large as well, but what it is matters more.
+  // Before the size check, because "this is a recording" helps more than "this is too large".
   if (!isText) refuseKnownBinary(input);
-  if (Buffer.byteLength(input) > MAX_UPLOAD_BYTES) throw tooLarge("The file is over 4 MB");
+  if (Buffer.byteLength(input) > MAX_UPLOAD_BYTES) throw tooLarge(`The file is over ${MAX_UPLOAD_MB} MB`);
   const text = isText ? withPlainLineEnds(input) : isZip(input) ? wordText(input) : decodeText(input);
   refuseOtherText(text);
   return text;
@@ -33,6 +33,5 @@ export function encodingWarnings(text: string): Notice[] {
   const warnings: Notice[] = [];
   if (text.includes("\ufffd")) warnings.push(LOST_CHARACTERS);
   if ((text.slice(0, 20_000).match(GARBLED)?.length ?? 0) > 1) warnings.push(UNKNOWN_ENCODING);
-
   return warnings;
 }

@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
 import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
 import { tooLarge, unsupported } from "../messages.ts";
-import { MAX_UPLOAD_BYTES } from "../upload-limit.ts";
+import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../upload-limit.ts";
 import { damagedFile, listZip, unzipEntry } from "./zip.ts";
 
 /** The text of a Word file, a line for each paragraph or line break. Any other zip file is refused. */
@@ -73,7 +73,7 @@ function textCollector(): { add(part: string | undefined): void; result(): strin
   return {
     add(part) {
       if (!part) return;
-      if (used + part.length * 2 > buffer.length) throw tooLarge("The document holds over 4 MB of text");
+      if (used + part.length * 2 > buffer.length) throw tooLarge(`The document holds over ${MAX_UPLOAD_MB} MB of text`);
       used += buffer.write(part, used, "utf16le");
     },
     result: () => buffer.toString("utf16le", 0, used),

@@ -1,24 +1,29 @@
 import { withPlainLineEnds } from "../../base/decode.ts";
-import { visible } from "../clean-text.ts";
-import type { Reading } from "../types.ts";
-import { readCues } from "./captions/captions.ts";
+import { withoutInvisibles } from "../clean-text.ts";
+import type { ParsedTranscript } from "../types.ts";
+import { readCaptions } from "./captions/captions.ts";
 import { toLines, tooManyLines } from "./common/lines.ts";
 import { readJson } from "./json.ts";
 import { readTable } from "./table.ts";
 import { readText } from "./text/text.ts";
 
-export function readAnyFormat(source: string, maxLines: number): Reading {
-  const text = withoutFence(visible(source));
-  const records = readJson(text) ?? readTable(text, maxLines);
-  if (typeof records === "object") return records;
-  const lines = toLines(records === undefined ? text : visible(withPlainLineEnds(records)));
-  const cues = readCues(lines);
-  if (!cues && lines.length > maxLines) throw tooManyLines(maxLines);
-  return cues ?? readText(lines);
+/**
+ * Tries each format's reader, from the easiest to recognise to the hardest. A reader returns undefined for text that is
+ * not in its format. `readText` accepts anything, so a new reader goes before it.
+ */
+export function readAnyFormat(source: string, maxLines: number): ParsedTranscript {
+  const text = withoutCodeFence(withoutInvisibles(source));
+  const structured = readJson(text) ?? readTable(text, maxLines);
+  if (typeof structured === "object") return structured;
+  // A string is a transcript that the JSON only wrapped.
+  const lines = toLines(structured === undefined ? text : withoutInvisibles(withPlainLineEnds(structured)));
+  const captions = readCaptions(lines);
+  if (!captions && lines.length > maxLines) throw tooManyLines(maxLines);
+  return captions ?? readText(lines);
 }
 
 /** A file copied out of a chat or a wiki comes inside a code fence. */
-function withoutFence(text: string): string {
+function withoutCodeFence(text: string): string {
   const body = text.trim();
   const opening = /^```\w*\n/.exec(body)?.[0];
   return opening && body.endsWith("\n```") ? body.slice(opening.length, -3) : text;

@@ -15,7 +15,9 @@ export const TOPIC_WORDS = wordSet(`note notes nb ps fyi btw eg ie todo task tas
   current prior previous role job occupation career aim learning style level skill skills tools hours education interests
   motivation schedule course programme program cohort rule lesson conclusion observation observations private attendance nota notiz hinweis remarque fecha datum 注意 备注 例如 メモ примечание`);
 
-/** Words that make a label a piece of a sentence. Those that are also names (will, may, an, do, he, so) are left out. */
+/**
+ * Words that show a label to be part of a sentence. Those that are also names (will, may, an, do, he, so) are left out.
+ */
 export const SENTENCE_WORDS =
   wordSet(`the this that these those is are was were be been it its i im ive id you youre your
   we our they their there theres here heres thats what whats which why how when where who if but because then than about

@@ -1,8 +1,8 @@
 import { foldedWords } from "../../base/text.ts";
 
-/** How much of a person's name a speaker's label gives. Higher is surer. */
-export const FIT = { none: 0, oneName: 1, withInitial: 2, fullName: 3, exact: 4 } as const;
-export type Fit = (typeof FIT)[keyof typeof FIT];
+/** How much of a person's name a speaker's label gives. A higher value is a better match. */
+export const MATCH = { none: 0, oneName: 1, withInitial: 2, fullName: 3, exact: 4 } as const;
+export type Match = (typeof MATCH)[keyof typeof MATCH];
 
 const NOT_A_NAME = new Set(
   `dr prof professor mr mrs ms mx miss phd jr sr guest external unverified host presentation presenting screen
@@ -26,7 +26,7 @@ export function namesInLabel(label: string): string[][] {
     .split(/[()[\]{}<>（）|•·@]|\s[-–—/]\s|\s(?:from|at)\s/);
   const names = parts.flatMap((part) => {
     const name = part.trim().replace(DEVICE_FIRST, "");
-    // "Chris's iPhone", "Chris' iPhone", "Mayas iPhone" and "Chris iPhone" differ in whose the s is.
+    // A final s may belong to the name ("Chris iPhone") or be a possessive ("Mayas iPhone"), so both are tried.
     const owners = [name.replace(DEVICE, ""), name.replace(DEVICE, (device) => (device.startsWith("s") ? "s" : ""))];
     const aside = /^(\S+ [^,]+),/.exec(name)?.[1];
     return [...new Set([...owners, aside ?? ""])].map(nameWords);
@@ -39,37 +39,40 @@ export function namesInLabel(label: string): string[][] {
 export const wordsOfName = (name: string): string[] => nameWords(name.replace(/\([^()]*\)/g, " "));
 
 /** The ways a name is written without spaces, in an address or in a script that has none. */
-export function runTogether(name: readonly string[]): string[] {
+export function unspacedForms(name: readonly string[]): string[] {
   const [first = "", ...rest] = name;
   const last = rest.at(-1);
   return last ? [name.join(""), first + last, last + first, first.charAt(0) + last] : [first];
 }
 
-function fitOf(label: readonly string[], name: readonly string[]): Fit {
+function matchOf(label: readonly string[], name: readonly string[]): Match {
   const [first] = name;
   const last = name.at(-1);
-  if (first === undefined || last === undefined) return FIT.none;
+  if (first === undefined || last === undefined) return MATCH.none;
   const unmatched = label.filter((word) => !name.includes(word));
   const unused = name.filter((word) => !label.includes(word));
-  if (unmatched.length === 0 && unused.length === 0) return name.length > 1 ? FIT.exact : FIT.withInitial;
-  if (label.length !== name.length && runTogether(name).includes(label.join(""))) return FIT.fullName;
-  if (name.length === 1) return label[0] === first ? FIT.oneName : FIT.none;
-  if (label.includes(first) && label.includes(last)) return FIT.fullName;
-  if (unmatched.length === label.length) return FIT.none;
-  if (unmatched.length === 0) return label.length > 1 ? FIT.fullName : FIT.oneName;
+  if (unmatched.length === 0 && unused.length === 0) return name.length > 1 ? MATCH.exact : MATCH.withInitial;
+  if (label.length !== name.length && unspacedForms(name).includes(label.join(""))) return MATCH.fullName;
+  if (name.length === 1) return label[0] === first ? MATCH.oneName : MATCH.none;
+  if (label.includes(first) && label.includes(last)) return MATCH.fullName;
+  if (unmatched.length === label.length) return MATCH.none;
+  if (unmatched.length === 0) return label.length > 1 ? MATCH.fullName : MATCH.oneName;
   // "Maya O.", "M. Okafor", and "Alex Rivera" for Alexander Rivera.
   const shortens = (word: string): boolean =>
     unused.some((full) => full.startsWith(word) && (word.length === 1 || (full === first && word.length > 2)));
-  return unmatched.every(shortens) ? FIT.withInitial : FIT.none;
+  return unmatched.every(shortens) ? MATCH.withInitial : MATCH.none;
 }
 
-/** A later part of a label counts only if it is a whole name or the only name, so "Dana (Maya's mentor)" is not Maya. */
-export function bestFit(names: readonly (readonly string[])[], name: readonly string[]): Fit {
-  let best: Fit = FIT.none;
+/**
+ * The best match among a label's names. After a full name, a single name in a later part does not count, so "Dana
+ * Whitfield (Maya)" is not Maya.
+ */
+export function bestMatch(names: readonly (readonly string[])[], name: readonly string[]): Match {
+  let best: Match = MATCH.none;
   for (const words of names) {
-    const fit = fitOf(words, name);
-    const isAside = fit === FIT.oneName && (names[0]?.length ?? 0) > 1 && words !== names[0];
-    if (fit > best && !isAside) best = fit;
+    const match = matchOf(words, name);
+    const isAside = match === MATCH.oneName && (names[0]?.length ?? 0) > 1 && words !== names[0];
+    if (match > best && !isAside) best = match;
   }
   return best;
 }

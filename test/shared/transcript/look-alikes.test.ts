@@ -81,7 +81,7 @@ describe("captions without names", () => {
     expect([linesOf(srt(cues)), codesOf(srt(cues))]).toEqual([unattributed(cues), codes]);
   });
 
-  it("are told from captions whose names are in brackets", () => {
+  it("are not confused with captions whose names are in brackets", () => {
     const cues = continued(TALK).map((line) => line.replace(/^(.*): /, "[$1] "));
     expect(linesOf(srt(cues))).toEqual(TALK);
   });
@@ -110,7 +110,7 @@ describe("a mentor's own words", () => {
   });
 
   it.each(["Topic: she scaled too early", "Summary\nIt went well.\nTranscript"])(
-    "are never left out in silence: %j",
+    "are never left out without a warning: %j",
     (top) => {
       expect(codesOf(`${top}\n${typed(TALK)}`)).toEqual(["text_skipped"]);
     },
@@ -147,7 +147,7 @@ describe("speech beside a tool's own lines", () => {
     "ACTION ITEM: Send notes\n - WATCH: https://example.com/a  good.",
     "ACTION ITEM: Send the\nnotes -\nWATCH: https://example.com/a  good.",
     "**ACTION ITEM: Send notes - [WATCH](https://example.com/a)**\n\ngood.",
-  ])("loses only Fathom's insert: %j", (insert) => {
+  ])("loses only the note that Fathom inserted: %j", (insert) => {
     expect(linesOf(`# Call\n${BY_TOOL.Fathom(TALK).replace(" good.", `\n${insert}`)}`)).toEqual(TALK);
   });
 
@@ -179,7 +179,7 @@ describe("speech beside a tool's own lines", () => {
 });
 
 describe("times and encodings", () => {
-  it("counts cues that are timed by the clock from the first words", () => {
+  it("counts cues that give the time of day from the first words", () => {
     const { turns } = readTranscript("14:00:05 --> 14:00:08\nDana: Hi.\n\n14:01:05 --> 14:01:08\nMaya: Hello.");
     expect(turns.map((turn) => turn.start)).toEqual([0, 60]);
   });

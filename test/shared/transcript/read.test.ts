@@ -96,7 +96,7 @@ describe("what is not speech", () => {
     ["a summary above", `Summary\nIt went well.\nMaya Okafor: deploy it.\n\nTranscript\n${typed}`],
     ["a summary below", `${otter}\n\nAction items\nMaya will deploy it.`],
     ["notes after the footer", `${typed}\nTranscription ended after 00:01:00\n📝 Notes\nMaya will deploy it.`],
-    ["comings and goings", `Sam Reyes joined the meeting\n\n${otter}\n\nSam Reyes left the meeting`],
+    ["notices that someone joined or left", `Sam Reyes joined the meeting\n\n${otter}\n\nSam Reyes left the meeting`],
     ["WebVTT comments", `${vtt(...typed.split("\n"))}\n\nNOTE checked\nby nobody`],
   ])("leaves out %s", (_, input) => {
     expect(linesOf(input)).toEqual(TALK);
@@ -114,7 +114,7 @@ describe("what is not speech", () => {
     expect(codesOf(input)).toEqual([code]);
   });
 
-  it("removes what a terminal would obey, however it is spelled", () => {
+  it("removes control characters, even those written as entities", () => {
     expect(linesOf(vtt("<v Da\u202ena>\u001b[31mRed&#27;[0m&#10;text\u0007</v>"))).toEqual(["Dana|Red text"]);
   });
 });
@@ -168,7 +168,7 @@ describe("speech that looks like something else", () => {
     ]);
   });
 
-  it("does not give Otter's unplaced paragraph to the last speaker", () => {
+  it("does not give an Otter paragraph without a name to the last speaker", () => {
     expect(linesOf(`${otter}\n\n0:09\nBye.`)).toEqual([...TALK, "|Bye."]);
   });
 

@@ -31,7 +31,7 @@ describe("a file that is not a transcript", () => {
     ["a damaged Word", zipOf("word/document.xml", "<w:document><w:p><w:t>Dana: Hel")],
     ["a damaged Word", binary(Buffer.from(stored).toString("latin1").replace("Monday", "Friday"))],
     ["a damaged Word", wordFileOf("<w:p><w:t>Dana: Hello.</w:t><w:del></w:p>")],
-  ])("is called %s", (words, input) => {
+  ])("is refused as %s", (words, input) => {
     expect(() => readTranscript(input)).toThrow(refusal("unsupported_format", words));
   });
 
@@ -68,7 +68,7 @@ describe("limits", () => {
     expect(() => readTranscript("é".repeat(MAX_UPLOAD_BYTES / 2 + 1))).toThrow(refusal("too_large", "4 MB"));
   });
 
-  it("refuses a zip that inflates too far, even if it claims to be small", () => {
+  it("refuses a zip that inflates too far, even if it declares a small size", () => {
     const bomb = Buffer.from(zipSync({ "word/document.xml": new Uint8Array(21 * 1024 * 1024) }, { level: 1 }));
     expect(() => readTranscript(bomb)).toThrow(refusal("too_large", "20 MB"));
     bomb.writeUInt32LE(100, 22);
@@ -76,7 +76,7 @@ describe("limits", () => {
     expect(() => readTranscript(bomb)).toThrow(refusal("too_large", "20 MB"));
   });
 
-  it("runs from 100 characters to 500,000 bytes, and reads what lies beyond", () => {
+  it("allows a run from 100 characters to 500,000 bytes, and still reads a transcript outside that range", () => {
     const run = (text) => {
       expect(readTranscript(text).chars).toBe(text.length);
       return () => readForRun(text);

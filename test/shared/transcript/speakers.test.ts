@@ -74,6 +74,12 @@ describe("finding the student", () => {
 });
 
 describe("unnamed speakers", () => {
+  it("are quoted in the warning", () => {
+    const turns = ["Me", "Them"].map((speaker) => ({ speaker, text: "Hello." }));
+    const { warnings } = identifySpeakers(turns, { student: "Maya Okafor", otherStudents: [] });
+    expect(warnings[0].message).toContain('The speakers are not named ("Me", "Them")');
+  });
+
   it.each([[["Me", "Them"]], [["SPEAKER_01", "SPEAKER_00"]], [["Speaker A", "Unknown Speaker"]], [[null, "iPhone"]]])(
     "gives %j no role, and says so",
     (labels) => {
@@ -81,7 +87,7 @@ describe("unnamed speakers", () => {
     },
   );
 
-  it("keeps the student's role beside an unnamed voice", () => {
+  it("keeps the student's role beside an unnamed speaker", () => {
     expect(identify(["Me", "Maya"])).toEqual({ roles: [undefined, "student"], codes: ["speakers_unnamed"] });
   });
 });

@@ -1,30 +1,35 @@
 import type { Notice } from "../../../base/errors.ts";
 import { CHAT_WARNING } from "../../messages.ts";
-import type { Reading } from "../../types.ts";
-import { isFooter, sortLooseLines } from "../common/boilerplate.ts";
+import type { ParsedTranscript } from "../../types.ts";
+import { filterUnattributed, isFooter } from "../common/boilerplate.ts";
 import type { Line } from "../common/lines.ts";
 import { countFromStart, secondsOf } from "../common/times.ts";
 import { attributeCues, type Cue } from "./cue-speakers.ts";
 
-const STAMP = String.raw`\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,7})?`;
-const LONG_STAMP = String.raw`\d{1,2}:\d\d:\d\d(?:[.,:]\d{1,3})?`;
-const ARROW = new RegExp(String.raw`^\[?(${STAMP}) {0,3}(?:-{1,2}>|[–—]>|→) {0,3}(${STAMP})\]?(.*)`);
-const RANGE = new RegExp(`^(${LONG_STAMP})(?:,| [-–] )(${LONG_STAMP})$`);
-const SETTINGS = /^(?:\s+(?:align|position|line|size|vertical|region|[XY][12]):\S+)+$/;
+const TIMESTAMP = String.raw`\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,7})?`;
+const LONG_TIMESTAMP = String.raw`\d{1,2}:\d\d:\d\d(?:[.,:]\d{1,3})?`;
+const ARROW = new RegExp(String.raw`^\[?(${TIMESTAMP}) {0,3}(?:-{1,2}>|[–—]>|→) {0,3}(${TIMESTAMP})\]?(.*)`);
+const RANGE = new RegExp(`^(${LONG_TIMESTAMP})(?:,| [-–] )(${LONG_TIMESTAMP})$`);
+const CUE_SETTINGS = /^(?:\s+(?:align|position|line|size|vertical|region|[XY][12]):\S+)+$/;
 const GENERATED_ID = /^[\da-f]{8}-[\da-f-]{27}\S*$/i;
 const WEBEX_ID = /^\d+ "(.*)" \(\d+\)$/;
 
 const timingOf = (line: Line | undefined): RegExpExecArray | null =>
   line ? (ARROW.exec(line.text) ?? RANGE.exec(line.text)) : null;
 
-/** WebVTT, SRT, SBV and the older Teams layout: speech under `start --> end`. Undefined for any other text. */
-export function readCues(lines: readonly Line[]): Reading | undefined {
+/**
+ * Reads WebVTT, SRT, SBV and older Teams files, which all consist of cues: a `start --> end` line with speech below it.
+ * Undefined for any other text.
+ */
+export function readCaptions(lines: readonly Line[]): ParsedTranscript | undefined {
   const isWebVtt = /^WEBVTT\b/.test(lines[0]?.text ?? "");
   const first = (isWebVtt ? lines : lines.slice(0, 20)).findIndex(timingOf);
   if (!isWebVtt && (first < 0 || (first > 1 && lines.filter(timingOf).length * 8 < lines.length))) return undefined;
   if (first < 0) {
     // A header with no cues is an empty export, unless someone has taken the times out.
-    const hasText = lines.slice(1).some(({ text, gap }) => gap && !/^(?:NOTE|STYLE|REGION)\b|^[\d\s:.>-]+$/.test(text));
+    const hasText = lines
+      .slice(1)
+      .some(({ text, afterBlank }) => afterBlank && !/^(?:NOTE|STYLE|REGION)\b|^[\d\s:.>-]+$/.test(text));
     return hasText ? undefined : { format: "webvtt", pieces: [], warnings: [] };
   }
 
@@ -33,13 +38,13 @@ export function readCues(lines: readonly Line[]): Reading | undefined {
   const format = isWebVtt ? "webvtt" : unpadded ? "teams" : formatOf(timing);
   const { cues, warnings } = collectCues(lines, isWebVtt, unpadded);
   const rolling = isRolling(cues);
-  if (rolling) dropCarriedLines(cues);
+  if (rolling) dropRepeatedLines(cues);
   if (format === "sbv" && cues.length > 2 && new Set(cues.map((cue) => (cue.end - cue.start).toFixed(2))).size === 1) {
     warnings.push(CHAT_WARNING);
   }
   const attributed = attributeCues(cues, format === "webvtt" || format === "srt");
   const hasHeader = isWebVtt || lines.slice(0, first).some(({ text }) => text.startsWith("WEBVTT"));
-  const above = hasHeader ? [] : sortLooseLines(lines.slice(0, first), true).kept;
+  const above = hasHeader ? [] : filterUnattributed(lines.slice(0, first), true).kept;
   return {
     format: rolling ? "rolling-captions" : format,
     pieces: [...above.map(({ text }) => ({ speaker: null, text })), ...countFromStart(attributed.pieces, false)],
@@ -70,58 +75,68 @@ function collectCues(
     const timing = following;
     following = timingOf(lines[at + 1]);
     const cue = cues.at(-1);
-    if (line.gap) inComment = isWebVtt && /^(?:NOTE(?:\s|$)|STYLE$|REGION$|WEBVTT\b)/.test(line.text);
+    if (line.afterBlank) inComment = isWebVtt && /^(?:NOTE(?:\s|$)|STYLE$|REGION$|WEBVTT\b)/.test(line.text);
     if (timing) {
       const [, start = "", end = "", rest = ""] = timing;
-      const said = rest.trim() && !SETTINGS.test(rest) ? [rest.trim()] : [];
+      const said = rest.trim() && !CUE_SETTINGS.test(rest) ? [rest.trim()] : [];
       const voice = WEBEX_ID.exec(id ?? "")?.[1];
-      const topIsBlank = lines[at + 1]?.gap === true;
+      const topIsBlank = lines[at + 1]?.afterBlank === true;
       cues.push({ start: secondsOf(start, unpadded), end: secondsOf(end, unpadded), lines: said, voice, topIsBlank });
       nextNumber = id && /^\d+$/.test(id) ? String(Number(id) + 1) : undefined;
       id = undefined;
       inComment = false;
     } else if (following && (!cue || isCueId(line, lines[at + 1] as Line, nextNumber, isWebVtt))) id = line.text;
-    else if (line.gap && at >= lines.length - 2 && cue?.lines.length && isStub(lines.slice(at), nextNumber)) {
+    else if (
+      line.afterBlank &&
+      at >= lines.length - 2 &&
+      cue?.lines.length &&
+      isUnfinishedCue(lines.slice(at), nextNumber)
+    ) {
       return { cues, warnings: [CUT_SHORT] };
     } else if (!inComment && !(at === lines.length - 1 && isFooter(line.text))) cue?.lines.push(line.text);
   }
   return { cues, warnings: [] };
 }
 
-/** The line above a timing is the cue's id or the last words of the cue before, which may well be a number. */
-function isCueId({ text, gap }: Line, timing: Line, nextNumber: string | undefined, isWebVtt: boolean): boolean {
+/** The line above a timing is either the cue's id or the last words of the cue before. Both can be a number. */
+function isCueId({ text, afterBlank }: Line, timing: Line, nextNumber: string | undefined, isWebVtt: boolean): boolean {
   if (text === nextNumber || GENERATED_ID.test(text) || WEBEX_ID.test(text)) return true;
-  return gap && !timing.gap && (isWebVtt || /^\d+$/.test(text));
+  return afterBlank && !timing.afterBlank && (isWebVtt || /^\d+$/.test(text));
 }
 
-const isStub = (lines: readonly Line[], nextNumber: string | undefined): boolean =>
+const isUnfinishedCue = (lines: readonly Line[], nextNumber: string | undefined): boolean =>
   lines.every(
     ({ text }) => text === nextNumber || GENERATED_ID.test(text) || /^\d\d:[\d:.,]*(?: [->\d :.,]*)?$/.test(text),
   );
 
 const WORD_TIME = /<\d[\d:.]+>|<\/?c>/g;
-const FLASH = 0.05;
+const INSTANT_SECONDS = 0.05;
 const wordsOf = (line: string | undefined): string | undefined => line?.replace(WORD_TIME, "").trim();
 
-/** Rolling captions show the last line again above each new one. People who repeat themselves do not do that. */
+/**
+ * Rolling captions repeat the previous line above each new one. The timing and the position of the repeated line tell
+ * them from a person who says the same thing twice.
+ */
 function isRolling(cues: readonly Cue[]): boolean {
-  let carried = 0;
+  let repeated = 0;
   cues.forEach((cue, at) => {
     const before = cues[at - 1];
-    if (!before || Math.abs(cue.start - before.end) > FLASH || cue.lines.length === 0) return;
-    const scrolls = cue.end - cue.start < FLASH || (cue.lines.length === 2 && cue.lines[0] !== before.lines[0]);
-    if (scrolls && wordsOf(cue.lines[0]) === wordsOf(before.lines.at(-1))) carried++;
+    if (!before || Math.abs(cue.start - before.end) > INSTANT_SECONDS || cue.lines.length === 0) return;
+    const scrolls =
+      cue.end - cue.start < INSTANT_SECONDS || (cue.lines.length === 2 && cue.lines[0] !== before.lines[0]);
+    if (scrolls && wordsOf(cue.lines[0]) === wordsOf(before.lines.at(-1))) repeated++;
   });
   const hasWordTimes = cues.some((cue) => cue.lines.some((line) => line.includes("><c>")));
-  return hasWordTimes ? carried > 0 : carried > 1 && carried * 3 > cues.length;
+  return hasWordTimes ? repeated > 0 : repeated > 1 && repeated * 3 > cues.length;
 }
 
-function dropCarriedLines(cues: readonly Cue[]): void {
+function dropRepeatedLines(cues: readonly Cue[]): void {
   let shown: string | undefined;
   for (const cue of cues) {
     const [top] = cue.lines;
     const bottom = wordsOf(cue.lines.at(-1));
-    const isNew = cue.lines.length === 1 && cue.end - cue.start >= FLASH && (cue.topIsBlank || top !== wordsOf(top));
+    const isNew =
+      cue.lines.length === 1 && cue.end - cue.start >= INSTANT_SECONDS && (cue.topIsBlank || top !== wordsOf(top));
     if (!isNew && top !== undefined && wordsOf(top) === shown) cue.lines.shift();
     shown = bottom;
   }

@@ -1,33 +1,36 @@
 import { decodeXML } from "entities/decode";
 import {
   chooseSpeakers,
-  doubtWarning,
   isUnnamed,
   type Labelled,
-  likenessOf,
+  labelKind,
   looksLikeName,
   MAX_LABEL,
   splitLabel,
+  uncertainSpeakerWarning,
 } from "../../names/labels.ts";
-import type { Reading, Turn } from "../../types.ts";
+import type { ParsedTranscript, Turn } from "../../types.ts";
 import { countEach } from "../common/count-each.ts";
 
-/** `voice` is a name given outside the cue's text. `topIsBlank`: an empty line follows the timing. */
+/** `voice` is a speaker named outside the cue's text, as Webex does. `topIsBlank`: an empty line follows the timing. */
 export type Cue = { start: number; end: number; lines: string[]; voice?: string; topIsBlank: boolean };
 
-type Attributed = Pick<Reading, "pieces" | "warnings">;
+type Attributed = Pick<ParsedTranscript, "pieces" | "warnings">;
 
-const VOICE = /<v(?:\.[^\s<>]{1,80})?(?:\s([^<>]{0,200}))?>/;
+const VOICE_TAG = /<v(?:\.[^\s<>]{1,80})?(?:\s([^<>]{0,200}))?>/;
 const TAG =
   /<\/?(?:c(?:\.[^\s<>]{1,80})?|lang [\w-]{1,20}|font [^<>]{1,200})>|<\/(?:v|lang|font)>|<\d[\d:.]{4,12}>|\{\\an?\d\}/g;
 const SOUND =
   /^(?:.* )?(?:music|applause|laugh\w*|silence|inaudible|crosstalk|noise|cough\w*|sighs?|chuckl\w*|throat|typing|ring(?:s|ing)|beep\w*|pause|blank_audio)$/i;
 
-/** Finds how a file's cues name their speakers, and gives each its own. `hasMarkup`: tags and entities are syntax. */
+/**
+ * Works out how the cues name their speakers, and gives each cue its speaker. `hasMarkup`: the format has tags and
+ * entities, which are not part of the speech.
+ */
 export function attributeCues(all: readonly Cue[], hasMarkup: boolean): Attributed {
   const spoken = all.filter((cue) => cue.lines.length > 0);
-  if (spoken.some((cue) => cue.voice !== undefined || cue.lines.some((line) => VOICE.exec(line)?.[1]))) {
-    return { pieces: spoken.flatMap(splitAtVoices), warnings: [] };
+  if (spoken.some((cue) => cue.voice !== undefined || cue.lines.some((line) => VOICE_TAG.exec(line)?.[1]))) {
+    return { pieces: spoken.flatMap(splitAtVoiceTags), warnings: [] };
   }
   const cues = hasMarkup
     ? spoken.map((cue) => ({ ...cue, lines: plainText(cue.lines.join("\n")).split("\n") }))
@@ -36,7 +39,10 @@ export function attributeCues(all: readonly Cue[], hasMarkup: boolean): Attribut
   return pieces ? { pieces, warnings: [] } : byLabel(cues);
 }
 
-/** Only real tags go, and before entities are decoded: Zoom escapes nothing, so `p < 0.05` and `<div>` are speech. */
+/**
+ * Captions are not XML: Zoom escapes nothing, so `p < 0.05` and `<div>` are speech. Only known caption tags are
+ * removed, and before entities are decoded, so that an escaped tag stays.
+ */
 function plainText(markup: string): string {
   if (!/[<&{]/.test(markup)) return markup;
   let text = markup.replace(TAG, "");
@@ -46,8 +52,8 @@ function plainText(markup: string): string {
   return decodeXML(text.replaceAll("&nbsp;", " ").replace(/&(?:lrm|rlm);/g, ""));
 }
 
-function splitAtVoices({ lines, start, voice }: Cue): Turn[] {
-  const parts = lines.join(" ").split(VOICE);
+function splitAtVoiceTags({ lines, start, voice }: Cue): Turn[] {
+  const parts = lines.join(" ").split(VOICE_TAG);
   const pieces: Turn[] = [{ speaker: voice || null, text: plainText(parts[0] ?? "").replace(/^-\s*$/, ""), start }];
   for (let at = 1; at < parts.length; at += 2) {
     pieces.push({ speaker: plainText(parts[at] ?? "").trim() || null, text: plainText(parts[at + 1] ?? ""), start });
@@ -76,22 +82,22 @@ function byBracketedLine(cues: readonly Cue[]): Turn[] | undefined {
   return pieces;
 }
 
-/** Older Teams: the name is the cue's first line. Wrapped captions have a first line too, but not one that recurs. */
+/** Older Teams: the name is the cue's first line. Unlike the first line of a wrapped caption, a name recurs. */
 function byFirstLine(cues: readonly Cue[]): Turn[] | undefined {
-  const tall = cues.filter((cue) => cue.lines.length > 1);
-  const counts = countEach(tall.map((cue) => cue.lines[0] ?? ""));
+  const multiLine = cues.filter((cue) => cue.lines.length > 1);
+  const counts = countEach(multiLine.map((cue) => cue.lines[0] ?? ""));
   const names = new Set<string>();
-  let certain = 0;
+  let nameScore = 0;
   for (const [line, count] of counts) {
-    const likeness = splitLabel(line) ? "never" : likenessOf(line);
-    if (likeness === "never" || (count < 3 && (likeness === "phrase" || likeness === "topic"))) continue;
+    const kind = splitLabel(line) ? "notName" : labelKind(line);
+    if (kind === "notName" || (count < 3 && (kind === "phrase" || kind === "topic"))) continue;
     names.add(line);
-    if (likeness === "sure" || count > 1) certain += count;
-    else certain += likeness === "word" ? 0.6 : 0.3;
+    if (kind === "name" || count > 1) nameScore += count;
+    else nameScore += kind === "oneWord" ? 0.6 : 0.3;
   }
   // In capitals, or in a script without them, any short line looks like a name.
-  const namesRecur = tall.length <= 4 || counts.size * 4 <= tall.length * 3;
-  if (tall.length * 2 < cues.length || certain * 2 <= tall.length || !namesRecur) return undefined;
+  const namesRecur = multiLine.length <= 4 || counts.size * 4 <= multiLine.length * 3;
+  if (multiLine.length * 2 < cues.length || nameScore * 2 <= multiLine.length || !namesRecur) return undefined;
   return cues.map(({ lines, start }) => {
     const [name = ""] = lines;
     const speaker = names.has(name) ? name : null;
@@ -109,7 +115,10 @@ function anyLabelOn(line: string): Label | undefined {
   return head && label && !SOUND.test(label) ? { label, said: text.slice(head.length), bracketed: true } : labelled;
 }
 
-/** Brackets hold sounds too. They hold names if nearly every cue has them, or two names recur, or they number voices. */
+/**
+ * Brackets may hold a sound or a name. They are read as names if nearly every cue has them, if one is a numbered
+ * speaker, or if two names recur.
+ */
 function bracketsHoldNames(labels: readonly (Label | undefined)[]): boolean {
   const inBrackets = labels.flatMap((each) => (each?.bracketed ? each.label : []));
   const counts = [...countEach(inBrackets)];
@@ -127,10 +136,10 @@ const lowerCaseShare = (texts: readonly string[]): number =>
 function byLabel(cues: readonly Cue[]): Attributed {
   const found = cues.map((cue) => anyLabelOn(cue.lines[0] ?? ""));
   const inBrackets = bracketsHoldNames(found);
-  const believed = (label: Label | undefined): Label | undefined =>
+  const accepted = (label: Label | undefined): Label | undefined =>
     label?.bracketed && !inBrackets ? undefined : label;
-  const labelOn = (line: string): Label | undefined => believed(anyLabelOn(line));
-  const labels = found.map(believed);
+  const labelOn = (line: string): Label | undefined => accepted(anyLabelOn(line));
+  const labels = found.map(accepted);
   const candidates = labels.filter((each) => each !== undefined);
   const repeats = labels.filter((each, at) => each && each.label === labels[at - 1]?.label).length;
   const unlabelled = cues.length - candidates.length;
@@ -144,23 +153,24 @@ function byLabel(cues: readonly Cue[]): Attributed {
     isRegular ? "by-tool" : "some-lines",
   );
   const first = labels.findIndex((each) => each && speakers.has(each.label));
-  const openers = candidates.filter((each) => speakers.has(each.label)).map((each) => each.said);
-  const isDense = openers.length * 2 >= cues.length;
-  // A turn opens with a capital at least as often as a cue that continues one. "Value Error: bad shape" does not.
-  const runsOn =
-    lowerCaseShare(openers) > 0.5 &&
+  const firstWords = candidates.filter((each) => speakers.has(each.label)).map((each) => each.said);
+  const mostAreLabelled = firstWords.length * 2 >= cues.length;
+  // If the words after the labels start in lower case while other cues do not, the labels are parts of sentences, as in
+  // "Value Error: bad shape".
+  const areMidSentence =
+    lowerCaseShare(firstWords) > 0.5 &&
     lowerCaseShare(cues.flatMap((cue, at) => (labels[at] ? [] : (cue.lines[0] ?? "")))) < 0.2;
-  const opensFile =
+  const labelledFromStart =
     first === 0
-      ? isDense || openers.length > 1
-      : first > 0 && first < 4 && speakers.size > 1 && (isDense || recurring > 0);
-  const hasSpeakers = everyCue || (!runsOn && (recurring > 1 || opensFile));
-  const isDoubtful = hasSpeakers ? !everyCue && !isDense && recurring === 0 : speakers.size > 0;
+      ? mostAreLabelled || firstWords.length > 1
+      : first > 0 && first < 4 && speakers.size > 1 && (mostAreLabelled || recurring > 0);
+  const hasSpeakers = everyCue || (!areMidSentence && (recurring > 1 || labelledFromStart));
+  const isDoubtful = hasSpeakers ? !everyCue && !mostAreLabelled && recurring === 0 : speakers.size > 0;
 
   const pieces: Turn[] = [];
   let speaker: string | null = null;
   cues.forEach(({ lines, start }, index) => {
-    // Where a tool names every cue, one without a name is a voice that it could not place.
+    // If the tool names a speaker on every cue, a cue without a name is from a speaker it could not identify.
     if (everyCue) speaker = null;
     let piece: Turn | undefined;
     lines.forEach((line, at) => {
@@ -176,5 +186,5 @@ function byLabel(cues: readonly Cue[]): Attributed {
       }
     });
   });
-  return { pieces, warnings: isDoubtful ? [doubtWarning([...speakers])] : hasSpeakers ? warnings : [] };
+  return { pieces, warnings: isDoubtful ? [uncertainSpeakerWarning([...speakers])] : hasSpeakers ? warnings : [] };
 }

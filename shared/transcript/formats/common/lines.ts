@@ -1,10 +1,13 @@
 import type { AppError } from "../../../base/errors.ts";
 import { tooLarge } from "../../messages.ts";
 
-/** A trimmed line that is not blank. `gap`: a blank line or the top is above it. */
-export type Line = { text: string; gap: boolean; marked?: "heading" | "bold" };
+/**
+ * A trimmed line that is not blank.
+ * `afterBlank`: it is the first line, or follows a blank one. `formatting`: the Markdown that was removed from it.
+ */
+export type Line = { text: string; afterBlank: boolean; formatting?: "heading" | "bold" };
 
-/** Longer lines are speech. Matching layouts only against short lines keeps the work linear. */
+/** A longer line is taken to be speech. Matching patterns only against short lines keeps the time linear. */
 export const SHORT_LINE = 160;
 
 /** Bounds memory. No transcript that fits a run comes near it. */
@@ -14,13 +17,13 @@ export const tooManyLines = (limit: number = MAX_LINES): AppError =>
 
 export function toLines(text: string): Line[] {
   const lines: Line[] = [];
-  let gap = true;
+  let afterBlank = true;
   for (let from = 0; from < text.length; ) {
     const found = text.indexOf("\n", from);
     const end = found < 0 ? text.length : found;
     const line = text.slice(from, end).trim();
-    if (line && lines.push({ text: line, gap }) > MAX_LINES) throw tooManyLines();
-    gap = !line;
+    if (line && lines.push({ text: line, afterBlank }) > MAX_LINES) throw tooManyLines();
+    afterBlank = !line;
     from = end + 1;
   }
   return lines;

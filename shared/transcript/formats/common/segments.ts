@@ -1,12 +1,13 @@
 import type { Turn } from "../../types.ts";
 import { secondsOf } from "./times.ts";
 
-// JSON and CSV exports: a list of records, each with some name for the words, the speaker and the start.
+// Shared by JSON and tables. Both are a list of segments, and each tool has its own keys for the words, the speaker and
+// the start time. The keys below are in order of preference.
 
 export type Fields = Record<string, unknown>;
 
-export const TEXT = ["text", "sentence", "transcript", "utterance", "speech", "content", "dialogue", "words"];
-export const SPEAKER = [
+export const TEXT_KEYS = ["text", "sentence", "transcript", "utterance", "speech", "content", "dialogue", "words"];
+export const SPEAKER_KEYS = [
   "speakername",
   "speakerdisplayname",
   "speaker",
@@ -16,52 +17,52 @@ export const SPEAKER = [
   "speakerid",
   "role",
 ];
-export const START = ["start", "starttime", "startoffset", "startms", "timestamp", "time", "offsets", "ts"];
+export const START_KEYS = ["start", "starttime", "startoffset", "startms", "timestamp", "time", "offsets", "ts"];
 
-export const isFields = (value: unknown): value is Fields =>
+export const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 export const keyOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
 
-export function pick(record: Fields, names: readonly string[]): unknown {
+export function pick(segment: Fields, names: readonly string[]): unknown {
   let best = names.length;
   let found: unknown;
-  for (const [key, value] of Object.entries(record)) {
+  for (const [key, value] of Object.entries(segment)) {
     const rank = names.indexOf(keyOf(key));
     if (rank >= 0 && rank < best && value !== null && value !== "") [best, found] = [rank, value];
   }
   return found;
 }
 
-export function textOf(record: Fields): string | undefined {
-  const text = pick(record, TEXT) ?? record.elements ?? record.text;
+export function textOf(segment: Fields): string | undefined {
+  const text = pick(segment, TEXT_KEYS) ?? segment.elements ?? segment.text;
   if (!Array.isArray(text)) return typeof text === "string" || typeof text === "number" ? String(text) : undefined;
-  const words = text.map((word) => (isFields(word) ? (word.text ?? word.word ?? word.value) : word));
-  return words.filter((word) => typeof word === "string").join(record.elements ? "" : " ");
+  const words = text.map((word) => (isObject(word) ? (word.text ?? word.word ?? word.value) : word));
+  return words.filter((word) => typeof word === "string").join(segment.elements ? "" : " ");
 }
 
-function speakerOf(record: Fields): string | null {
-  const field = pick(record, SPEAKER);
-  const speaker = isFields(field) ? pick(field, ["name", "displayname", "id"]) : field;
+function speakerOf(segment: Fields): string | null {
+  const field = pick(segment, SPEAKER_KEYS);
+  const speaker = isObject(field) ? pick(field, ["name", "displayname", "id"]) : field;
   if (typeof speaker !== "string" && typeof speaker !== "number") return null;
   return /^(?:\d{1,3}|[A-Z])$/.test(String(speaker)) ? `Speaker ${speaker}` : String(speaker);
 }
 
-function startOf(record: Fields): number | undefined {
-  const field = pick(record, START);
-  const start = Array.isArray(field) ? field[0] : isFields(field) ? field.from : field;
+function startOf(segment: Fields): number | undefined {
+  const field = pick(segment, START_KEYS);
+  const start = Array.isArray(field) ? field[0] : isObject(field) ? field.from : field;
   if (typeof start === "number") return start >= 0 && start < 1e9 ? start : undefined;
   if (typeof start !== "string" || !/^\d{1,9}(?::\d\d){0,2}(?:[.,]\d{1,9})?s?$/.test(start)) return undefined;
   return secondsOf(start);
 }
 
-export function toPieces(records: readonly Fields[]): Turn[] {
-  const pieces = records.map((each) => ({ speaker: speakerOf(each), text: textOf(each) ?? "", start: startOf(each) }));
-  // Some tools count in milliseconds. Nobody takes five seconds for each character.
+export function toPieces(segments: readonly Fields[]): Turn[] {
+  const pieces = segments.map((each) => ({ speaker: speakerOf(each), text: textOf(each) ?? "", start: startOf(each) }));
+  // Some tools count in milliseconds. Read as seconds, their times would mean over five seconds for each character.
   const characters = pieces.reduce((sum, piece) => sum + piece.text.length, 0);
   const inMilliseconds =
     (pieces.at(-1)?.start ?? 0) > Math.max(1000, characters * 5) &&
-    records.every((each) =>
-      /^\d*$/.test(String(typeof pick(each, START) === "object" ? "" : (pick(each, START) ?? ""))),
+    segments.every((each) =>
+      /^\d*$/.test(String(typeof pick(each, START_KEYS) === "object" ? "" : (pick(each, START_KEYS) ?? ""))),
     );
   if (inMilliseconds) for (const piece of pieces) piece.start &&= piece.start / 1000;
   return pieces;

@@ -7,14 +7,17 @@ export const TIME = String.raw`(?:\d{1,2}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?: ?
 /** The date that some tools put before a time of day. Optional, and captures nothing. */
 export const DATE_BEFORE = String.raw`(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? )?`;
 
-/** In seconds. A first time below this counts from the start of a recording; `4:30` may be the time of day. */
+/**
+ * A first time under this many seconds counts from the start of a recording. A later one, like `4:30`, may be a time of
+ * day.
+ */
 export const EARLY_START = 120;
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
 const LONGEST_SESSION = 6 * HOUR;
 
-/** The fraction counts milliseconds when `unpadded`: older Teams files write 2.09 seconds as `0:0:2.90`. */
+/** With `unpadded`, the fraction is a number of milliseconds: older Teams files write 2.09 seconds as `0:0:2.90`. */
 export function secondsOf(time: string, unpadded = false): number {
   const [, clock = "", fraction = "", half] = /^([\d:]+)(?:[.,](\d+))? ?([ap])?/i.exec(time) ?? [];
   const parts = clock.split(":", 3).map(Number);
@@ -26,7 +29,10 @@ export function secondsOf(time: string, unpadded = false): number {
   return (whole * 1000 + Math.round(unpadded ? Number(fraction) : Number(`0.${fraction}0`) * 1000)) / 1000;
 }
 
-/** Times of day become seconds since the first words. Unless the format says so, a very late start gives them away. */
+/**
+ * Turns times of day into seconds since the first words. They are times of day if the format says so, or if the first
+ * is later than any session could last.
+ */
 export function countFromStart(pieces: Turn[], knownTimeOfDay: boolean): Turn[] {
   const first = pieces.find((piece) => piece.start !== undefined)?.start;
   if (first === undefined || (!knownTimeOfDay && first < LONGEST_SESSION)) return pieces;
@@ -40,6 +46,7 @@ export function countFromStart(pieces: Turn[], knownTimeOfDay: boolean): Turn[] 
 
 const BARE_TIME = new RegExp(String.raw`^[[(@]?(${TIME})[\])]?(?: -)?$`);
 
+/** The time on a line that holds nothing else. */
 export const bareTime = (line: Line | undefined): string | undefined =>
   line && line.text.length < 20 ? BARE_TIME.exec(line.text)?.[1] : undefined;
 

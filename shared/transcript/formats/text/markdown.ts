@@ -3,18 +3,20 @@ import type { Line } from "../common/lines.ts";
 const HEADING = /^#{1,6}\s+/;
 const BOLD_START = /^(?:[-*>] )?(?:\[?[\d:]{4,8}\]? )?(?:\*\*[^*]{1,160}\*\*|\[@?[\d:]{4,8}\]\()/;
 
-/** Takes Markdown's marks off, but only in a file that is Markdown: elsewhere `*` and `\` are what was said. */
+/**
+ * Removes Markdown formatting, but only if the file is Markdown. In other files, `*` and `\` are part of the speech.
+ */
 export function withoutMarkdown(lines: Line[]): Line[] {
-  const markOf = ({ text }: Line): Line["marked"] =>
+  const formattingOf = ({ text }: Line): Line["formatting"] =>
     HEADING.test(text) ? "heading" : BOLD_START.test(text) || text === "**" ? "bold" : undefined;
   // A lone `# comment` far down is more likely code that someone read out.
-  if (lines.filter(markOf).length < 2 && !lines.slice(0, 3).some(markOf)) return lines;
+  if (lines.filter(formattingOf).length < 2 && !lines.slice(0, 3).some(formattingOf)) return lines;
   return lines
-    .map((line) => ({ text: plainText(line.text), gap: line.gap, marked: markOf(line) }))
+    .map((line) => ({ text: plainText(line.text), afterBlank: line.afterBlank, formatting: formattingOf(line) }))
     .filter((line) => line.text);
 }
 
-/** A bold name and then no mark at all, as nearly every line of a transcript is. */
+/** A fast path for the usual line: a bold name, followed by text with no formatting. */
 const ONLY_BOLD_NAME = /^\*\*([^*#_[\\]{1,200})\*\*([^*#_[\\]*)$/;
 
 function plainText(markdown: string): string {

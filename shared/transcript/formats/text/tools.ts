@@ -13,8 +13,8 @@ const SIGNATURES: readonly (readonly [string, RegExp])[] = [
   ["granola", GRANOLA_NOTES],
 ];
 
-/** The tool that wrote the file, where it signs its work. */
-export function toolOf(lines: readonly Line[]): string | undefined {
+/** The tool that wrote the file, if its header or footer shows it. */
+export function detectTool(lines: readonly Line[]): string | undefined {
   const ends = [...lines.slice(0, 40), ...lines.slice(-10)].map((line) => line.text.slice(0, 300));
   return SIGNATURES.find(([, signature]) => ends.some((text) => signature.test(text)))?.[0];
 }

@@ -10,15 +10,15 @@ const spelled = ([, ...parts]: RegExpExecArray): string =>
     .join(", ") || "0 seconds";
 
 /**
- * A copy of YouTube's transcript panel has each time twice, often run into the words: `0:099 secondsBetter`.
- * Gives its entries as `[0:09] Better`, without the chapters' titles. Any other text comes back as it is.
+ * Text copied from YouTube's transcript panel has each time twice, often joined to the words: `0:099 secondsBetter`.
+ * Rewrites each entry as `[0:09] Better` and drops chapter titles. Any other text is returned unchanged.
  */
-export function withPanelTimesTidied(lines: Line[]): Line[] {
+export function withYouTubeTimesFixed(lines: Line[]): Line[] {
   if (!lines.slice(0, 40).some(({ text }) => /^[\d:]+ (?:second|minute|hour)/.test(text))) return lines;
-  const tidied: Line[] = [];
+  const rewritten: Line[] = [];
   let times = 0;
   let doubled = 0;
-  let awaited = "";
+  let pendingTime = "";
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] as Line;
     const clock = CLOCK.exec(line.text);
@@ -28,12 +28,12 @@ export function withPanelTimesTidied(lines: Line[]): Line[] {
       said = said.slice(clock[0].length).trim();
       if (!said && lines[at + 1]?.text.startsWith(words)) said = lines[++at]?.text ?? "";
       if (said.startsWith(words)) [said, doubled] = [said.slice(words.length).trim(), doubled + 1];
-      awaited = `[${clock[0]}] `;
+      pendingTime = `[${clock[0]}] `;
       times++;
-    } else if (!awaited && /^Chapter \d+: /.test(said)) continue;
+    } else if (!pendingTime && /^Chapter \d+: /.test(said)) continue;
     if (!said) continue;
-    tidied.push({ ...line, text: awaited + said });
-    awaited = "";
+    rewritten.push({ ...line, text: pendingTime + said });
+    pendingTime = "";
   }
-  return doubled > 0 && doubled * 2 >= times ? tidied : lines;
+  return doubled > 0 && doubled * 2 >= times ? rewritten : lines;
 }
