@@ -4,17 +4,18 @@ import { log } from "./log.ts";
 
 type App = { fetch(request: Request): Response | Promise<Response> };
 
-/** Hono's own adapter is deprecated, and prints exceptions that can quote a request. */
+/** Passes an API Gateway event to an app. Hono's own Lambda adapter prints exceptions, which can quote a request. */
 export async function answerGateway(
   event: APIGatewayProxyEventV2,
   app: () => Promise<App>,
 ): Promise<APIGatewayProxyStructuredResultV2> {
   try {
     const response = await (await app()).fetch(toRequest(event));
-    // Every answer is text: JSON, Markdown or the web page.
+    // Every response is text: JSON, Markdown or the web page.
     const body = await response.text();
     return { statusCode: response.status, headers: Object.fromEntries(response.headers), body, isBase64Encoded: false };
   } catch (caught) {
+    // The app handles its own errors. This is for an app that could not be built, or an unreadable event.
     const error = toAppError(caught);
     const statusCode = httpStatusOf(error.code);
     log({ event: statusCode < 500 ? "request" : "handler_failed", code: error.code, status: statusCode });
@@ -27,7 +28,7 @@ function toRequest(event: APIGatewayProxyEventV2): Request {
   try {
     const { domainName, http } = event.requestContext;
     const url = `https://${domainName}${event.rawPath}${event.rawQueryString ? `?${event.rawQueryString}` : ""}`;
-    // The gateway decodes a header as UTF-8; `Headers` takes its bytes, as an HTTP server gives them.
+    // API Gateway decodes headers as UTF-8, but `Headers` accepts only one byte per character, so encode them again.
     const pairs = Object.entries(event.headers ?? {});
     const headers = new Headers(pairs.map(([name, value = ""]) => [name, Buffer.from(value).toString("latin1")]));
     if (!event.body || http.method === "GET" || http.method === "HEAD") {

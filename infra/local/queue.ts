@@ -9,26 +9,26 @@ import { withDeadline } from "./deadline.ts";
 const WORKERS_PER_WORKFLOW = 2;
 const FIRST_REDELIVERY_MS = SECOND;
 const LONGEST_REDELIVERY_MS = 5 * MINUTE;
-/** By then the run reads as failed, whatever is wrong with its record. */
+/** After the retry window a run is reported as failed, even if its record cannot be updated. */
 const GIVE_UP_AFTER_MS = 2 * RETRY_WINDOW_MS;
 
 type LocalQueue = RunQueue & {
-  /** Resolves when nothing is left to deliver or, once stopping, when the last worker has recorded its outcome. */
+  /** Resolves when no run is left to deliver. While stopping, that is when the last worker has recorded its outcome. */
   drained(): Promise<void>;
 };
 
-/** Stands for SQS in one process. It keeps nothing on disk: the stored runs say what is left to do. */
+/** Does the job of SQS in one process. It keeps nothing on disk, because the stored runs say what is left to do. */
 export function localQueue(services: Services, stopping: AbortSignal): LocalQueue {
-  const crews = new Map<WorkflowName, Crew>();
+  const pools = new Map<WorkflowName, WorkerPool>();
   /** One entry per run, however often its id is sent. */
   const deliveries = new Map<string, Promise<void>>();
   const sentAgain = new Set<string>();
 
   async function deliverUntilDone(workflow: WorkflowName, runId: string): Promise<void> {
-    const crew = crews.get(workflow) ?? crewOf(WORKERS_PER_WORKFLOW);
-    crews.set(workflow, crew);
+    const pool = pools.get(workflow) ?? workerPool(WORKERS_PER_WORKFLOW);
+    pools.set(workflow, pool);
     const giveUpAt = services.clock.now() + GIVE_UP_AFTER_MS;
-    let faults = 0;
+    let errorCount = 0;
 
     async function deliver(): Promise<Delivery> {
       sentAgain.delete(runId);
@@ -38,13 +38,13 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
       } catch (error) {
         services.log({ event: "work_failed", workflow, runId, code: toAppError(error).code });
         if (services.clock.now() > giveUpAt) return { kind: "done" };
-        return { kind: "later", delayMs: Math.min(FIRST_REDELIVERY_MS * 2 ** faults++, LONGEST_REDELIVERY_MS) };
+        return { kind: "later", delayMs: Math.min(FIRST_REDELIVERY_MS * 2 ** errorCount++, LONGEST_REDELIVERY_MS) };
       }
     }
 
     for (;;) {
-      const delivery = await crew(deliver);
-      // An id that was sent while its run was ending may be for a run that has been queued afresh.
+      const delivery = await pool(deliver);
+      // If the id was sent again during this delivery, the run may have been queued again, so deliver once more.
       if (delivery.kind === "done" && !sentAgain.has(runId)) break;
       if (delivery.kind === "later") await services.clock.sleep(delivery.delayMs, stopping).catch(() => {});
     }
@@ -62,10 +62,10 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
   };
 }
 
-type Crew = <Result>(work: () => Promise<Result>) => Promise<Result>;
+type WorkerPool = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
-/** Runs at most `size` pieces of work at once, in the order they came. */
-function crewOf(size: number): Crew {
+/** Runs at most `size` jobs at once, in order of arrival. */
+function workerPool(size: number): WorkerPool {
   const waiting: (() => void)[] = [];
   let idle = size;
   return async (work) => {

@@ -3,11 +3,11 @@ import { allRuns } from "../../shared/runs/run-store.ts";
 import type { RunQueue, Services } from "../../shared/runs/services.ts";
 import { hasWorkLeft } from "../../shared/runs/state.ts";
 
-/** Queues what earlier processes left, oldest first. A live process keeps its run: that delivery is put off. */
+/** Queues unfinished runs, oldest first. A run that a live process holds stays with it: its delivery is postponed. */
 export async function resumeRuns(services: Services, queue: RunQueue): Promise<void> {
-  const left: RunRecord[] = [];
+  const unfinished: RunRecord[] = [];
   for await (const run of allRuns(services)) {
-    if (run.profile === services.profile && hasWorkLeft(run)) left.push(run);
+    if (run.profile === services.profile && hasWorkLeft(run)) unfinished.push(run);
   }
-  for (const { workflow, id } of left.reverse()) await queue.send(workflow, id);
+  for (const { workflow, id } of unfinished.reverse()) await queue.send(workflow, id);
 }

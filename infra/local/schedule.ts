@@ -5,43 +5,43 @@ import type { RunQueue, Services } from "../../shared/runs/services.ts";
 import { queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
 import { withDeadline } from "./deadline.ts";
 
-/** A timer stands still while a laptop sleeps, and knows nothing of a clock that is set, so the time is looked at often. */
-const LOOK_EVERY_MS = MINUTE;
-const FIRST_REPEAT_MS = MINUTE;
-const LONGEST_REPEAT_MS = 30 * MINUTE;
+/** Timers pause while a laptop sleeps and ignore changes to the system clock, so the time is checked often. */
+const CHECK_INTERVAL_MS = MINUTE;
+const FIRST_RETRY_MS = MINUTE;
+const LONGEST_RETRY_MS = 30 * MINUTE;
 
 type Schedule = { services: Services; queue: RunQueue; briefTime: string; stopping: AbortSignal };
 
-/** Ticks each day at the brief time until `stopping`. A tick that was slept through is made up for on waking. */
-export async function keepSchedule(schedule: Schedule): Promise<void> {
+/** Queues the due briefs each day at `briefTime`, until `stopping`. If the laptop is asleep, it does so on waking. */
+export async function runSchedule(schedule: Schedule): Promise<void> {
   const { services, briefTime, stopping } = schedule;
   const { clock, timeZone } = services;
 
-  function nextAfter(now: number): number {
+  function nextBriefTime(now: number): number {
     const { date } = whenAt(now, timeZone);
     const today = instantOf({ date, time: briefTime }, timeZone);
     return today > now ? today : instantOf({ date: addDays(date, 1), time: briefTime }, timeZone);
   }
 
-  let dueAt = nextAfter(clock.now());
-  let repeats = 0;
+  let dueAt = nextBriefTime(clock.now());
+  let retries = 0;
   while (!stopping.aborted) {
     const now = clock.now();
     if (now < dueAt) {
-      // A clock that was set back brings the next brief time nearer.
-      dueAt = Math.min(dueAt, nextAfter(now));
-      await clock.sleep(Math.min(dueAt - now, LOOK_EVERY_MS), stopping).catch(() => {});
-    } else if (await tick(schedule)) {
-      dueAt = nextAfter(now);
-      repeats = 0;
+      // If the system clock was set back, the next brief time may be earlier than `dueAt`.
+      dueAt = Math.min(dueAt, nextBriefTime(now));
+      await clock.sleep(Math.min(dueAt - now, CHECK_INTERVAL_MS), stopping).catch(() => {});
+    } else if (await tryQueueBriefs(schedule)) {
+      dueAt = nextBriefTime(now);
+      retries = 0;
     } else {
-      dueAt = clock.now() + Math.min(FIRST_REPEAT_MS * 2 ** repeats++, LONGEST_REPEAT_MS);
+      dueAt = clock.now() + Math.min(FIRST_RETRY_MS * 2 ** retries++, LONGEST_RETRY_MS);
     }
   }
 }
 
-/** False if a transient error left some student without a brief. */
-async function tick({ services, queue, stopping }: Schedule): Promise<boolean> {
+/** Returns false if it should be retried: a transient error left some student without a brief. */
+async function tryQueueBriefs({ services, queue, stopping }: Schedule): Promise<boolean> {
   try {
     const { failures } = await withDeadline(services, stopping, ({ signal }) =>
       queueDueBriefs(services, queue, signal),

@@ -6,14 +6,14 @@ import { type Listener, listen } from "./listener.ts";
 import { localQueue } from "./queue.ts";
 import { resumeRuns } from "./resume.ts";
 import { localRoutes } from "./routes.ts";
-import { keepSchedule } from "./schedule.ts";
+import { runSchedule } from "./schedule.ts";
 
 type ServerOptions = {
   services: LocalServices;
   token: string;
   /** 0 picks a free one. */
   port: number;
-  /** `HH:MM` in the services's time zone. */
+  /** `HH:MM` in the mentor's time zone. */
   briefTime: string;
   page: PageFiles;
 };
@@ -22,17 +22,17 @@ type ServerOptions = {
 export async function startServer({ services, token, port, briefTime, page }: ServerOptions): Promise<Listener> {
   const stop = new AbortController();
   const stopping = stop.signal;
-  // Every run that is waiting for its next attempt listens.
+  // Every run that is waiting for a retry listens to this signal, so Node's warning at ten listeners does not apply.
   setMaxListeners(0, stopping);
   const queue = localQueue(services, stopping);
   const api = { services, queue, traces: services.traces, token: async () => token, stopping };
 
-  // The port comes first, so that a server that cannot start has claimed no run.
+  // Open the port first, so that a server that cannot start takes no lease on a run.
   const listener = await listen(services, port, localRoutes(api, page));
-  const schedule = keepSchedule({ services, queue, briefTime, stopping });
+  const schedule = runSchedule({ services, queue, briefTime, stopping });
 
   async function close(): Promise<void> {
-    // A transient error, so that a run that is cut off is queued again rather than failed.
+    // A transient error, so that an interrupted run is queued again rather than failed.
     stop.abort(new AppError("timeout", "The server was stopped. Start it again to finish this run."));
     await Promise.all([listener.close(), schedule]);
     await queue.drained();

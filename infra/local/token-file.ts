@@ -7,8 +7,8 @@ import { AppError } from "../../shared/base/errors.ts";
 import { fileError } from "../../shared/storage/errors.ts";
 import { withLock, withStagedFile } from "../../shared/storage/safe-files.ts";
 
-/** The token in `home`, made the first time that it is asked for. Two servers that start together get the same one. */
-export async function keptToken(home: string): Promise<string> {
+/** The token in the file `token` in `home`. Two servers that start together get the same one. */
+export async function readOrCreateToken(home: string): Promise<string> {
   const path = join(home, "token");
   try {
     if (!existsSync(path)) {
@@ -18,10 +18,10 @@ export async function keptToken(home: string): Promise<string> {
       );
     }
     const token = decodeText(await readFile(path)).trim();
-    // A copy or an editor may have opened it to others.
+    // Copying or editing the file may have made it readable by other users.
     await chmod(path, 0o600);
     if (/^[!-~]+$/.test(token)) return token;
-    throw new AppError("invalid_setting", `${path} does not hold a token. Delete it, and a new one is made.`);
+    throw new AppError("invalid_setting", `${path} does not hold a token. Delete it and start again to get a new one.`);
   } catch (error) {
     throw fileError(error, home);
   }

@@ -13,7 +13,7 @@ type PageFile = (typeof PAGE_FILES)[number];
 /** The text of the web page's built files, by name. */
 export type PageFiles = Partial<Record<PageFile["file"], string>>;
 
-/** A file that is not built is left out, so that the API works without the page. */
+/** A file that has not been built is skipped, so that the API works without the page. */
 export function loadPage(dir: string): PageFiles {
   const built = PAGE_FILES.filter(({ file }) => existsSync(join(dir, file)));
   return Object.fromEntries(built.map(({ file }) => [file, readFileSync(join(dir, file), "utf8")]));

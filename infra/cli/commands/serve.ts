@@ -4,7 +4,7 @@ import { createLog, type Log } from "../../../shared/base/log.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { loadPage } from "../../../shared/http/page.ts";
 import { startServer } from "../../local/server.ts";
-import { keptToken } from "../../local/token-file.ts";
+import { readOrCreateToken } from "../../local/token-file.ts";
 import type { Context } from "../context.ts";
 
 const DEFAULT_PORT = 8787;
@@ -16,7 +16,7 @@ export async function serveCommand(context: Context, options: { port?: string; j
   const services = await context.services(serverLog(context));
   // A missing key is said now, not by each run in turn.
   await services.model();
-  const token = settings.token ?? (await keptToken(settings.home));
+  const token = settings.token ?? (await readOrCreateToken(settings.home));
   const { briefTime } = settings;
   const { url, close } = await startServer({
     services,

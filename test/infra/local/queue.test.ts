@@ -7,7 +7,7 @@ import { getRun } from "../../../shared/runs/run-store.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
 import { SESSION } from "../../shared/http/setup.ts";
 import { testServices } from "../../support/services.ts";
-import { heldModel, steppedClock } from "./setup.ts";
+import { pausedModel, steppedClock } from "./setup.ts";
 
 function setUp(model = offlineModel) {
   const clock = steppedClock("2026-12-22T10:00:00Z");
@@ -18,22 +18,22 @@ function setUp(model = offlineModel) {
   return { clock, services, queue, store, statusOf };
 }
 
-it("works two runs of a workflow at once, and keeps no other workflow waiting", async () => {
-  const model = heldModel();
+it("processes two runs of a workflow at once, and keeps no other workflow waiting", async () => {
+  const model = pausedModel();
   const { queue, store, statusOf } = setUp(model);
   const ids = [];
   for (const workflow of ["post-session", "post-session", "post-session", "pre-session"]) {
     ids.push(await store(workflow));
     await queue.send(workflow, ids.at(-1));
   }
-  await vi.waitFor(() => expect(model.asked).toBe(3), 10_000);
+  await vi.waitFor(() => expect(model.calls).toBe(3), 10_000);
   expect(await Promise.all(ids.map(statusOf))).toEqual(["running", "running", "queued", "running"]);
   model.release();
   await queue.drained();
   expect(new Set(await Promise.all(ids.map(statusOf)))).toEqual(new Set(["completed"]));
 });
 
-it("waits as long as a fault asks, with one delivery however often the id is sent", async () => {
+it("waits as long as a rate limit asks, with one delivery however often the id is sent", async () => {
   const reply = vi.fn(offlineModel.reply);
   reply.mockRejectedValueOnce(new AppError("model_rate_limited", "Busy.", { retryAfterMs: 90 * SECOND }));
   const { clock, queue, store, statusOf } = setUp({ id: "offline", reply });

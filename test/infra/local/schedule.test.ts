@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { localQueue } from "../../../infra/local/queue.ts";
-import { keepSchedule } from "../../../infra/local/schedule.ts";
+import { runSchedule } from "../../../infra/local/schedule.ts";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
@@ -16,7 +16,7 @@ function scheduleFrom(start, { briefTime = "06:00", ...options } = {}) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const queue = localQueue(services, stop.signal);
-  void keepSchedule({ services, queue, briefTime, stopping: stop.signal });
+  void runSchedule({ services, queue, briefTime, stopping: stop.signal });
   return { clock, services, queue, ticks };
 }
 
@@ -59,8 +59,8 @@ it.each([
   ["notion_unauthorized", ["12-24T06:00"]],
 ])("after two ticks that fail with %s, next succeeds at %s", async (code, expected) => {
   const { clock, services, ticks } = scheduleFrom("2026-12-22T05:00:00Z", { students: [] });
-  const fault = new AppError(code, "No.");
-  vi.spyOn(services, "openSource").mockRejectedValueOnce(fault).mockRejectedValueOnce(fault);
+  const error = new AppError(code, "No.");
+  vi.spyOn(services, "openSource").mockRejectedValueOnce(error).mockRejectedValueOnce(error);
   await clock.runFor(2 * DAY + 2 * HOUR);
   expect(ticks.slice(0, 2)).toEqual(expected);
 });

@@ -7,9 +7,9 @@ import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts"
 import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
 import { runOnce, testServices } from "../../support/services.ts";
-import { heldModel, testServer } from "./setup.ts";
+import { pausedModel, testServer } from "./setup.ts";
 
-/** `fetch` sets its own `Host`. */
+/** Uses `node:http`, because `fetch` overwrites the `Host` header. */
 async function statusWith(url, headers) {
   const [response] = await once(request(`${url}/v1/runs`, { headers: { ...BEARER, ...headers } }).end(), "response");
   return response.resume().statusCode;
@@ -76,11 +76,11 @@ describe("uploads", () => {
 
 describe("stopping and starting", () => {
   it("answers a waiting request with 202, and leaves its run for the next server", async () => {
-    const model = heldModel();
+    const model = pausedModel();
     const services = testServices({ model });
     const first = await testServer(services);
     const waiting = first.call("POST", "/v1/post-session", SESSION);
-    await vi.waitFor(() => expect(model.asked).toBe(1), 10_000);
+    await vi.waitFor(() => expect(model.calls).toBe(1), 10_000);
     await first.close();
     const response = await waiting;
     const { id } = await response.json();

@@ -10,15 +10,15 @@ export async function testServer(services, options = {}) {
 }
 
 /** The offline drafter, which answers only once it is released. */
-export function heldModel() {
+export function pausedModel() {
   let release;
   const released = new Promise((resolve) => (release = resolve));
   const model = {
     id: offlineModel.id,
-    asked: 0,
+    calls: 0,
     release,
     async reply(request) {
-      model.asked++;
+      model.calls++;
       await new Promise((resolve, reject) => {
         request.signal.addEventListener("abort", () => reject(request.signal.reason));
         void released.then(resolve);
@@ -29,7 +29,10 @@ export function heldModel() {
   return model;
 }
 
-/** As on a real machine, timers count time awake, while the time of day can jump. Needs stores in memory. */
+/**
+ * A clock whose timers count only time awake while the time of day can jump, as on a laptop.
+ * Use it with in-memory stores: it does not wait for disk I/O between timers.
+ */
 export function steppedClock(start: string) {
   let awake = 0;
   let offset = Date.parse(start);

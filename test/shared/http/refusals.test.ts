@@ -5,7 +5,7 @@ import { testServices } from "../../support/services.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 
 const NO_RUN = `/v1/runs/run_${"0".repeat(20)}`;
-const typed = (type) => ({ ...BEARER, "content-type": type });
+const withType = (type) => ({ ...BEARER, "content-type": type });
 
 describe("the token", () => {
   it.each([
@@ -40,7 +40,7 @@ describe("the token", () => {
     expect((await get("/v1/runs")).items).toEqual([]);
   });
 
-  it("admits nobody when it is empty, and may be rotated", async () => {
+  it("accepts no request when it is empty, and may be rotated", async () => {
     let token = "";
     const { call } = testApi({ token: async () => token });
     expect((await call("POST", "/v1/post-session", multipart({ ...SESSION, token }), {})).status).toBe(401);
@@ -55,20 +55,44 @@ describe("bad input", () => {
   const withFile = (bytes) => multipart({ ...SESSION, transcript: new File([bytes], "a") });
 
   it.each([
-    ["malformed JSON", '{"student": ', typed("application/json"), 400, "invalid_request"],
-    ["JSON that is no object", "[]", typed("application/json"), 400, "invalid_request"],
-    ["JSON in Latin-1", Buffer.from('{"student":"José"}', "latin1"), typed("application/json"), 400, "invalid_request"],
-    ["JSON in base64", btoa('{"student":"Maya"}'), typed("application/json"), 400, "invalid_request"],
-    ["JSON sent as a form", '{"student":"Maya"}', typed("application/x-www-form-urlencoded"), 400, "invalid_request"],
-    ["a form of endless fields", "a=&".repeat(500), typed("application/x-www-form-urlencoded"), 400, "invalid_request"],
-    ["multipart with no boundary", cutOff, typed("multipart/form-data"), 400, "invalid_request"],
-    ["multipart that is cut off", cutOff, typed("multipart/form-data; boundary=x"), 400, "invalid_request"],
-    ["a body of another type", transcript, typed("text/plain"), 415, "unsupported_format"],
+    ["malformed JSON", '{"student": ', withType("application/json"), 400, "invalid_request"],
+    ["JSON that is not an object", "[]", withType("application/json"), 400, "invalid_request"],
+    [
+      "JSON in Latin-1",
+      Buffer.from('{"student":"José"}', "latin1"),
+      withType("application/json"),
+      400,
+      "invalid_request",
+    ],
+    ["JSON in base64", btoa('{"student":"Maya"}'), withType("application/json"), 400, "invalid_request"],
+    [
+      "JSON sent as a form",
+      '{"student":"Maya"}',
+      withType("application/x-www-form-urlencoded"),
+      400,
+      "invalid_request",
+    ],
+    [
+      "a form with too many fields",
+      "a=&".repeat(500),
+      withType("application/x-www-form-urlencoded"),
+      400,
+      "invalid_request",
+    ],
+    ["multipart with no boundary", cutOff, withType("multipart/form-data"), 400, "invalid_request"],
+    ["multipart that is cut off", cutOff, withType("multipart/form-data; boundary=x"), 400, "invalid_request"],
+    ["a body of another type", transcript, withType("text/plain"), 415, "unsupported_format"],
     ["no body", undefined, BEARER, 400, "invalid_request"],
     ["an unknown field", { ...SESSION, colour: "red" }, BEARER, 400, "invalid_request"],
     ["an unknown form field", multipart({ ...SESSION, colour: "red" }), BEARER, 400, "invalid_request"],
     ["a transcript as both text and file", twice, BEARER, 400, "invalid_request"],
-    ["an unclear switch", multipart({ ...SESSION, approve: "maybe" }), BEARER, 400, "invalid_request"],
+    [
+      "a boolean that is neither yes nor no",
+      multipart({ ...SESSION, approve: "maybe" }),
+      BEARER,
+      400,
+      "invalid_request",
+    ],
     ["an unknown guard", { ...SESSION, allow: "everything" }, BEARER, 400, "invalid_request"],
     ["an impossible date", { ...SESSION, date: "2026-02-30" }, BEARER, 400, "invalid_date"],
     ["a near-empty transcript", { ...SESSION, transcript: "Maya: hi" }, BEARER, 422, "transcript_too_short"],
@@ -125,7 +149,7 @@ describe("bad input", () => {
         controller.enqueue(new Uint8Array(1024 * 1024));
       },
     });
-    const response = testApi().call("POST", "/v1/post-session", endless, typed("application/json"));
+    const response = testApi().call("POST", "/v1/post-session", endless, withType("application/json"));
     expect(await refusalOf(response)).toEqual([413, "too_large"]);
     expect(megabytes).toBeLessThan(8);
   });

@@ -19,7 +19,7 @@ describe("starting a run", () => {
     expect((await post("/v1/post-session", multipart({ ...SESSION, rerun: "on" }))).id).not.toBe(run.id);
   });
 
-  it("loses no letter of a URL-encoded form that is not in UTF-8", async () => {
+  it("keeps every character of a URL-encoded form that is not in UTF-8", async () => {
     const { call, post } = testApi();
     const utf16 = Buffer.from(`\ufeff${transcript}`, "utf16le").toString("hex").replace(/../g, "%$&");
     const body = `student=Ren%E9e+Roy&allow=transcript_mismatch&transcript=${utf16}&`;
@@ -30,25 +30,28 @@ describe("starting a run", () => {
     });
   });
 
-  it.each(["utf16le", "latin1"])("loses no letter of a multipart field in %s with no file name", async (encoding) => {
-    const { call, post } = testApi();
-    const text = `${transcript}\n\nCafé next time.`.replace(/[^\0-\xff]/g, "'");
-    const part = (name, value) => [
-      Buffer.from(`--edge\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n`),
-      value,
-      Buffer.from("\r\n"),
-    ];
-    const body = Buffer.concat([
-      ...part("student", Buffer.from(SESSION.student)),
-      ...part("date", Buffer.from(SESSION.date)),
-      ...part("transcript", Buffer.from(text, encoding)),
-      Buffer.from("--edge--\r\n"),
-    ]);
-    const headers = { ...BEARER, "content-type": "multipart/form-data; boundary=edge" };
-    const run = await (await call("POST", "/v1/post-session", body, headers)).json();
-    expect(run.status).toBe("completed");
-    expect(run.id).toBe((await post("/v1/post-session", { ...SESSION, transcript: text })).id);
-  });
+  it.each(["utf16le", "latin1"])(
+    "keeps every character of a multipart field in %s with no file name",
+    async (encoding) => {
+      const { call, post } = testApi();
+      const text = `${transcript}\n\nCafé next time.`.replace(/[^\0-\xff]/g, "'");
+      const part = (name, value) => [
+        Buffer.from(`--edge\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n`),
+        value,
+        Buffer.from("\r\n"),
+      ];
+      const body = Buffer.concat([
+        ...part("student", Buffer.from(SESSION.student)),
+        ...part("date", Buffer.from(SESSION.date)),
+        ...part("transcript", Buffer.from(text, encoding)),
+        Buffer.from("--edge--\r\n"),
+      ]);
+      const headers = { ...BEARER, "content-type": "multipart/form-data; boundary=edge" };
+      const run = await (await call("POST", "/v1/post-session", body, headers)).json();
+      expect(run.status).toBe("completed");
+      expect(run.id).toBe((await post("/v1/post-session", { ...SESSION, transcript: text })).id);
+    },
+  );
 
   it("takes a browser's empty inputs, and JSON's nulls, as absent", async () => {
     const { post } = testApi();

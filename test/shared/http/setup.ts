@@ -40,16 +40,16 @@ export function testApi({ services = testServices(), workers = true, page = {}, 
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const queue = workers ? localQueue(services, stop.signal) : { send: async () => {} };
-  const answer = localRoutes(
+  const respond = localRoutes(
     { services, queue, traces: services.traces, token: async () => TOKEN, ...overrides },
     page,
   );
   const send = (url, init) =>
-    answer(new Request(url, { ...init, headers: { host: "localhost:8787", ...init.headers } }));
+    respond(new Request(url, { ...init, headers: { host: "localhost:8787", ...init.headers } }));
   return { services, ...clientOf(ORIGIN, send) };
 }
 
-export async function refusalOf(answer) {
-  const response = await answer;
+export async function refusalOf(pending) {
+  const response = await pending;
   return [response.status, (await response.json()).error?.code];
 }
