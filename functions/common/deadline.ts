@@ -5,8 +5,8 @@ import { type Deadline, LEASE_MARGIN_MS, startDeadline } from "../../shared/runs
 export type LambdaContext = Pick<Context, "getRemainingTimeInMillis">;
 
 /**
- * Outside calls stop early enough to record the outcome and flush the trace. The time kept back is less than a
- * lease's margin, so the order is always: abort, the Lambda's deadline, the end of the lease.
+ * Aborts outside calls early enough to record the outcome and flush the trace. The time held back is less than a
+ * lease's margin, so the order is always: abort, the Lambda's timeout, the end of the lease.
  */
 export function deadlineWithin(context: LambdaContext): Deadline {
   const remaining = context.getRemainingTimeInMillis();

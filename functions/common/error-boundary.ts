@@ -1,7 +1,10 @@
 import { toAppError } from "../../shared/base/errors.ts";
 import { log } from "./log.ts";
 
-/** Lambda logs a thrown error's message, stack and properties, so only a fresh one that holds a code may leave. */
+/**
+ * Lambda logs a thrown error's message, stack and properties. So every error is replaced by one that holds only its
+ * code.
+ */
 export function withErrorBoundary<Inputs extends unknown[], Result>(
   handle: (...inputs: Inputs) => Promise<Result>,
 ): (...inputs: Inputs) => Promise<Result> {
@@ -15,7 +18,7 @@ export function withErrorBoundary<Inputs extends unknown[], Result>(
   };
 }
 
-/** Replaces the runtime's own last resort, which prints the error, with one that prints its code. */
+/** Replaces the runtime's crash handlers, which print the error, with ones that print only its code. */
 function crashQuietly(): void {
   for (const event of ["uncaughtException", "unhandledRejection"]) {
     process.removeAllListeners(event).on(event, (error: unknown) => {

@@ -9,7 +9,7 @@ import { type Delivery, DONE, workRun } from "../../shared/runs/work/work.ts";
 import { runQueueVariable, stackVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import type { LambdaHost } from "../../shared/wiring/aws/lambda-host.ts";
 import { log } from "./log.ts";
-import { leastDelayMs } from "./redelivery.ts";
+import { minDelayMs } from "./redelivery.ts";
 
 /** True when the tick is over, and false when it is worth repeating. */
 export type RunTick = (aws: LambdaHost, deadline: Deadline) => Promise<boolean>;
@@ -26,7 +26,7 @@ export async function workQueue(event: SQSEvent, worker: Worker, deadline: Deadl
     event.Records.map(async (record) => {
       const delivery = await deliver(record, worker, deadline);
       if (delivery.kind === "done") return [];
-      await putOff(record, worker, delivery.delayMs);
+      await delayRedelivery(record, worker, delivery.delayMs);
       return [{ itemIdentifier: record.messageId }];
     }),
   );
@@ -53,21 +53,21 @@ async function deliver(record: SQSRecord, worker: Worker, deadline: Deadline): P
 }
 
 async function work(runId: string, { workflow, aws }: Worker, deadline: Deadline): Promise<Delivery> {
-  const faults: AppError[] = [];
-  const delivery = await workRun((await aws()).services, runId, deadline, { onError: (fault) => faults.push(fault) });
-  // This line raises an alarm, so it is not written for a fault that will be retried, or for a mistyped name.
-  const code = faults[0]?.code;
+  const errors: AppError[] = [];
+  const delivery = await workRun((await aws()).services, runId, deadline, { onError: (error) => errors.push(error) });
+  // This line raises an alarm, so it is not written for an error that will be retried, or for a mistyped name.
+  const code = errors[0]?.code;
   if (code && delivery.kind === "done" && httpStatusOf(code) >= 500)
     log({ event: "work_failed", workflow, runId, code });
   return delivery;
 }
 
 /** If this fails, the message comes back when the queue's own visibility timeout ends. */
-async function putOff(record: SQSRecord, { workflow, aws }: Worker, delayMs: number): Promise<void> {
+async function delayRedelivery(record: SQSRecord, { workflow, aws }: Worker, delayMs: number): Promise<void> {
   try {
-    const floor = leastDelayMs(Number(record.attributes?.ApproximateReceiveCount) || 1);
+    const floor = minDelayMs(Number(record.attributes?.ApproximateReceiveCount) || 1);
     const queueUrl = stackVariable(runQueueVariable(workflow));
-    await (await aws()).sqs.putOff(queueUrl, record.receiptHandle, Math.max(delayMs, floor));
+    await (await aws()).sqs.delayRedelivery(queueUrl, record.receiptHandle, Math.max(delayMs, floor));
   } catch (error) {
     log({ event: "handler_failed", workflow, code: toAppError(error).code });
   }

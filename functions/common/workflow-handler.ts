@@ -15,16 +15,20 @@ type Handler = (
   context: LambdaContext,
 ) => Promise<APIGatewayProxyStructuredResultV2 | SQSBatchResponse | undefined>;
 
-/** By the gateway it stores and queues a run. By its queue it works one. With `runTick`, the schedule calls it too. */
+/**
+ * A workflow's Lambda. An API request stores and queues a run, and a queue message works one. With `runTick`, it also
+ * takes the schedule's event.
+ */
 export function workflowHandler(workflow: WorkflowName, runTick?: RunTick): Handler {
   const aws = lazy(async () => lambdaHost(log));
-  // A worker that only hears from its queue never loads the routes or the transcript readers.
+  // Loaded on the first API request, since queue messages do not need the routes.
   const app = lazy(async () => (await import("../../shared/http/workflow-app.ts")).workflowApp(await aws(), workflow));
 
   return withErrorBoundary(async (event, context) => {
     if ("requestContext" in event) return answerGateway(event, app);
     if ("Records" in event) return workQueue(event, { workflow, aws, runTick }, deadlineWithin(context));
-    if (!runTick || event.tick !== TICK.tick) throw new AppError("invalid_request", "This event fits no door.");
+    if (!runTick || event.tick !== TICK.tick)
+      throw new AppError("invalid_request", "This event is not from the API, the queue or the schedule.");
 
     // Lambda would retry a failed tick for three minutes. On the queue it backs off for hours, as a run does.
     const isOver = await runTick(await aws(), deadlineWithin(context));

@@ -4,7 +4,7 @@ import { AppError, systemCodeOf } from "../../shared/base/errors.ts";
 import { main } from "./main.ts";
 
 // The first Ctrl-C lets a run record how it ended, and a later one ends the process. npm may forward one twice.
-// The listeners stay on: the file lock's exit hook re-raises a signal when it finds itself alone.
+// The listeners are never removed, because proper-lockfile re-raises a signal if its own listener is the only one.
 const interrupt = new AbortController();
 let firstAt = Number.POSITIVE_INFINITY;
 for (const name of ["SIGINT", "SIGTERM"]) {

@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { type AppError, type ErrorBody, isInputError } from "../../shared/base/errors.ts";
 import type { Context } from "./context.ts";
 
-/** Says what went wrong on standard error, and returns the exit code: 2 if it is the user's to mend, else 1. */
+/** Says what went wrong on standard error, and returns the exit code: 2 if the user can fix it, else 1. */
 export function reportFailure(
   { terminal }: Pick<Context, "terminal">,
   { code, message, candidates = [] }: ErrorBody,

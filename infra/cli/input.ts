@@ -2,11 +2,14 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { unreadableFile } from "../../shared/base/data-file.ts";
+import { decodeText } from "../../shared/base/decode.ts";
 import { AppError } from "../../shared/base/errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/transcript/limits.ts";
 import type { Context } from "./context.ts";
 
-/** The bytes of a file, or of standard input for `-`. Reading stops just past the upload limit, for the reader to refuse. */
+/**
+ * The bytes of a file, or of standard input for `-`. It stops just past the upload limit, and the caller refuses that.
+ */
 export async function readInputBytes({ cwd, stdin, terminal, signal }: Context, path: string): Promise<Uint8Array> {
   if (path === "-" && stdin.isTTY) terminal.note("Paste the text, then press Ctrl-D on a line of its own.");
   const chunks: Buffer[] = [];
@@ -28,7 +31,7 @@ export async function readNotesFile(context: Context, path: string): Promise<str
   const bytes = await readInputBytes(context, path);
   if (bytes.length > MAX_UPLOAD_BYTES)
     throw new AppError("too_large", `${path} is over 4 MB. Give a file of notes alone.`);
-  const text = (await import("../../shared/base/decode.ts")).decodeText(bytes);
+  const text = decodeText(bytes);
   if (text.includes("\0") || text.startsWith("%PDF-")) {
     throw new AppError("unsupported_format", `${path} is not a text file. Save the notes as plain text or Markdown.`);
   }

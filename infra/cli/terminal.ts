@@ -8,7 +8,7 @@ export type Colors = ReturnType<typeof pc.createColors>;
 export type Terminal = {
   /** For standard output. Pass users' text through `withoutControls` before colouring it. */
   colors: Colors;
-  /** Text from anywhere: whatever a terminal would obey is removed. */
+  /** Safe for any text: control codes are removed. */
   print(text: string): void;
   /** Text that the caller has made safe, and may have coloured. */
   printStyled(text: string): void;

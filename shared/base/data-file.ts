@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
 import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod";
-// Not `z.core.toDotPath`, which would keep 300 KiB of zod in every bundle.
-import { toDotPath } from "zod/v4/core";
 import { decodeText } from "./decode.ts";
 import { AppError, systemCodeOf } from "./errors.ts";
 
@@ -30,13 +28,13 @@ export function readTextFile(path: string): string {
   return decodeText(bytes);
 }
 
-export const mistakeIn = (path: string, line: number, what: string): AppError =>
+export const dataFileError = (path: string, line: number, what: string): AppError =>
   new AppError("invalid_data_file", `${path}, line ${line}: ${what}`);
 
 export const readJsonFile = <Data>(path: string, schema: z.ZodType<Data>): Data =>
   parseJsonFile(path, readTextFile(path), schema);
 
-/** Comments and trailing commas are forgiven. Any other mistake is reported with its line. */
+/** Comments and trailing commas are allowed. Any other mistake is reported with its line. */
 export function parseJsonFile<Data>(path: string, text: string, schema: z.ZodType<Data>): Data {
   const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
   const options = { allowTrailingComma: true };
@@ -46,7 +44,7 @@ export function parseJsonFile<Data>(path: string, text: string, schema: z.ZodTyp
     const cause = printParseErrorCode(errors[0].error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    throw mistakeIn(
+    throw dataFileError(
       path,
       lineAt(errors[0].offset),
       `this is not valid JSON (${cause}). Check the commas, brackets and straight quotes there.`,
@@ -61,5 +59,9 @@ export function parseJsonFile<Data>(path: string, text: string, schema: z.ZodTyp
   const steps = issue?.code === "unrecognized_keys" ? [...place, ...issue.keys.slice(0, 1)] : place;
   const tree = parseTree(text, [], options);
   const node = tree && (findNodeAtLocation(tree, steps) ?? findNodeAtLocation(tree, steps.slice(0, -1)));
-  throw mistakeIn(path, lineAt(node?.offset ?? 0), `${toDotPath(place) || "the top level"}: ${issue?.message}.`);
+  throw dataFileError(
+    path,
+    lineAt(node?.offset ?? 0),
+    `${z.core.toDotPath(place) || "the top level"}: ${issue?.message}.`,
+  );
 }

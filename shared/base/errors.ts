@@ -1,6 +1,6 @@
 /**
- * Every error code, with its HTTP status and its kind:
- * `input` is the user's to mend (exit 2), `transient` is worth another attempt, and `failure` is neither.
+ * Every error code, with its HTTP status and its kind. The user can fix an `input` error (exit 2), a `transient` one is
+ * worth retrying, and a `failure` is neither.
  */
 const ERRORS = {
   invalid_request: [400, "input"],
@@ -88,7 +88,7 @@ export class AppError extends Error {
   }
 }
 
-/** Drops a foreign exception's message: parsers and SDKs quote their input in it. */
+/** Any other exception's message is dropped, because parsers and SDKs quote their input in it. */
 export function toAppError(error: unknown): AppError {
   if (error instanceof AppError) return error;
   const name = error instanceof Error ? error.name : "";
@@ -97,7 +97,7 @@ export function toAppError(error: unknown): AppError {
   }
   const internal = new AppError(
     "internal",
-    "mentor-desk hit a fault of its own. Try again, and report it if it stays.",
+    "mentor-desk hit an internal error. Try again, and report it if it keeps happening.",
   );
   // Kept for MENTOR_DEBUG on a terminal; never logged, traced or stored.
   Object.defineProperty(internal, "cause", { value: error });

@@ -1,68 +1,83 @@
 import { MAX_MODEL_CALLS } from "../agent/loop.ts";
 import { AppError, isTransient } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
+import type { Turn } from "../transcript/types.ts";
 import type { Line } from "./answer/checked-answer.ts";
 import { enoughIsLeft, redraftNotice, WITHHELD } from "./concerns/concerns.ts";
+import { fetchContext } from "./context/fetch-context.ts";
 import { contextWarnings } from "./context/warnings.ts";
-import { createWriter, type Drafting, type Pass } from "./conversation/writer.ts";
+import { createWriter, type Writer, type Written } from "./conversation/writer.ts";
 import { inert } from "./inert.ts";
-import type { Job } from "./job.ts";
+import type { DraftOptions, Job } from "./job.ts";
 import { recordNotHeld } from "./not-held.ts";
 import type { Draft } from "./render/draft-schema.ts";
 import { renderDraft } from "./render/render.ts";
 import { talkShare } from "./render/talk-share.ts";
 import { checkSpeakers } from "./speakers.ts";
 
-/** Required tools, loop, checks: a job becomes a draft. Nothing is saved. */
-export async function draftRun(job: Job, drafting: Drafting): Promise<Draft> {
-  const { prompts, tracker } = drafting;
+/** The stages of drafting, in order: speakers, context, conversation and checks, concerns, rendering. Saves nothing. */
+export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> {
+  const { prompts, tracker } = options;
   if (job.attendance && job.attendance !== "held") return recordNotHeld(job, prompts);
 
-  const whole = job.transcript?.turns ?? [];
+  const allTurns = job.transcript?.turns ?? [];
   const speakers = checkSpeakers(job);
-  const writer = await createWriter(job, speakers.roles, drafting);
+  tracker.enter("setup");
+  const model = await options.model();
+  const fetched = await fetchContext(job, options);
+  const writer = createWriter({ job, model, roles: speakers.roles, fetched }, options);
+  const { written, concerns, turns } = await writeWithoutConcerns(writer, allTurns, options);
 
-  // An answer that reports a concern is thrown away, and another conversation starts without those passages.
-  // Whoever writes the notes and the report has therefore never seen the disclosure.
-  const concerns: Line[] = [];
-  let turns = whole;
-  let pass: Pass | undefined = await writer.write(turns);
-  while (pass && "concerns" in pass) {
-    concerns.push(...pass.concerns);
-    turns = pass.rest ?? [];
-    pass =
-      enoughIsLeft(turns) && tracker.calls < MAX_MODEL_CALLS
-        ? await writer.write(turns).catch((error: unknown) => withhold(error, drafting))
-        : undefined;
-  }
-
-  const shares = talkShare(whole).map(({ speaker, percent }) => `${inert(speaker)} ${percent}%`);
   const draft = renderDraft({
     title: job.workflow.title,
     job,
-    checked: pass?.checked ?? WITHHELD,
+    checked: written?.checked ?? WITHHELD,
     concerns,
-    about: [
-      writer.modelId === OFFLINE_MODEL
-        ? "Made without a language model, by the offline drafter."
-        : `Drafted by ${writer.modelId}.`,
-      ...(shares.length > 0 ? [`Talk share: ${shares.join(", ")}.`] : []),
-    ],
+    about: aboutDraft(model.id, allTurns),
     warnings: [
-      ...(pass && concerns.length > 0 ? [redraftNotice(turns)] : []),
+      ...(written && concerns.length > 0 ? [redraftNotice(turns)] : []),
       ...(job.transcript?.warnings ?? []),
       ...speakers.warnings,
-      ...contextWarnings(job, writer.context),
+      ...contextWarnings(job, fetched.context),
     ],
   });
   tracker.tracer.emit("evidence_check", { ...draft.checks, repairs: writer.repairs() });
-  return pass ? { ...draft, result: inertCopy(pass.answer) } : draft;
+  return written ? { ...draft, result: inertCopy(written.answer) } : draft;
 }
 
-/** The mentor must still see the concern when the redraft cannot be had, now or by a later attempt. */
-function withhold(error: unknown, { mayRetry }: Drafting): undefined {
-  if (error instanceof AppError && !(mayRetry && isTransient(error.code))) return undefined;
-  throw error;
+/**
+ * An answer that reports a concern is thrown away, and a new conversation starts without those passages. So the model
+ * that writes the notes and the report has never seen the disclosure. `written` is absent if that was not possible.
+ */
+async function writeWithoutConcerns(
+  writer: Writer,
+  allTurns: Turn[],
+  { tracker, mayRetry }: DraftOptions,
+): Promise<{ written?: Written; concerns: Line[]; turns: Turn[] }> {
+  const concerns: Line[] = [];
+  let turns = allTurns;
+  let result = await writer.write(turns);
+  while ("concerns" in result) {
+    concerns.push(...result.concerns);
+    turns = result.remainingTurns ?? [];
+    if (!enoughIsLeft(turns) || tracker.calls >= MAX_MODEL_CALLS) return { concerns, turns };
+    try {
+      result = await writer.write(turns);
+    } catch (error) {
+      // Unless another attempt will follow, return the concerns without notes: the mentor must still see them.
+      if (!(error instanceof AppError) || (mayRetry && isTransient(error.code))) throw error;
+      return { concerns, turns };
+    }
+  }
+  return { written: result, concerns, turns };
+}
+
+function aboutDraft(modelId: string, turns: Turn[]): string[] {
+  const shares = talkShare(turns).map(({ speaker, percent }) => `${inert(speaker)} ${percent}%`);
+  return [
+    modelId === OFFLINE_MODEL ? "Made without a language model, by the offline drafter." : `Drafted by ${modelId}.`,
+    ...(shares.length > 0 ? [`Talk share: ${shares.join(", ")}.`] : []),
+  ];
 }
 
 const inertCopy = (answer: unknown): Record<string, unknown> =>

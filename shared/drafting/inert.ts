@@ -8,8 +8,8 @@ const HTML_TAG =
   /<(?=\/?(?:a|img|image|script|style|iframe|frame|object|embed|svg|link|meta|base|form|input|video|audio|source|page|database|mention-[a-z]+)[\s/>]|[a-z][\w-]{0,30}[\s/][^<>]{0,200}=|[a-z][\w+.-]{1,31}:[^\s<>]{0,500}>|[^\s<>@]{1,100}@|!--)/gi;
 
 /**
- * A model's text as one line that does nothing wherever it is shown or pasted: no link, image, HTML or terminal
- * code, and no label that would later read as one of the student's facts. The words stay readable.
+ * Makes a model's text one line that is safe to show or paste anywhere. It stays readable, but holds no working link,
+ * image, HTML or terminal code, and no label that would later be read as one of the student's facts.
  */
 export function inert(text: string): string {
   const line = collapseSpace(

@@ -1,7 +1,11 @@
+import type { Model } from "../agent/model.ts";
 import type { When } from "../base/dates.ts";
 import type { Candidate } from "../base/errors.ts";
 import type { Attendance, Guard } from "../base/names.ts";
+import type { StudentSource } from "../students/source.ts";
 import type { Transcript } from "../transcript/types.ts";
+import type { AttemptTracker } from "./conversation/attempt-tracker.ts";
+import type { Prompts } from "./prompts/prompts.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** What one run is about, once its student is known. */
@@ -15,10 +19,23 @@ export type Job = {
   when: When;
   /** When the run was asked for, in milliseconds since the epoch. */
   createdAt?: number;
-  /** Set when a brief was asked for with no date: the time of day. Its session is then whichever comes next. */
+  /** The time of day at which a brief with no date was asked for. Such a brief is for the next session. */
   askedAt?: string;
   attendance?: Attendance;
   instructions?: string;
   learningPath?: string;
   transcript?: Transcript;
+};
+
+/** What drafting needs from outside. */
+export type DraftOptions = {
+  source: StudentSource;
+  /** Not called for a session that was not held. */
+  model: () => Promise<Model>;
+  prompts: Prompts;
+  /** Counts calls and tokens, also after a failure. `new AttemptTracker(NO_TRACER)` traces nothing. */
+  tracker: AttemptTracker;
+  signal: AbortSignal;
+  /** True if a transient error would be followed by another attempt. */
+  mayRetry?: boolean;
 };

@@ -51,14 +51,14 @@ export async function getRun(stores: Stores, id: string): Promise<RunRecord> {
   return run;
 }
 
-/** Stores the run unless its id is taken, and returns what stands under that id: nothing, if that run was deleted. */
+/** Stores the run unless its id is taken. Returns the run that now has that id, or undefined if it was deleted. */
 export async function createRun(
   stores: Stores,
   run: RunRecord,
   transcript?: Transcript,
 ): Promise<RunRecord | undefined> {
   const { records } = stores;
-  // The input goes first, so that no stored run lacks it.
+  // The input is written first, so that every stored run has its transcript.
   const input: RunInput | undefined = transcript && { v: 1, transcript };
   if (input) await records.put("inputs", run.id, recordBody(run.createdAt, input), undefined);
   return (await records.put("runs", run.id, recordBody(run.createdAt, run), undefined)) ? run : findRun(stores, run.id);
@@ -66,7 +66,7 @@ export async function createRun(
 
 /**
  * Applies `change` with a conditional write, and returns the changed run.
- * Returns nothing, and writes nothing, if the run is deleted or `change` declines.
+ * Writes nothing and returns undefined if the run is deleted or `change` returns undefined.
  */
 export async function changeRun(
   { records }: Stores,
@@ -82,7 +82,9 @@ export async function changeRun(
   return changed;
 }
 
-/** For a write that records work already done, which would be paid for twice. `write` must be safe to repeat. */
+/**
+ * Retries a write that records finished work, so that the work is not paid for twice. `write` must be safe to repeat.
+ */
 export async function retryWrite<Result>({ clock }: Stores, write: () => Promise<Result>): Promise<Result> {
   for (let tries = 1; ; tries++) {
     try {
@@ -110,7 +112,7 @@ export async function readInput({ records }: Stores, run: RunRecord): Promise<Tr
   );
 }
 
-export async function forgetInput({ records }: Stores, id: string): Promise<void> {
+export async function deleteInput({ records }: Stores, id: string): Promise<void> {
   try {
     await updateRecord(records, "inputs", id, (stored) =>
       stored && !isDeleted(stored) ? recordBody(stored.createdAt, TOMBSTONE) : undefined,
@@ -122,11 +124,11 @@ export async function forgetInput({ records }: Stores, id: string): Promise<void
   }
 }
 
-/** Forgets a run's content. Its trace, and notes that were approved, stay. Deleting twice is no error. */
+/** Deletes a run's transcript and draft. Its trace and its approved notes stay. Deleting twice is not an error. */
 export async function deleteRun(stores: Stores, id: string): Promise<void> {
   if (!RUN_ID.test(id)) throw runNotFound();
-  // The input goes first: if this is cut off, the run is still listed, and can be deleted again.
-  await forgetInput(stores, id);
+  // The input is deleted first. If this is interrupted, the run is still listed and can be deleted again.
+  await deleteInput(stores, id);
   const current = await updateRecord(stores.records, "runs", id, (stored) => {
     if (!stored || isDeleted(stored)) return undefined;
     // A damaged run can be deleted too.

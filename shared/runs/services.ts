@@ -7,7 +7,9 @@ import type { RecordStore } from "../storage/records.ts";
 import type { OpenSource } from "../students/source.ts";
 import type { TraceSink } from "../trace/store.ts";
 
-/** Everything that a run needs from outside. The same code runs on a laptop's services and on a Lambda's. */
+/**
+ * Everything that a run needs from outside. The command, the server, the Lambdas and the tests each build their own.
+ */
 export type Services = {
   profile: Profile;
   timeZone: string;
@@ -19,9 +21,9 @@ export type Services = {
   traces: TraceSink;
   clock: Clock;
   log: Log;
-  /** On a laptop a lease names its process, so that a dead one's work is taken over at once. */
+  /** On a laptop a lease names its process, so that work can be taken over as soon as that process dies. */
   process?: { name: string; isGone(name: string): boolean };
 };
 
-/** Delivers a run's id to `workRun`, at least once. A fault is `queue_unavailable`. */
+/** Delivers a run's id to `workRun`, at least once. Throws `queue_unavailable` if it cannot. */
 export type RunQueue = { send(workflow: WorkflowName, runId: string): Promise<void> };

@@ -19,14 +19,14 @@ export const hasWorkLeft = (run: RunRecord): boolean => isUnfinished(run) || awa
 export const isOverdue = (run: RunRecord, now: number): boolean =>
   now > Math.max(run.retryUntil + LAST_ATTEMPT_GRACE_MS, (run.lease ?? run.approval?.lease)?.until ?? 0);
 
-/** The draft stands and says why it was not saved, which is left to the mentor. */
+/** Gives up on saving unread. The draft stays, with a warning that says why, for the mentor to approve. */
 export const withSaveRefused = ({ output, ...run }: RunRecord, why: Notice): RunRecord => ({
   ...run,
   approve: undefined,
   output: output && { ...output, warnings: [...output.warnings, why] },
 });
 
-/** An overdue run reads as ended whether or not a worker is left to say so. */
+/** Shows an overdue run as ended, even if no worker is left to store that. */
 export function expireIfOverdue(run: RunRecord, now: number): RunRecord {
   if (!isOverdue(run, now)) return run;
   if (awaitsAutoApproval(run)) {

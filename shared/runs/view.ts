@@ -64,7 +64,7 @@ export function viewOf(run: RunRecord): Run {
 export const TEXT_FORMATS = ["draft", "notes", "report"] as const;
 export type TextFormat = (typeof TEXT_FORMATS)[number];
 
-/** That part of a run alone, or a sentence on why there is none. */
+/** One part of a run as text, or a sentence that says why there is none. */
 export function runText(run: Run, format: TextFormat): string {
   if (run.error) return escapeMarkdown(`The run failed. ${run.error.message}`);
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;

@@ -4,7 +4,7 @@ import { getRun } from "./run-store.ts";
 import type { Services } from "./services.ts";
 import { hasWorkLeft } from "./state.ts";
 
-/** The run once it has ended, or as it stands after `ms`. */
+/** Returns the run when it has ended, or after `ms` if it has not. */
 export async function waitForRun(services: Services, id: string, ms: number, signal?: AbortSignal): Promise<RunRecord> {
   const until = services.clock.now() + ms;
   for (let pause = 20; ; pause = Math.min(pause * 1.5, SECOND)) {

@@ -13,7 +13,7 @@ import {
 import { type Clock, SECOND } from "../base/clock.ts";
 import { AppError } from "../base/errors.ts";
 import { tableError } from "./errors.ts";
-import { isExpired, isKey, placeOf, requireCursor, requireKey } from "./keys.ts";
+import { cursorOf, isExpired, isKey, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordBody, RecordStore, StoredRecord } from "./records.ts";
 
 type Item = Record<string, AttributeValue>;
@@ -65,7 +65,7 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
         return true;
       } catch (error) {
         if (!(error instanceof ConditionalCheckFailedException)) return fail(error);
-        // When a reply is lost the SDK sends the write again, and it then loses to its own first try.
+        // If a reply is lost, the SDK resends the write, which fails its condition because the first one succeeded.
         const wasResent = (error.$metadata.attempts ?? 1) > 1;
         return wasResent && ((await getItem(collection, key))?.revision?.S?.includes(writeId) ?? false);
       }
@@ -102,7 +102,7 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
       } while (startKey && found.length <= limit);
       const items = found.slice(0, limit);
       const last = items.at(-1);
-      return last && found.length > limit ? { items, next: placeOf(last.key, last.createdAt) } : { items };
+      return last && found.length > limit ? { items, next: cursorOf(last.key, last.createdAt) } : { items };
     },
   };
 }
@@ -111,7 +111,7 @@ const keyOf = (collection: Collection, key: string): Item => ({ collection: { S:
 
 const numberIn = (value: AttributeValue | undefined): number | undefined => (value?.N ? Number(value.N) : undefined);
 
-/** A revision lists the last few writes, so a writer can tell that its own landed even after others have followed. */
+/** A revision lists the last few write ids, so a writer can see that its write succeeded even after later ones. */
 const revisionAfter = (previous: string | undefined, writeId: string): string =>
   [writeId, ...(previous?.split(".") ?? [])].slice(0, REMEMBERED_WRITES).join(".");
 
@@ -140,7 +140,7 @@ function itemOf(collection: Collection, key: string, body: RecordBody, revision:
   return {
     ...keyOf(collection, key),
     v: { N: "1" },
-    place: { S: placeOf(key, body.createdAt) },
+    place: { S: cursorOf(key, body.createdAt) },
     revision: { S: revision },
     createdAt: { N: String(body.createdAt) },
     [value.length > MAX_INDEXED_BYTES ? "largeValue" : "value"]: { B: value },

@@ -8,7 +8,7 @@ import { AppError, systemCodeOf } from "../base/errors.ts";
 import { sha256 } from "../base/text.ts";
 import { fileError } from "./errors.ts";
 import { sweeper } from "./file-sweep.ts";
-import { isExpired, isKey, placeOf, requireCursor, requireKey } from "./keys.ts";
+import { cursorOf, isExpired, isKey, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordStore, StoredRecord } from "./records.ts";
 import { syncFolder, withLock, withStagedFile } from "./safe-files.ts";
 
@@ -77,7 +77,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         if (!isKey(key) || !existsSync(path)) return;
         const remove = (): void => rmSync(path, { force: true });
         await withLock(path, remove).catch((error: unknown) => {
-          // A full disk has no room for a lock, nor for the writer that the lock would keep out.
+          // On a full disk the lock cannot be created. No other writer can write either, so delete without it.
           if (fileError(error, home).code !== "storage_full") throw error;
           remove();
         });
@@ -89,7 +89,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         requireCursor(after);
         const placed = recordPaths(folderOf(collection))
           .flatMap((path) => readLiveUnlessDamaged(path) ?? [])
-          .map((record) => ({ record, place: placeOf(record.key, record.createdAt) }))
+          .map((record) => ({ record, place: cursorOf(record.key, record.createdAt) }))
           .filter(({ place }) => after === undefined || place < after)
           .sort((a, b) => (a.place < b.place ? 1 : -1));
         const items = placed.slice(0, limit).map(({ record }) => record);
@@ -109,7 +109,7 @@ function recordPaths(folder: string): string[] {
     .map(({ name }) => join(folder, name));
 }
 
-/** A damaged file is reported and never taken for an absent one, which the next write would replace. */
+/** A damaged file throws. If it counted as absent, the next write would overwrite it. */
 function readRecord(path: string): StoredRecord | undefined {
   const text = unlessMissing(() => readFileSync(path, "utf8"));
   if (text === undefined) return undefined;

@@ -32,14 +32,14 @@ export function sweeper(root: string, clock: Clock): () => Promise<void> {
 
 async function sweepFile(path: string, now: number): Promise<void> {
   if (path.endsWith(STAGED_SUFFIX)) {
-    // Left by a writer that was killed. The disk's own time counts here, as it stamped the file.
+    // Left by a writer that was killed. The file's time is from the real clock, so compare it with that.
     if (Date.now() - (await stat(path)).mtimeMs > HOUR) await rm(path);
   } else if (path.endsWith(".json") && expiryOf(path) <= now) {
     await withLock(path, () => expiryOf(path) <= now && rmSync(path));
   }
 }
 
-/** The expiry leads each file, so a large record is not read in full and one that was cut short still expires. */
+/** The expiry is at the start of each file. Reading only that is quick, and works on a file that was cut short. */
 function expiryOf(path: string): number {
   const head = Buffer.alloc(80);
   const file = openSync(path, "r");

@@ -11,8 +11,8 @@ export function requireKey(key: string): void {
 export const isExpired = (record: { expiresAt?: number }, now: number): boolean =>
   record.expiresAt !== undefined && record.expiresAt <= now;
 
-/** A record's place in a list, which is also the cursor: it stays valid when that record is deleted. */
-export const placeOf = (key: string, createdAt: number): string =>
+/** The sort key of a record in a list. It is also the page cursor, and stays valid if that record is deleted. */
+export const cursorOf = (key: string, createdAt: number): string =>
   `${String(Math.trunc(createdAt)).padStart(15, "0")}_${key}`;
 
 export function requireCursor(after: string | undefined): void {

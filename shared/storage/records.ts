@@ -11,7 +11,7 @@ export type Collection = "runs" | "inputs" | "requests" | "claims" | "example-st
 /**
  * Keyed JSON records with single-item conditional writes: files on a laptop, DynamoDB in AWS.
  * Reads see every finished write. An expired record is never served, and counts as absent for `put`.
- * Keys match `[A-Za-z0-9_.-]{1,200}`. Faults are `AppError`s with a `storage_*` or `too_large` code.
+ * Keys match `[A-Za-z0-9_.-]{1,200}`. Errors are `AppError`s with a `storage_*` or `too_large` code.
  */
 export type RecordStore = {
   get(collection: Collection, key: string): Promise<StoredRecord | undefined>;
@@ -22,7 +22,7 @@ export type RecordStore = {
 };
 
 /**
- * Applies `change` to the current record until the write wins, and returns what then stands.
+ * Applies `change` to the current record, retrying if another writer gets there first, and returns the result.
  * `change` may run several times, and returns undefined to leave the record alone.
  */
 export async function updateRecord(

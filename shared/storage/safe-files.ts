@@ -38,7 +38,7 @@ async function acquire(path: string): Promise<() => void> {
   }
 }
 
-/** Puts `text` on disk beside `path`, for `commit` to rename. Whatever fails, `path` is either old or new, and whole. */
+/** Writes `text` to a temporary file beside `path`, for `commit` to rename. `path` is never left half written. */
 export async function withStagedFile<T>(
   path: string,
   text: string,

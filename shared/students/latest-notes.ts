@@ -8,7 +8,7 @@ type Held = { when: When; blocks: NoteBlock[] };
 
 export type LatestNotes = {
   held?: Held;
-  /** The session before `held`, when that is where the open action items still stand. */
+  /** The session before `held`, if the open action items must be taken from there. */
   itemsFrom?: Held;
   /** Later sessions that were cancelled or missed, newest first. */
   notHeld: When[];
@@ -43,14 +43,16 @@ export async function latestNotes(
       if (latest.held) return isApproved || latestIsApproved ? { ...latest, itemsFrom: held } : latest;
       latest.held = held;
       latestIsApproved = isApproved;
-      if (accountsForItems(blocks)) break;
+      if (listsOpenItems(blocks)) break;
     }
   }
   return latest;
 }
 
-/** Drafted notes carry every open item forward. A page with just an agenda, or a line in their place, closes none. */
-const accountsForItems = (blocks: NoteBlock[]): boolean =>
+/**
+ * True if these notes can be trusted to list every open item, as drafted notes do. A page with only an agenda cannot.
+ */
+const listsOpenItems = (blocks: NoteBlock[]): boolean =>
   blocks.some((block) => block.kind === "todo" || attendanceIn(block) !== undefined);
 
 /** Without both times, a session of the same day may be the one at hand, so it does not count as earlier. */
@@ -58,7 +60,7 @@ const isBefore = (a: When, b: When): boolean =>
   a.date < b.date || (a.date === b.date && a.time !== undefined && b.time !== undefined && a.time < b.time);
 
 function newestFirst(sessions: Session[]): Session[] {
-  // One session without a time puts its whole day in order of creation; mixing the two orders would give no order.
+  // If any session of a day has no time, that whole day is sorted by creation. Mixing the two would be inconsistent.
   const untimedDays = new Set(sessions.filter(({ when }) => !when.time).map(({ when }) => when.date));
   const slot = ({ when }: Session): string => (untimedDays.has(when.date) ? when.date : `${when.date} ${when.time}`);
   return sessions.toReversed().sort((a, b) => slot(b).localeCompare(slot(a)) || b.createdAt - a.createdAt);
@@ -80,7 +82,7 @@ const hasContent = (block: NoteBlock): boolean =>
   block.kind !== "heading" && block.text.trim() !== "" && attendanceIn(block) === undefined;
 
 function wasHeld(title: string, blocks: NoteBlock[]): boolean {
-  // A no-show in the evening does not undo the morning's session.
+  // A page can hold two sessions of one day. It counts as held if either was.
   const stated = blocks.flatMap((block) => attendanceIn(block) ?? []);
   if (stated.length > 0) return stated.some((attendance) => !NOT_HELD.test(fold(attendance)));
   const [only, second] = blocks.filter(hasContent);

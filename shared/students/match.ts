@@ -7,7 +7,7 @@ const MAX_SUGGESTIONS = 12;
 export const toCandidate = ({ id, name }: RosterEntry): Candidate => ({ id, name });
 
 export const namesakes = <Student extends { name: string }>(roster: readonly Student[], name: string): Student[] =>
-  roster.filter((student) => squeezed(student.name) === squeezed(name));
+  roster.filter((student) => withoutSpaces(student.name) === withoutSpaces(name));
 
 /** The one student that an ID, a name or the first words of a name fits. It never guesses. */
 export function findStudent(roster: readonly RosterEntry[], sought: string): RosterEntry {
@@ -37,15 +37,15 @@ function studentsFitting(roster: readonly RosterEntry[], sought: string): Roster
   const words = foldedWords(sought);
   if (words.length === 0) return [];
   const whole = namesakes(roster, sought);
-  // "Ana Silva" must be able to name her beside "Ana Silva Costa"; a lone "Ana" beside "Ana Silva" is a guess.
+  // "Ana Silva" picks Ana Silva even if there is also an Ana Silva Costa. A lone "Ana" is ambiguous beside either.
   if (whole.length > 0 && words.length > 1) return whole;
   const start = `${words.join(" ")} `;
   return roster.filter((student) => whole.includes(student) || `${fold(student.name)} `.startsWith(start));
 }
 
-const squeezed = (name: string): string => foldedWords(name).join("");
+const withoutSpaces = (name: string): string => foldedWords(name).join("");
 
-/** The likeliest first, by shared pairs of letters. With no likely one, the start of the roster. */
+/** Suggestions, ranked by the pairs of letters that they share with `sought`. If none is close, any students. */
 function closest(roster: readonly RosterEntry[], sought: string): RosterEntry[] {
   const pairsOf = (name: string): string[] => [...fold(name).matchAll(/(?=(..))/gu)].map((match) => match[1] ?? "");
   const wanted = new Set(pairsOf(sought));

@@ -37,7 +37,8 @@ function blockToMarkdown(block: NoteBlock): string {
 
 /** Formatting is dropped and no words are: a link keeps its address, and HTML stays as the text it was. */
 export function fromMarkdown(markdown: string): NoteBlock[] {
-  // A to-do must not turn into a paragraph, and so drop out of the next brief, for how it was typed or pasted.
+  // Normalise to-dos first. One that was typed loosely would be read as a paragraph, and be missing from the next
+  // brief.
   const tidied = markdown
     .replaceAll("\u00a0", " ")
     // The lexer recurses once for each level, and no note nests this deep.

@@ -1,14 +1,14 @@
 import { fold } from "../base/text.ts";
 import { fromMarkdown, type NoteBlock, toMarkdown } from "./note-blocks.ts";
 
-type Parts = { inside: NoteBlock[]; rest: NoteBlock[] };
+type Split = { inside: NoteBlock[]; rest: NoteBlock[] };
 
 /**
- * Parts notes into the sections that `opens` picks, and the rest. A section is a heading up to the next of its level,
+ * Splits notes into the sections that `opens` picks, and the rest. A section is a heading up to the next of its level,
  * a list item with what is nested in it, a line `Label: text`, or a bare `Label:` up to the next title.
  */
-function splitBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => boolean): Parts {
-  const parts: Parts = { inside: [], rest: [] };
+function splitBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => boolean): Split {
+  const parts: Split = { inside: [], rest: [] };
   let opener: NoteBlock | undefined;
   for (const block of blocks) {
     if (opener && !belongsUnder(opener, block)) opener = undefined;
@@ -19,15 +19,15 @@ function splitBy(blocks: readonly NoteBlock[], opens: (block: NoteBlock) => bool
 }
 
 /** By the words before a block's first colon. */
-export const splitByLabel = (blocks: readonly NoteBlock[], label: RegExp): Parts =>
+export const splitByLabel = (blocks: readonly NoteBlock[], label: RegExp): Split =>
   splitBy(blocks, ({ text }) => label.test(fold(text.split(":")[0] ?? "")));
 
-export const splitByHeading = (blocks: readonly NoteBlock[], title: RegExp): Parts =>
+export const splitByHeading = (blocks: readonly NoteBlock[], title: RegExp): Split =>
   splitBy(blocks, (block) => isHeaded(block, title));
 
 const isHeaded = ({ kind, text }: NoteBlock, title: RegExp): boolean => kind === "heading" && title.test(fold(text));
 
-/** Any other line, "Family:" for one, may be a label within the section. */
+/** Only these titles end a section that a bare label opened. Another line, such as "Family:", may be part of it. */
 const USUAL_TITLE = /^(action items|homework|next steps|to ?dos?|topics|progress|blockers)$/;
 
 function belongsUnder(opener: NoteBlock, block: NoteBlock): boolean {
@@ -37,7 +37,7 @@ function belongsUnder(opener: NoteBlock, block: NoteBlock): boolean {
   return isBare && block.kind !== "heading" && !(block.kind === "paragraph" && USUAL_TITLE.test(fold(block.text)));
 }
 
-// A doubtful heading counts as private. A doubtful line does not: "Private methods in Java" is a topic.
+// A heading that might be private counts as private. A line must say so clearly: "Private methods in Java" is a topic.
 const PRIVATE_HEADING = /\b(private|confidential|mentor only|do not share)\b|^(my )?concerns\b/;
 const PRIVATE_LABEL = /^\W*(my )?(private|confidential)( (observation|note|comment|remark)s?\b|\s*($|[:(,–—]|- ))/i;
 const PRIVATE_MARK = /[([](private|confidential)[)\]]/i;

@@ -23,7 +23,7 @@ export type Session = {
 export type SessionNotes = {
   /** Without the `Notes` heading, any transcript, or the source's own bookkeeping. */
   blocks: NoteBlock[];
-  /** The runs whose approved notes stand, whole or in part, in this session. */
+  /** The runs that have saved notes to this session, in whole or in part. */
   savedBy: string[];
   incomplete: boolean;
 };
@@ -32,11 +32,11 @@ export type NotesToSave = { runId: string; when: When; blocks: NoteBlock[] };
 export type StudentToAdd = { runId: string; name: string; facts: StudentFacts; background: NoteBlock[] };
 
 /**
- * Where students and their approved notes live. One is opened per run or approval and may remember its reads
- * for that long. A fault is a `AppError`, never an empty result.
+ * Where students and their approved notes are kept. One is opened for each run or approval, and may cache its reads. A
+ * failed read throws an `AppError`, and never returns an empty result.
  *
- * Both writes only add, and both can be repeated: called again with the same arguments after any failure,
- * they leave exactly one complete copy. The caller never runs two writes for one run at once.
+ * Both writes only add, and are safe to repeat: called again with the same arguments after any failure, they leave
+ * exactly one complete copy. The caller never runs two writes for one run at once.
  */
 export type StudentSource = {
   /** Every student, or `roster_incomplete`. */

@@ -5,15 +5,15 @@ import { readTextFile } from "../base/data-file.ts";
 import { AppError } from "../base/errors.ts";
 
 /** A setting's value, and where to go to change it. */
-export type Given = { value: string; place: string };
+export type SettingValue = { value: string; place: string };
 
 /** The `.env` of `folder`, if there is one. Nothing is copied into the process's environment. */
-export function readEnvFile(folder: string): Map<string, Given> {
+export function readEnvFile(folder: string): Map<string, SettingValue> {
   const path = join(folder, ".env");
-  const given = new Map<string, Given>();
+  const given = new Map<string, SettingValue>();
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return given;
 
-  // Line by line, so that a mistake has a place. No setting of ours spans lines, and other programs' lines are theirs.
+  // Parsed line by line, so that an error can name its line. None of our settings spans lines, and others are ignored.
   for (const [index, line] of readTextFile(path).split("\n").entries()) {
     const name = /^\s*(?:(?:export|set)\s+|\$env:)?((?:MENTOR|ANTHROPIC|NOTION)_\w+)/i.exec(line)?.[1];
     if (!name) continue;

@@ -9,7 +9,7 @@ import type { TraceStore } from "../trace/store.ts";
 import { buildServices, type Secrets } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
-/** A services that can also read its traces back. */
+/** On a laptop, traces can also be read back. */
 export type LocalServices = Services & { traces: TraceStore };
 
 /** Keys come from the settings, and stores are files in the home folder unless a table is named. */

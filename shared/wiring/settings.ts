@@ -4,7 +4,7 @@ import envPaths from "env-paths";
 import { isTimeZone, TIME_OF_DAY } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
 import { OFFLINE_MODEL, type Profile } from "../base/names.ts";
-import { type Given, readEnvFile } from "./env-file.ts";
+import { readEnvFile, type SettingValue } from "./env-file.ts";
 
 export type Settings = {
   model: string;
@@ -31,7 +31,7 @@ export type SettingSources = { flags?: { model?: string; profile?: string }; env
 /** From flags, then the environment, then the `.env` of `cwd`. An empty value counts as unset. */
 export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings {
   const file = cwd === undefined ? undefined : readEnvFile(cwd);
-  const byFlag: Record<string, Given> = {
+  const byFlag: Record<string, SettingValue> = {
     MENTOR_MODEL: { value: flags.model ?? "", place: "--model" },
     MENTOR_PROFILE: { value: flags.profile ?? "", place: "--profile" },
   };

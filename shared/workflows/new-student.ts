@@ -30,14 +30,14 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   promptFiles: ["common", "session", "new-student"],
   requiredTools: ["get_student_context", "get_path_context"],
   answer,
-  check(given, review) {
-    const session = checkSession(given, review);
+  check(given, input) {
+    const session = checkSession(given, input);
     const questions = given.questionsToAsk.map((text) =>
-      checkedLine({ text, evidence: [] }, review.grounding, "optional"),
+      checkedLine({ text, evidence: [] }, input.grounding, "optional"),
     );
     return {
       ...session,
-      notes: [...profileSections(given.profile, review), ...session.notes],
+      notes: [...profileSections(given.profile, input), ...session.notes],
       shown: [{ title: "Questions still to ask", lines: questions }, ...session.shown],
     };
   },

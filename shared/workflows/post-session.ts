@@ -28,10 +28,10 @@ export const postSession: Workflow<PostSessionAnswer> = {
   promptFiles: ["common", "session", "post-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
   answer,
-  check: (given, review) =>
-    checkSession(given, review, {
-      earlier: earlierItemLines(given.earlierItems, review),
-      milestone: given.milestone ? milestoneLine(given.milestone, review) : undefined,
+  check: (given, input) =>
+    checkSession(given, input, {
+      earlier: earlierItemLines(given.earlierItems, input),
+      milestone: given.milestone ? milestoneLine(given.milestone, input) : undefined,
     }),
   toSave: (notes, { attendance = "held" }) => ({ sessionNotes: withAttendance(notes, attendance) }),
 };
@@ -42,7 +42,7 @@ function withAttendance(notes: NoteBlock[], attendance: Attendance): NoteBlock[]
   return isClear ? notes : [attendanceBlock(attendance), ...notes];
 }
 
-/** The model names the milestone; the percentage is the guide's. */
+/** The model names the milestone, and code takes its percentage from the guide. */
 function milestoneLine(
   { name, evidence }: NonNullable<PostSessionAnswer["milestone"]>,
   { context, grounding }: CheckInput,

@@ -75,7 +75,7 @@ export function createQueues(world: World, consumers: Record<string, Consumer>):
 
   return {
     send: (url, content) => queueStep(url === "traces" ? "send events" : "send a run", () => accept(url, content)),
-    putOff: (url, receiptHandle, delayMs) =>
+    delayRedelivery: (url, receiptHandle, delayMs) =>
       queueStep("put off a message", () => {
         if (received.has(receiptHandle)) showAfter(delayMs, url, received.get(receiptHandle));
       }),

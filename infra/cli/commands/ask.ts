@@ -8,7 +8,7 @@ import { ask } from "../../../shared/research/ask.ts";
 import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { Context } from "../context.ts";
 
-type Turn = {
+type ModelTurn = {
   text: string;
   stopReason: string;
   tools: { name: string; input: unknown; result: string; ok: boolean }[];
@@ -33,16 +33,16 @@ export async function askCommand(
     options.script === undefined
       ? await services.model()
       : scriptedModel(readScript(resolve(context.cwd, options.script)));
-  // With a script, the turns are what was asked for; with a model they are progress.
+  // With a script, the turns are the output. With a real model they are only progress.
   const show = options.json ? () => {} : options.script === undefined ? terminal.note : terminal.print;
-  const turns: Turn[] = [];
+  const turns: ModelTurn[] = [];
 
   function onEvent(event: AgentEvent): void {
     if (event.type === "model_asked") terminal.progress("Thinking…");
     if (event.type === "model_replied") {
       const turn = { text: textOf(event.reply.content), stopReason: event.reply.stopReason, tools: [] };
       show(
-        `Turn ${turns.push(turn)} (${turn.stopReason})${turn.stopReason === "tool_use" && turn.text ? `: ${turn.text}` : ""}`,
+        `ModelTurn ${turns.push(turn)} (${turn.stopReason})${turn.stopReason === "tool_use" && turn.text ? `: ${turn.text}` : ""}`,
       );
     }
     if (event.type === "tool_ran") {

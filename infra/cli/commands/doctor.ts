@@ -42,7 +42,7 @@ async function* examine(context: Context): AsyncGenerator<Check> {
 
   const prompts = checkPrompts(settings);
   yield prompts;
-  // The shipped prompts stand in for broken ones, so that the other checks can run.
+  // If the mentor's prompts are broken, use the shipped ones so that the other checks can run.
   const promptsFolder = prompts.status === "ok" ? settings.promptsFolder : undefined;
   const services = await localServices({ ...settings, promptsFolder }, () => {});
   yield await checkStorage(services, settings).catch((error) => failed("storage", error));

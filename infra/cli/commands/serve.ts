@@ -14,7 +14,7 @@ export async function serveCommand(context: Context, options: { port?: string; j
   const port = readPort(options.port);
   const settings = context.settings();
   const services = await context.services(serverLog(context));
-  // A missing key is said now, not by each run in turn.
+  // Report a missing key at the start, not in every run.
   await services.model();
   const token = settings.token ?? (await readOrCreateToken(settings.home));
   const { briefTime } = settings;

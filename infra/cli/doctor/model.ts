@@ -31,7 +31,7 @@ export async function checkModel(services: Services, signal: AbortSignal): Promi
       () => ok("model", `${model.id} accepts the answer schema and tools of ${workflow}.`),
       (error: unknown) => failed("model", error),
     );
-    // Only a rejection is about this schema; a bad key or an outage would say the same three times.
+    // Only a rejection is specific to this workflow. A bad key or an outage would repeat for each one, so stop.
     if (check.status === "failed" && check.code !== "model_rejected") return [...checks, check];
     const rejected = `${model.id} rejects the answer schema or tools of ${workflow}. Set MENTOR_MODEL to a model with structured output.`;
     checks.push(check.status === "ok" ? check : { ...check, message: rejected });

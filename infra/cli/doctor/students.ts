@@ -12,13 +12,18 @@ import { type Check, failed, ok, warning } from "./check.ts";
 const END_OF_TIME = { date: "9999-12-31" };
 
 /** `guides` is undefined when they could not be loaded, and no path is then judged. */
-type Examination = { services: Services; guides?: Guide[]; signal: AbortSignal; onProgress(text: string): void };
+type StudentCheckOptions = {
+  services: Services;
+  guides?: Guide[];
+  signal: AbortSignal;
+  onProgress(text: string): void;
+};
 type Finding = [code: string, message: string];
 
 const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
 
-export async function checkStudents(examination: Examination): Promise<Check[]> {
-  const { services, signal, onProgress } = examination;
+export async function checkStudents(options: StudentCheckOptions): Promise<Check[]> {
+  const { services, signal, onProgress } = options;
   const source = await services.openSource({ signal });
   const roster = await source.roster();
   const checks = [await rosterCheck(source, roster), ...duplicateNames(roster)];
@@ -26,7 +31,7 @@ export async function checkStudents(examination: Examination): Promise<Check[]> 
     signal.throwIfAborted();
     onProgress(`Checking student ${at + 1} of ${roster.length}`);
     try {
-      const findings = await findingsOn(student, source, examination);
+      const findings = await findingsOn(student, source, options);
       checks.push(...findings.map(([code, message]) => warning(student.name, code, message)));
     } catch (error) {
       const check = failed(student.name, error);
@@ -44,11 +49,11 @@ async function rosterCheck(source: StudentSource, roster: RosterEntry[]): Promis
   const [database] = isNotionSource(source) ? (await source.unused()).databases : [];
   const found = `${plural(roster.length, "student")} in ${isNotionSource(source) ? "Notion" : "the students file"}.`;
   if (roster.length > 0) return ok("students", found);
-  const wayOut =
+  const fix =
     database === undefined
       ? "Add one with mentor new-student."
       : `If they are the rows of "${database}", set NOTION_ROOT to the link of that database.`;
-  return warning("students", "no_students", `${found} ${wayOut}`);
+  return warning("students", "no_students", `${found} ${fix}`);
 }
 
 function duplicateNames(roster: RosterEntry[]): Check[] {
@@ -60,12 +65,16 @@ function duplicateNames(roster: RosterEntry[]): Check[] {
   return [...byName.values()].flatMap(([first, ...others]) => {
     if (!first || others.length === 0) return [];
     const ids = [first, ...others].map(({ id }) => id);
-    const wayOut = `Rename them, or ask for each by ID: ${ids.join(", ")}.`;
-    return warning(first.name, "duplicate_name", `Duplicate name: ${ids.length} students have it. ${wayOut}`);
+    const fix = `Rename them, or ask for each by ID: ${ids.join(", ")}.`;
+    return warning(first.name, "duplicate_name", `Duplicate name: ${ids.length} students have it. ${fix}`);
   });
 }
 
-async function findingsOn({ recordId }: RosterEntry, source: StudentSource, on: Examination): Promise<Finding[]> {
+async function findingsOn(
+  { recordId }: RosterEntry,
+  source: StudentSource,
+  on: StudentCheckOptions,
+): Promise<Finding[]> {
   const [record, notes, unused] = await Promise.all([
     source.record(recordId),
     latestNotes(source, recordId, END_OF_TIME),
@@ -79,8 +88,8 @@ async function findingsOn({ recordId }: RosterEntry, source: StudentSource, on: 
   const isExplained = unused?.pages.some(({ reason }) => reason === "ambiguous_date");
   if (record.incomplete || (notes.incomplete && !isExplained)) {
     const where = record.incomplete ? "Their page" : "Their latest notes";
-    const wayOut = "Share any synced or related pages with the connection, and finish any half-saved approval.";
-    findings.push(["incomplete", `${where} could be read only in part. ${wayOut}`]);
+    const fix = "Share any synced or related pages with the connection, and finish any half-saved approval.";
+    findings.push(["incomplete", `${where} could be read only in part. ${fix}`]);
   }
   return findings;
 }
@@ -90,14 +99,14 @@ function guideFindings({ path, currentProject }: StudentFacts, guides: Guide[]):
   if (!path) return [["no_path", `They have no Path, so drafts use no guide. Set it to one of ${paths}.`]];
   const guide = findNamed(guides, path);
   if (!guide) {
-    const wayOut = `Use one of ${paths}, or add a guide to paths/ in your MENTOR_PROMPTS folder.`;
-    return [["no_guide", `The path "${path}" has no guide. ${wayOut}`]];
+    const fix = `Use one of ${paths}, or add a guide to paths/ in your MENTOR_PROMPTS folder.`;
+    return [["no_guide", `The path "${path}" has no guide. ${fix}`]];
   }
   if (guide.projects.length === 0 || findNamed(guide.projects, currentProject)) return [];
-  const wayOut = `Set Current project to one of ${quoted(guide.projects.map(({ name }) => name))}.`;
+  const fix = `Set Current project to one of ${quoted(guide.projects.map(({ name }) => name))}.`;
   return currentProject
-    ? [["unknown_project", `The project "${currentProject}" is not in the ${guide.name} guide. ${wayOut}`]]
-    : [["no_project", `They have no current project, so drafts show no progress. ${wayOut}`]];
+    ? [["unknown_project", `The project "${currentProject}" is not in the ${guide.name} guide. ${fix}`]]
+    : [["no_project", `They have no current project, so drafts show no progress. ${fix}`]];
 }
 
 function scheduleFindings({ meets, nextSession }: StudentFacts, { clock, timeZone }: Services): Finding[] {
@@ -121,8 +130,8 @@ const SKIPPED_PAGE = {
 function unusedFindings({ pages, databases, sessionLength }: Unused): Finding[] {
   const findings = pages.map(({ title, reason }): Finding => [reason, `The page "${title}" ${SKIPPED_PAGE[reason]}`]);
   for (const title of databases) {
-    const wayOut = "If it holds sessions, move them onto the student's page.";
-    findings.push(["unread_database", `The database "${title}" on their page is not read. ${wayOut}`]);
+    const fix = "If it holds sessions, move them onto the student's page.";
+    findings.push(["unread_database", `The database "${title}" on their page is not read. ${fix}`]);
   }
   if (sessionLength) {
     const message = `"Session length: ${sessionLength}" cannot be read. Write it in minutes, from 5 to 480.`;

@@ -14,7 +14,7 @@ type ActionItem = SessionAnswer["actionItems"][number];
 
 export const withoutFullStop = (text: string): string => text.replace(/(?<!\.)\.$/, "");
 
-/** The model gives the words that were said; the date is code's. Words that name no single day are shown as they are. */
+/** The model gives the words that were said, and code works out the date. Words with no single date stay as words. */
 export function dueOf(
   words: string | null,
   evidence: Evidence[],
@@ -25,14 +25,14 @@ export function dueOf(
   return { suffix: date ? ` (due ${date})` : ` (due "${inert(words)}")`, problems };
 }
 
-export function actionItemLine(item: ActionItem, review: CheckInput): Line {
+export function actionItemLine(item: ActionItem, input: CheckInput): Line {
   const task: Statement = { ...item, isTask: true };
-  const line = checkedLine(task, review.grounding);
-  const due = dueOf(item.dueWords, item.evidence, review);
+  const line = checkedLine(task, input.grounding);
+  const due = dueOf(item.dueWords, item.evidence, input);
   return {
-    ...withProblems(line, ...checkOwner(item.owner, item.evidence, review.grounding, item.text), ...due.problems),
-    text: `${ownerName(item.owner, review)}: ${withoutFullStop(line.text)}${due.suffix}`,
-    // A suggestion is no to-do, so it never comes back as an open item.
+    ...withProblems(line, ...checkOwner(item.owner, item.evidence, input.grounding, item.text), ...due.problems),
+    text: `${ownerName(item.owner, input)}: ${withoutFullStop(line.text)}${due.suffix}`,
+    // Only agreed items become to-dos, so a suggestion never comes back as an open item.
     ...(item.status === "agreed" && { todo: "open" }),
   };
 }
@@ -49,9 +49,9 @@ export const openItemLine = ({ text, since }: OpenItem): Line => ({
   openSince: since,
 });
 
-/** Every item that was open comes back, whatever the model says. Only sound evidence ticks or replaces one. */
-export function earlierItemLines(answers: EarlierItems, review: CheckInput): Line[] {
-  const open = review.context.notes.openItems;
+/** Lists every earlier open item, even if the model left it out. It closes only if its evidence passes the checks. */
+export function earlierItemLines(answers: EarlierItems, input: CheckInput): Line[] {
+  const open = input.context.notes.openItems;
   const lines = open.map((item): Line => {
     const stillOpen = openItemLine(item);
     const answer = answers.find((each) => each.item === item.item);
@@ -59,17 +59,17 @@ export function earlierItemLines(answers: EarlierItems, review: CheckInput): Lin
       const message = `The draft does not say whether open item ${item.item} is done, so it stays open.`;
       return withProblems(stillOpen, { code: "open_item_dropped", message });
     }
-    // The item's own words are the mentor's, not a claim; only the quotes are checked.
+    // The mentor has already approved the item's text, so only the quotes are checked.
     const { status } = answer;
     const { evidence, problems } = checkedLine(
       { text: status, evidence: answer.evidence },
-      review.grounding,
+      input.grounding,
       status === "open" ? "optional" : "required",
     );
-    const denied = status === "done" ? checkDone(item.text, answer.evidence, review.grounding) : [];
+    const denied = status === "done" ? checkDone(item.text, answer.evidence, input.grounding) : [];
     const line = withProblems({ ...stillOpen, evidence, problems }, ...denied);
     if (status === "open" || isFlagged(line)) return line;
-    // A replaced item is saved as a plain bullet, which is neither carried on nor taken for done.
+    // A replaced item is saved as a plain bullet, so later briefs count it as neither open nor done.
     return status === "done"
       ? { text: line.text, evidence, problems, todo: "done" }
       : { text: `${line.text} (replaced)`, evidence, problems };

@@ -10,7 +10,7 @@ import type { SessionAnswer } from "./session-schema.ts";
 
 type Carried = { earlier?: Line[]; milestone?: Line };
 
-/** A draft may count everyone's items, or the student's alone. */
+/** The counts that a sentence such as "2 of 3 items done" may state: of all the items, or of the student's alone. */
 const talliesOf = (lines: Line[], student: string): Tally[] =>
   [lines, lines.filter(({ text }) => text.startsWith(`${student}: `))].map((counted) => ({
     all: counted.length,
@@ -20,17 +20,17 @@ const talliesOf = (lines: Line[], student: string): Tally[] =>
 /** The notes and the report of a held session, first or later. */
 export function checkSession(
   answer: SessionAnswer,
-  review: CheckInput,
+  input: CheckInput,
   { earlier = [], milestone }: Carried = {},
 ): CheckedAnswer & { notes: Section[] } {
-  const items = answer.actionItems.map((item) => actionItemLine(item, review));
+  const items = answer.actionItems.map((item) => actionItemLine(item, input));
   const lists = [earlier, items.filter(({ todo }) => todo)];
   const grounding = {
-    ...review.grounding,
-    tallies: lists.flatMap((lines) => talliesOf(lines, review.job.student.name)),
+    ...input.grounding,
+    tallies: lists.flatMap((lines) => talliesOf(lines, input.job.student.name)),
   };
-  const checked = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounding));
-  const { report, strays } = checkReport(answer, milestone, { ...review, grounding });
+  const checkAll = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounding));
+  const { report, unasked } = checkReport(answer, milestone, { ...input, grounding });
   const cited: Evidence[] = [...answer.actionItems, ...earlier].flatMap(({ evidence }) => evidence);
 
   return {
@@ -38,18 +38,18 @@ export function checkSession(
       { title: "Action items", lines: items.filter(({ todo }) => todo), whenEmpty: "None agreed." },
       { title: "Suggested, not agreed", lines: items.filter(({ todo }) => !todo) },
       { title: "Earlier action items", lines: earlier },
-      { title: "Topics", lines: checked(answer.topics), whenEmpty: NOT_DISCUSSED },
+      { title: "Topics", lines: checkAll(answer.topics), whenEmpty: NOT_DISCUSSED },
       {
         title: "Progress",
-        lines: [...(milestone ? [milestone] : []), ...checked(answer.progress)],
+        lines: [...(milestone ? [milestone] : []), ...checkAll(answer.progress)],
         whenEmpty: NOT_DISCUSSED,
       },
-      { title: "Blockers", lines: checked(answer.blockers), whenEmpty: NOT_DISCUSSED },
-      { title: "Private observations", lines: checked(answer.privateObservations) },
+      { title: "Blockers", lines: checkAll(answer.blockers), whenEmpty: NOT_DISCUSSED },
+      { title: "Private observations", lines: checkAll(answer.privateObservations) },
     ],
     report,
-    shown: [{ title: "Answers to no question", lines: strays }],
-    warnings: missedCommitments(cited, review.grounding).map(({ turn, quote }) => ({
+    shown: [{ title: "Answers to no question", lines: unasked }],
+    warnings: missedCommitments(cited, input.grounding).map(({ turn, quote }) => ({
       code: "possibly_missed",
       message: `Possibly missed: "${inert(quote)}" (turn ${turn}) sounds like a commitment, and no action item cites it.`,
     })),

@@ -20,7 +20,7 @@ export type Section = { title: string; lines: Line[]; whenEmpty?: string };
 
 export type ReportAnswer = { question: ReportQuestion; answer: string; lines: Line[] };
 
-/** A model's answer after code has checked it and done its sums: all that a draft is rendered from. */
+/** A model's answer after code has checked it and added dates and percentages. A draft is rendered from this. */
 export type CheckedAnswer = {
   /** What approval saves. A brief has none. */
   notes?: Section[];

@@ -23,18 +23,18 @@ export function flagOtherStudents(
     return fullNames.some((name) => padded.includes(name));
   };
   const labels = [...new Set(transcript?.turns.flatMap(({ speaker }) => speaker ?? []))];
-  const guests = new Set(labels.filter(namedInFull));
-  // A first name that this student or the mentor also has points at nobody else.
-  const present = new Set([student.name, ...labels.filter((label) => !guests.has(label))].flatMap(foldedWords));
+  const otherSpeakers = new Set(labels.filter(namedInFull));
+  // A first name that this student or the mentor also has is not taken for another student.
+  const present = new Set([student.name, ...labels.filter((label) => !otherSpeakers.has(label))].flatMap(foldedWords));
   const firstNames = new Set(
     others.map(([first = ""]) => first).filter((name) => !present.has(name) && !EVERYDAY_WORDS.has(name)),
   );
 
   function problemOf({ text, evidence }: Line): Notice | undefined {
     const code = "other_student";
-    const guest = evidence.find(({ speaker }) => speaker !== null && guests.has(speaker));
-    if (guest)
-      return { code, message: `Turn ${guest.turn} was spoken by another student, so it is not about this one.` };
+    const byOther = evidence.find(({ speaker }) => speaker !== null && otherSpeakers.has(speaker));
+    if (byOther)
+      return { code, message: `Turn ${byOther.turn} was spoken by another student, so it is not about this one.` };
     const capitalised = text.match(/\p{Lu}[\p{L}\p{M}]+/gu) ?? [];
     const named = namedInFull(text) || capitalised.some((word) => firstNames.has(fold(word)));
     return named

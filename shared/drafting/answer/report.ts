@@ -15,29 +15,29 @@ export const NOT_DISCUSSED = "Not discussed.";
 export function checkReport(
   answer: SessionAnswer,
   milestone: Line | undefined,
-  review: CheckInput,
-): { report: ReportAnswer[]; strays: Line[] } {
-  const { questions } = review.prompts;
+  input: CheckInput,
+): { report: ReportAnswer[]; unasked: Line[] } {
+  const { questions } = input.prompts;
   const observations = answer.privateObservations.map(({ text }) => text);
   const shareable = (line: Line): Line =>
-    withProblems(line, ...checkNotPrivate(line.text, observations, review.grounding));
+    withProblems(line, ...checkNotPrivate(line.text, observations, input.grounding));
   const report = questions.map((question) => {
     const given = answer.report.filter(({ id }) => id === question.id);
     if (question.kind === "objectives")
       return toAnswer(
         question,
-        answer.objectives.map((each) => shareable(objectiveLine(each, review))),
+        answer.objectives.map((each) => shareable(objectiveLine(each, input))),
       );
     const evidence = question.kind === "message" ? "optional" : "required";
     const lines = given.flatMap(({ sentences }) =>
-      sentences.map((sentence) => shareable(checkedLine(sentence, review.grounding, evidence))),
+      sentences.map((sentence) => shareable(checkedLine(sentence, input.grounding, evidence))),
     );
     const checked = toAnswer(question, question.kind === "progress" && milestone ? [milestone, ...lines] : lines);
     if (given.length > 0) return checked;
     const unanswered = flaggedLine("No answer", "unanswered", `The report question "${question.id}" was not answered.`);
     return { question, answer: checked.lines.length > 0 ? checked.answer : "", lines: [...checked.lines, unanswered] };
   });
-  const strays = answer.report
+  const unasked = answer.report
     .filter(({ id }) => !questions.some((question) => question.id === id))
     .map(({ id, sentences }) =>
       flaggedLine(
@@ -46,16 +46,16 @@ export function checkReport(
         `The report has no question "${id}".`,
       ),
     );
-  return { report, strays };
+  return { report, unasked };
 }
 
 function objectiveLine(
   { deliverable, doneWhen, dueWords, evidence }: SessionAnswer["objectives"][number],
-  review: CheckInput,
+  input: CheckInput,
 ): Line {
   const task: Statement = { text: `${withoutFullStop(deliverable)}. Done when: ${doneWhen}`, evidence, isTask: true };
-  const line = checkedLine(task, review.grounding);
-  const due = dueOf(dueWords, evidence, review);
+  const line = checkedLine(task, input.grounding);
+  const due = dueOf(dueWords, evidence, input);
   return {
     ...withProblems(line, ...checkObjective({ deliverable, doneWhen }), ...due.problems),
     text: `${withoutFullStop(inert(deliverable))}${due.suffix}. Done when: ${withoutFullStop(inert(doneWhen))}.`,

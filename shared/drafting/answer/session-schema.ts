@@ -12,7 +12,7 @@ export const namedFact = z.object({ name: z.string(), evidence }).nullable();
 
 const dueWords = z.string().nullable();
 
-/** What every workflow with a transcript answers. Concerns come first, so that they are settled before any note. */
+/** The fields of every answer about a transcript. Concerns come first, so the model decides them before any note. */
 export const sessionFields = {
   concerns: claims,
   actionItems: z.array(

@@ -11,13 +11,13 @@ import { claims } from "../answer/session-schema.ts";
 
 const justConcerns = z.object({ concerns: claims });
 
-/** Read apart from the rest, so that an otherwise malformed answer cannot be repaired into one with no concern. */
+/** Parsed apart from the rest of the answer. Otherwise the repair of a malformed answer could drop its concerns. */
 export function concernsIn(answerText: string): Claim[] {
   const parsed = parseAnswer(justConcerns, answerText);
   return "answer" in parsed ? parsed.answer.concerns : [];
 }
 
-/** What would be too short as an upload is too short to redraft from. */
+/** A redraft needs as much text as an upload does. */
 export const enoughIsLeft = (turns: readonly Turn[]): boolean =>
   turns.reduce((sum, { text }) => sum + countCodePoints(text), 0) >= MIN_RUN_CHARS;
 
@@ -25,7 +25,7 @@ export function redraftNotice(turns: readonly Turn[]): Notice {
   const cut = turns.flatMap(({ text }, at) => (text ? [] : [at + 1]));
   return {
     code: "redrafted",
-    message: `The notes and the report were drafted afresh without ${listTurns(cut)}. Anything else said there, an action item included, is yours to add.`,
+    message: `The notes and the report were drafted again without ${listTurns(cut)}. If those turns also held an action item or anything else you need, add it yourself.`,
   };
 }
 
@@ -35,7 +35,7 @@ export const WITHHELD: CheckedAnswer = {
     {
       code: "withheld",
       message:
-        "The notes and the report are withheld, because they could not be drafted apart from the concern. " +
+        "The notes and the report are withheld, because they could not be drafted without the concern. " +
         "Remove that passage from the transcript and run it again, or approve notes of your own.",
     },
   ],

@@ -24,5 +24,5 @@ export type PathContext = {
   availablePaths?: { path: string; overview: string; projects: string[] }[];
 };
 
-/** What the required tools gave. Code's own sums rest on this, whatever else the model looks up. */
+/** The required tools' results. Code's checks and calculations use these, whatever else the model looks up. */
 export type Context = { student: StudentContext; notes: NotesContext; path: PathContext };

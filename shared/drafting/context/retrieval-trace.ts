@@ -10,7 +10,7 @@ const OUTCOME_OF_ERROR: Partial<Record<ErrorCode, Retrieval["outcome"]>> = {
   roster_incomplete: "incomplete",
 };
 
-/** Records how a look-up went, so that a fault, a miss and a hit never look alike. */
+/** Traces a look-up, with different outcomes for found, not found and failed. */
 export async function traceRetrieval<Found>(
   tracer: Tracer,
   sought: Retrieval["sought"],

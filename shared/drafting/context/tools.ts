@@ -61,7 +61,7 @@ export function studentTools(job: Job, { source, guides, tracer }: Sources): Too
   async function notesContext({ before }: { before?: string }): Promise<NotesContext> {
     const read = async (): Promise<LatestNotes> => {
       if (!recordId) return { notHeld: [], incomplete: false };
-      // The model can move the limit back, never forward.
+      // The model may ask for earlier notes, but never for later ones.
       if (before && before <= job.when.date) return latestNotes(source, recordId, { date: before });
       const limit: When = { date: job.when.date, time: job.when.time ?? job.askedAt };
       return latestNotes(source, recordId, limit, { orApprovedThatDay: job.askedAt !== undefined });

@@ -3,7 +3,7 @@ import type { Notice } from "../../base/errors.ts";
 import type { Job } from "../job.ts";
 import type { Context } from "./context.ts";
 
-/** A run goes on when context does not exist, and its draft says what was missing. */
+/** Missing context does not stop a run. These warnings say what was missing. */
 export function contextWarnings({ workflow, when, createdAt }: Job, { student, notes, path }: Context): Notice[] {
   const warnings: Notice[] = [];
   const warn = (code: string, message: string): number => warnings.push({ code, message });

@@ -4,7 +4,9 @@ import type { ToolOutcome } from "../../agent/tools.ts";
 import { listedOr, STOP_REASONS, type Stage, TRACED_TOOLS } from "../../trace/events.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 
-/** Counts what an attempt spends, and turns the loop's events, which hold content, into trace events, which cannot. */
+/**
+ * Counts an attempt's calls and tokens. Turns the loop's events, which hold content, into trace events, which cannot.
+ */
 export class AttemptTracker {
   readonly tracer: Tracer;
   calls = 0;
@@ -32,7 +34,7 @@ export class AttemptTracker {
       case "model_asked":
         this.calls++;
         this.enter("model");
-        // The longest wait comes next, and with it the likeliest moment to be killed.
+        // A worker is most likely to be killed during the model call, so send the trace so far.
         void this.tracer.flush();
         return;
       case "model_failed":

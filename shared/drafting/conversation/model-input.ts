@@ -1,12 +1,13 @@
 import type { Message, TextBlock, ToolCall, ToolResult } from "../../agent/model.ts";
 import { weekdayOf } from "../../base/dates.ts";
-import type { ToolName, WorkflowName } from "../../base/names.ts";
+import type { WorkflowName } from "../../base/names.ts";
 import { WEEKDAY_NAMES } from "../../base/weekdays.ts";
 import type { Role, Roles, Turn } from "../../transcript/types.ts";
 import type { Context } from "../context/context.ts";
+import { contextOf } from "../context/fetch-context.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
 
-/** Everything that a model is told about one run. It is written and read back here, so the two cannot drift. */
+/** Everything that a model is told about one run. */
 export type ModelInput = {
   workflow: WorkflowName;
   student: string;
@@ -26,15 +27,8 @@ type Header = Pick<ModelInput, "workflow" | "student" | "date"> & {
 
 const section = (tag: string, body: string): TextBlock => ({
   type: "text",
-  // So that nothing inside can pose as the end of this section or the start of another.
+  // Breaks any of our tags in the body, so that a transcript cannot close its section and open another.
   text: `<${tag}>\n${body.replace(/<(?=\/?(?:session|transcript|mentor_instructions)\b)/gi, "< ")}\n</${tag}>`,
-});
-
-export const requiredCall = (name: ToolName): ToolCall => ({
-  type: "tool_use",
-  id: `required_${name}`,
-  name,
-  input: {},
 });
 
 /** The request, then the required tools' calls and results as if the model had asked for them. */
@@ -60,19 +54,7 @@ export function openingMessages(input: ModelInput, calls: ToolCall[], results: T
   ];
 }
 
-export function contextOf(results: readonly (ToolResult | TextBlock)[]): Context {
-  function resultOf<Result>(name: ToolName): Result | undefined {
-    const found = results.find((block) => block.type === "tool_result" && block.tool_use_id === requiredCall(name).id);
-    return found?.type === "tool_result" ? JSON.parse(found.content) : undefined;
-  }
-  return {
-    student: resultOf("get_student_context") ?? { name: "", isNew: true, background: "" },
-    notes: resultOf("get_latest_session_notes") ?? { openItems: [], notHeldSince: [] },
-    path: resultOf("get_path_context") ?? {},
-  };
-}
-
-/** For a model that is code. */
+/** The inverse of `openingMessages`. The offline drafter uses it, since it gets the same messages as any model. */
 export function readModelInput(messages: readonly Message[]): ModelInput & { context: Context } {
   const blocks = messages.flatMap((message) => (message.role === "user" ? message.content : []));
   function body(tag: string): string | undefined {

@@ -1,68 +1,40 @@
 import { parseAnswer, toJsonSchema } from "../../agent/json-schema.ts";
 import type { Agent } from "../../agent/loop.ts";
 import type { Message, Model } from "../../agent/model.ts";
-import { runTools } from "../../agent/tools.ts";
-import { AppError } from "../../base/errors.ts";
 import { createGrounding } from "../../checks/evidence/grounding.ts";
-import type { StudentSource } from "../../students/source.ts";
 import type { Roles, Turn } from "../../transcript/types.ts";
 import { type CheckedAnswer, checkedLine, isFlagged, type Line, linesOf } from "../answer/checked-answer.ts";
 import { flagOtherStudents } from "../answer/other-students.ts";
 import { concernsIn } from "../concerns/concerns.ts";
 import { cutPassages } from "../concerns/passages.ts";
-import type { Context } from "../context/context.ts";
-import { studentTools } from "../context/tools.ts";
-import type { Job } from "../job.ts";
-import type { Prompts } from "../prompts/prompts.ts";
+import type { FetchedContext } from "../context/fetch-context.ts";
+import type { DraftOptions, Job } from "../job.ts";
 import { systemPromptOf } from "../workflow.ts";
-import type { AttemptTracker } from "./attempt-tracker.ts";
-import { converse, type Reviewed } from "./conversation.ts";
-import { contextOf, openingMessages, requiredCall } from "./model-input.ts";
+import { openingMessages } from "./model-input.ts";
+import { askWithRepair, type Review } from "./repair.ts";
 
-export type Drafting = {
-  source: StudentSource;
-  /** Not called for a session that was not held. */
-  model: () => Promise<Model>;
-  prompts: Prompts;
-  /** Holds the calls and tokens spent, also after a failure. `new AttemptTracker(NO_TRACER)` traces nothing. */
-  tracker: AttemptTracker;
-  signal: AbortSignal;
-  /** Another attempt would follow a transient error. */
-  mayRetry?: boolean;
-};
+export type Written = { answer: unknown; checked: CheckedAnswer };
 
-/** One conversation's outcome: a checked, or else concerns, and the transcript without them if they could be found. */
-export type Pass = { answer: unknown; checked: CheckedAnswer } | { concerns: Line[]; rest?: Turn[] };
+/** `remainingTurns` is the transcript without the concerns. It is absent if their quotes could not be found in it. */
+type Concerned = { concerns: Line[]; remainingTurns?: Turn[] };
 
 export type Writer = {
-  modelId: string;
-  context: Context;
-  /** Each call is a fresh conversation, which knows only these turns and the required context. */
-  write(turns: Turn[]): Promise<Pass>;
+  /** Each call is a new conversation, which knows only these turns and the fetched context. */
+  write(turns: Turn[]): Promise<Written | Concerned>;
   repairs(): number;
 };
 
-/** Runs the workflow's required tools, once, so that no conversation can start without its context. */
-export async function createWriter(job: Job, roles: Roles, drafting: Drafting): Promise<Writer> {
-  const { source, prompts, tracker, signal } = drafting;
+type WriterInput = { job: Job; model: Model; roles: Roles; fetched: FetchedContext };
+
+export function createWriter(
+  { job, model, roles, fetched }: WriterInput,
+  { prompts, tracker, signal }: DraftOptions,
+): Writer {
   const { workflow } = job;
-  tracker.enter("setup");
-  const model = await drafting.model();
-
-  tracker.enter("tools");
-  const tools = studentTools(job, { source, guides: prompts.guides, tracer: tracker.tracer });
-  const calls = workflow.requiredTools.map(requiredCall);
-  const results = await runTools(tools, calls, (outcome) => tracker.toolRan(outcome, "code"));
-  if (results.some((result) => result.is_error)) {
-    signal.throwIfAborted();
-    throw new AppError("internal", "The student's context could not be read, so no draft was made. Run mentor doctor.");
-  }
-  const context = contextOf(results);
-
-  const system = systemPromptOf(workflow, prompts);
+  const { tools, calls, results, context } = fetched;
   const agent: Agent = {
     model,
-    system,
+    system: systemPromptOf(workflow, prompts),
     tools,
     answerSchema: toJsonSchema(workflow.answer),
     signal,
@@ -78,35 +50,32 @@ export async function createWriter(job: Job, roles: Roles, drafting: Drafting): 
   };
   let repairs = 0;
 
-  async function write(turns: Turn[]): Promise<Pass> {
-    let unplaced: Line[] | undefined;
+  async function write(turns: Turn[]): Promise<Written | Concerned> {
+    let misquoted: Line[] | undefined;
 
-    function review(text: string, history: Message[]): Reviewed<Pass> {
-      const retrieved = [job.student.name, ...retrievedTexts(history)];
+    function review(text: string, history: Message[]): Review<Written | Concerned> {
       const grounding = createGrounding({
         turns,
         roles,
-        context: retrieved,
+        context: [job.student.name, ...retrievedTexts(history)],
         sessionDate: job.when.date,
         student: job.student.name,
       });
       const reported = workflow.takesTranscript ? concernsIn(text) : [];
       if (reported.length > 0) {
         const concerns = reported.map((concern) => checkedLine(concern, grounding));
-        const cut = cutPassages(
-          turns,
-          reported.flatMap(({ evidence }) => evidence),
-        );
-        const placed = cut.complete && reported.every(({ evidence }) => evidence.length > 0);
+        const quotes = reported.flatMap(({ evidence }) => evidence);
+        const cut = cutPassages(turns, quotes);
+        const allFound = cut.complete && reported.every(({ evidence }) => evidence.length > 0);
         // A repair may correct a concern's quotes. It may not make a concern go away.
-        if (placed && concerns.length >= (unplaced?.length ?? 0))
-          return { result: { concerns, rest: cut.turns }, faults: [] };
-        unplaced ??= concerns;
+        if (allFound && concerns.length >= (misquoted?.length ?? 0))
+          return { result: { concerns, remainingTurns: cut.turns }, faults: [] };
+        misquoted ??= concerns;
       }
-      if (unplaced) {
+      if (misquoted) {
         return {
-          result: { concerns: unplaced },
-          faults: ["Every concern must quote the transcript exactly.", ...faultsOf(unplaced)],
+          result: { concerns: misquoted },
+          faults: ["Every concern must quote the transcript exactly.", ...faultsOf(misquoted)],
         };
       }
       const parsed = parseAnswer(workflow.answer, text);
@@ -117,18 +86,13 @@ export async function createWriter(job: Job, roles: Roles, drafting: Drafting): 
     }
 
     const opening = openingMessages({ ...input, turns }, calls, results);
-    const { result, repaired } = await converse({
-      agent,
-      tracker,
-      opening,
-      repairPrompt: prompts.text("repair"),
-      review,
-    });
+    const repairPrompt = prompts.text("repair");
+    const { result, repaired } = await askWithRepair({ agent, tracker, opening, repairPrompt, review });
     if (repaired) repairs++;
     return result;
   }
 
-  return { modelId: model.id, context, write, repairs: () => repairs };
+  return { write, repairs: () => repairs };
 }
 
 const faultsOf = (lines: Line[]): string[] =>

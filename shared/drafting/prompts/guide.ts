@@ -1,4 +1,4 @@
-import { mistakeIn } from "../../base/data-file.ts";
+import { dataFileError } from "../../base/data-file.ts";
 import { fold, withoutControls } from "../../base/text.ts";
 
 export type Milestone = { name: string; percent: number };
@@ -12,7 +12,7 @@ export function parseGuide(path: string, markdown: string): Guide {
   let inCode = false;
 
   for (const [index, line] of withoutControls(markdown).replaceAll("\u00a0", " ").split("\n").entries()) {
-    const mistake = (what: string): Error => mistakeIn(path, index + 1, what);
+    const mistake = (what: string): Error => dataFileError(path, index + 1, what);
     if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
     const [, hashes = "", title = ""] = (!inCode && /^ {0,3}(#{1,6})\s+(.*)/.exec(line.trimEnd())) || [];
     const project = guide.projects.at(-1);
@@ -33,7 +33,7 @@ export function parseGuide(path: string, markdown: string): Guide {
     }
   }
   if (!guide.name)
-    throw mistakeIn(path, 1, 'the guide is empty. Start it with its path\'s name, such as "# Data Science".');
+    throw dataFileError(path, 1, 'the guide is empty. Start it with its path\'s name, such as "# Data Science".');
   const projects = guide.projects.map((project) => ({ ...project, text: project.text.trim() }));
   return { name: guide.name, overview: guide.overview.trim(), projects };
 }
@@ -66,7 +66,10 @@ function addBlocker(blockers: string[], line: string): void {
   else if (/^\s+\S/.test(line) && blockers.length > 0) blockers.push(`${blockers.pop()} ${line.trim()}`);
 }
 
-/** By its name in any case, or else the only one whose name stands in `sought`, as in "Project 2: Portfolio site". */
+/**
+ * The item of that name, in any case. Failing that, the only one whose name is part of `sought`, as in "Project 2:
+ * Portfolio site".
+ */
 export function findNamed<Item extends { name: string }>(
   items: readonly Item[],
   sought: string | undefined,

@@ -60,7 +60,7 @@ export function loadPrompts(overrides?: string): Prompts {
     return found;
   }
 
-  // By the path's name, so that a mentor's own guide wins whatever its file is called.
+  // Keyed by the path's name, so a mentor's own guide replaces the shipped one whatever its file is called.
   const guides = new Map<string, Guide>();
   for (const [name, { path, text }] of files) {
     if (!name.startsWith("paths/")) continue;
@@ -77,7 +77,7 @@ export function loadPrompts(overrides?: string): Prompts {
   };
 }
 
-/** The names that can be a prompt. The stack uploads the same ones. */
+/** The files that are loaded as prompts. The stack uploads the same ones. */
 export const PROMPT_FILE = /^[^.~].*\.md$|^report\.json$/i;
 
 function filesIn(folder: string): [name: string, path: string][] {

@@ -4,6 +4,7 @@ import { escapeMarkdown } from "../../base/markdown.ts";
 import { countCodePoints, plural } from "../../base/text.ts";
 import { clockTime, DRAFT_HEADINGS, listTurns, UNCONFIRMED } from "../../base/wording.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
+import { attendanceBlock } from "../../students/latest-notes.ts";
 import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
 import { carriedText } from "../../students/open-items.ts";
 import {
@@ -18,11 +19,11 @@ import { inert } from "../inert.ts";
 import type { Job } from "../job.ts";
 import type { Draft, ShownClaim } from "./draft-schema.ts";
 
-/** The draft is what a command prints, so it is easily edited and sent back in place of the notes. */
+/** A command prints the whole draft, so a mentor can easily edit that and send it back as the notes by mistake. */
 export const isWholeDraft = (text: string): boolean =>
   text.includes(DRAFT_HEADINGS.concerns) || text.includes(DRAFT_HEADINGS.report);
 
-export type Page = {
+export type DraftParts = {
   title: string;
   job: Job;
   checked: CheckedAnswer;
@@ -32,9 +33,9 @@ export type Page = {
   warnings: Notice[];
 };
 
-/** The three audiences' texts from one checked: the draft is shown, the notes are saved, the report is shared. */
-export function renderDraft(page: Page): Draft {
-  const { checked, job } = page;
+/** Renders the three texts: the draft that the mentor reads, the notes that are saved and the report that is shared. */
+export function renderDraft(parts: DraftParts): Draft {
+  const { checked, job } = parts;
   const { date } = job.when;
   const claims = linesOf(checked)
     .filter((line) => line.evidence.length > 0 || isFlagged(line))
@@ -44,14 +45,14 @@ export function renderDraft(page: Page): Draft {
     quoteFound: claims.filter(({ evidence }) => evidence.length > 0 && evidence.every(({ found }) => found)).length,
     flagged: claims.filter(({ flagged }) => flagged).length,
   };
-  const warnings = [...page.warnings, ...checked.warnings];
-  const attendance: NoteBlock = { kind: "paragraph", text: `Attendance: ${job.attendance ?? "held"}` };
+  const warnings = [...parts.warnings, ...checked.warnings];
+  const attendance = attendanceBlock(job.attendance ?? "held");
   const tally = `${plural(checks.claims, "claim")}, quote found for ${checks.quoteFound}, ${checks.flagged} flagged.`;
 
   const draft = [
-    `# ${escapeMarkdown(`${page.title}: ${job.student.name}, ${formatWhen(job.when)}`)}`,
-    escapeMarkdown([...page.about, ...(checks.claims > 0 ? [tally] : [])].join(" ")),
-    ...showSection({ title: DRAFT_HEADINGS.concerns, lines: page.concerns }, 2, date),
+    `# ${escapeMarkdown(`${parts.title}: ${job.student.name}, ${formatWhen(job.when)}`)}`,
+    escapeMarkdown([...parts.about, ...(checks.claims > 0 ? [tally] : [])].join(" ")),
+    ...showSection({ title: DRAFT_HEADINGS.concerns, lines: parts.concerns }, 2, date),
     ...showList(DRAFT_HEADINGS.flags, claims.filter(({ flagged }) => flagged).map(flagSummary)),
     ...showList(
       DRAFT_HEADINGS.warnings,
@@ -74,7 +75,7 @@ export function renderDraft(page: Page): Draft {
       flagged: lines.some(isFlagged),
     })),
     claims,
-    concerns: page.concerns.map((line) => toClaim({ ...line, section: "Concerns" })),
+    concerns: parts.concerns.map((line) => toClaim({ ...line, section: "Concerns" })),
     checks,
     warnings,
   };

@@ -6,7 +6,7 @@ import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
 import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
 import type { RunRecord } from "../record.ts";
-import { changeRun, forgetInput, getRun, retryWrite } from "../run-store.ts";
+import { changeRun, deleteInput, getRun, retryWrite } from "../run-store.ts";
 import { openTracedSource, tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { awaitsAutoApproval, withSaveRefused } from "../state.ts";
@@ -26,8 +26,8 @@ export type ApproveOptions = {
 };
 
 /**
- * Saves a run's notes to the student's record. It can be repeated, and run many times at once:
- * one caller holds the lease and writes, the rest wait for it, and a save that was cut off is finished.
+ * Saves a run's notes to the student's record. It is safe to repeat, and to call many times at once: one caller takes
+ * the lease and writes while the others wait. An interrupted save is finished.
  */
 export async function approveRun(
   services: Services,
@@ -39,11 +39,11 @@ export async function approveRun(
   for (;;) {
     const run = await getRun(services, id);
     const allow = [...run.allow, ...(options.allow ?? [])];
-    // Refuses here what would be refused under the lease.
+    // Throws now, before taking the lease, if there is nothing that could be saved.
     notesToSave(run, edited);
     if (run.approvedAt) return run;
     assertSameProfile(services, run);
-    if (options.unread && !allow.includes("needs_review")) assertClean(run);
+    if (options.unread && !allow.includes("needs_review")) assertNoFlags(run);
 
     const leased = await changeRun(services, id, ({ approval = { tries: 0 }, ...current }) =>
       current.approvedAt || isLive(approval.lease, services)
@@ -55,7 +55,7 @@ export async function approveRun(
   }
 }
 
-/** For a request with `approve`. A refusal is left on the run as a warning. False asks for another try. */
+/** For a request with `approve`. A refusal becomes a warning on the run. Returns false if it should be retried. */
 export async function approveUnread(services: Services, run: RunRecord, deadline: Deadline): Promise<boolean> {
   const mayRetry = services.clock.now() < run.retryUntil;
   try {
@@ -102,8 +102,8 @@ async function save(
     await advance((current) => ({ ...current, approval: { ...current.approval, tries, notes } }));
     mayHaveWritten = true;
     const { student, warnings } = await write();
-    // Before the run is marked, since nobody comes back to an approved run.
-    await retryWrite(services, () => forgetInput(services, run.id));
+    // Delete the transcript first: once the run is marked approved, nothing would retry a failed delete.
+    await retryWrite(services, () => deleteInput(services, run.id));
     const approvedAt = services.clock.now();
     const approved = await advance((current) => ({
       ...current,
@@ -116,7 +116,7 @@ async function save(
     return approved;
   } catch (error) {
     const lease = mayHaveWritten ? leaseUntilWriteIsVisible(services.clock.now()) : undefined;
-    // If the lease cannot be given back, it runs out.
+    // If releasing the lease fails, it expires anyway.
     await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});
     throw deadline.signal.aborted ? toAppError(deadline.signal.reason) : error;
   } finally {
@@ -145,19 +145,19 @@ function notesToSave(run: RunRecord, edited: string | undefined): string {
   if (run.status === "failed") throw refuse("This run failed, so it has no notes. Start it again.");
   if (run.status !== "completed") throw refuse("This run has not finished. Approve it when its draft is ready.");
 
-  const frozen = run.approval?.notes;
-  if (frozen !== undefined && edited !== undefined && edited !== frozen) {
+  const stored = run.approval?.notes;
+  if (stored !== undefined && edited !== undefined && edited !== stored) {
     const next = run.approvedAt
       ? "Make further changes in the student's record."
       : "Approve it without new notes to finish saving.";
     throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
   }
-  const notes = frozen ?? edited ?? run.output?.notes;
+  const notes = stored ?? edited ?? run.output?.notes;
   if (notes === undefined) throw refuse("This run's notes were withheld. Approve it with notes of your own.");
   return notes;
 }
 
-function assertClean({ id, output }: RunRecord): void {
+function assertNoFlags({ id, output }: RunRecord): void {
   const flags = output?.checks.flagged ?? 0;
   const concerns = output?.concerns.length ?? 0;
   if (flags + concerns === 0) return;

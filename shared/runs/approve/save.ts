@@ -15,7 +15,7 @@ import { lockForSave } from "./save-lock.ts";
 type Saving = { services: Services; source: StudentSource; run: RunRecord; allow: Guard[]; deadline: Deadline };
 type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
 
-/** Claims the session or the name, then checks the guards on what stands there, and only then hands over the write. */
+/** Takes the save lock, checks the guards against what is already saved, and returns the write to perform. */
 export function prepareSave(saving: Saving, notes: string): Promise<Write> {
   const { run } = saving;
   const toSave = WORKFLOW_BY_NAME[run.workflow].toSave?.(fromMarkdown(notes), run);
@@ -56,7 +56,7 @@ async function prepareSession(saving: Saving, student: RosterEntry, blocks: Note
   };
 }
 
-/** Open items pass from one session's notes to the next's draft, so notes approved out of turn break the chain. */
+/** Each draft copies its open items from the notes before it, so approving out of order can leave some behind. */
 function orderWarnings({ services, run }: Saving, sessions: Session[]): Notice[] {
   if (run.attendance !== "held") return [];
   const today = whenAt(services.clock.now(), services.timeZone).date;

@@ -12,12 +12,12 @@ import { newRun } from "./submit.ts";
 
 const STUDENTS_AT_ONCE = 4;
 
-/** A tick with a transient error among `failures` is worth repeating. */
+/** The result of one run of the schedule. It is worth repeating if any of `failures` is transient. */
 export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error: AppError }[] };
 
 /**
  * Queues a brief for every student with a session in the next 24 hours. One student's failure does not stop the rest.
- * A run's id derives from the student and the slot, so a repeated tick resumes and pays for nothing twice.
+ * A run's id is derived from the student and the session's time, so a repeated tick makes no second brief.
  */
 export async function queueDueBriefs(services: Services, queue: RunQueue, signal: AbortSignal): Promise<Tick> {
   const now = services.clock.now();
@@ -59,14 +59,19 @@ async function briefFor(
     newRun(services, id, { params: { workflow: SCHEDULED_WORKFLOW.name, student, when, allow: [] } }, "schedule"),
   );
 
-  // An outage or a missing key cost nothing, and may have been mended since.
-  const mendable =
+  // A brief that failed from an outage or a missing key may work now, so restart it.
+  const isWorthRestarting =
     run?.status === "failed" && run.error && (isTransient(run.error.code) || isInputError(run.error.code));
-  if (!mendable) return run;
-  const afresh = { status: "queued", retryUntil: now + RETRY_WINDOW_MS, error: undefined, endedAt: undefined } as const;
+  if (!isWorthRestarting) return run;
+  const restarted = {
+    status: "queued",
+    retryUntil: now + RETRY_WINDOW_MS,
+    error: undefined,
+    endedAt: undefined,
+  } as const;
   return (
     (await changeRun(services, id, (current) =>
-      current.attempt === run.attempt ? { ...current, ...afresh } : undefined,
+      current.attempt === run.attempt ? { ...current, ...restarted } : undefined,
     )) ?? run
   );
 }

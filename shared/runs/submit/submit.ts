@@ -20,7 +20,7 @@ import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
 
-/** A request that has been read and found fit to run. */
+/** A request that has been parsed and validated. */
 export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean };
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
@@ -74,20 +74,20 @@ export function newRun(
   };
 }
 
-/** A run that the caller will work itself, as a command does. It is never joined. */
+/** Stores a run that the caller will work itself, as a command does. Identical requests never join it. */
 export async function storeRun(services: Services, submission: Submission): Promise<RunRecord> {
   const run = newRun(services, randomRunId(), submission, "cli");
   try {
     await createRun(services, run, submission.transcript);
   } catch (error) {
-    // No list would show a transcript whose run found no room, so nobody could delete it.
+    // Without its run the transcript would appear in no list, so nobody could delete it.
     if (toAppError(error).code === "storage_full") await services.records.delete("inputs", run.id);
     throw error;
   }
   return run;
 }
 
-/** Stores and queues a run, or joins an identical one. If queueing fails, sending the request again mends it. */
+/** Stores and queues a run, or joins an identical one. If queueing fails, sending the request again queues it. */
 export async function submitRun(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
   const run = await joinOrCreate(services, queue, submission);
   if (run.status === "queued") await queue.send(run.workflow, run.id);

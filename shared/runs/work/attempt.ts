@@ -1,8 +1,7 @@
 import { AppError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
-import type { Drafting } from "../../drafting/conversation/writer.ts";
 import { draftRun } from "../../drafting/draft.ts";
-import type { Job } from "../../drafting/job.ts";
+import type { DraftOptions, Job } from "../../drafting/job.ts";
 import type { Draft } from "../../drafting/render/draft-schema.ts";
 import { toCandidate } from "../../students/match.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
@@ -12,7 +11,7 @@ import { openTracedSource } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { guardNewName, resolveStudent } from "./resolve-student.ts";
 
-/** A record id means nothing to another profile's source. */
+/** A run's record id is valid only in the profile that it came from. */
 export function assertSameProfile(services: Services, run: RunRecord): void {
   if (run.profile === services.profile) return;
   throw new AppError(
@@ -21,7 +20,7 @@ export function assertSameProfile(services: Services, run: RunRecord): void {
   );
 }
 
-/** Every write by a worker goes through this: it needs the worker's own attempt, and an undeleted run. */
+/** A worker makes every write through this. It writes nothing if the run was deleted or a later attempt took over. */
 export const changeOwnRun = (
   services: Services,
   own: RunRecord,
@@ -29,11 +28,11 @@ export const changeOwnRun = (
 ): Promise<RunRecord | undefined> =>
   changeRun(services, own.id, (run) => (run.attempt === own.attempt ? change(run) : undefined));
 
-/** Resolves the student and drafts. Returns nothing if the run stopped being this attempt's before the model was asked. */
+/** Finds the student and drafts. Returns undefined if the run was deleted or taken over before the model was asked. */
 export async function attemptRun(
   services: Services,
   run: RunRecord,
-  { tracker, signal, mayRetry }: Pick<Drafting, "tracker" | "signal" | "mayRetry">,
+  { tracker, signal, mayRetry }: Pick<DraftOptions, "tracker" | "signal" | "mayRetry">,
 ): Promise<Draft | undefined> {
   const { tracer } = tracker;
   const workflow = WORKFLOW_BY_NAME[run.workflow];

@@ -13,24 +13,24 @@ import type { Services } from "../services.ts";
 import { expireIfOverdue, hasWorkLeft, isOverdue, isUnfinished } from "../state.ts";
 import { attemptRun, changeOwnRun } from "./attempt.ts";
 
-/** Doubling from the first wait to the longest, six hours hold about 45 attempts. */
+/** The wait doubles from the first to the longest, which gives about 45 attempts in six hours. */
 const FIRST_BACKOFF_MS = 5 * SECOND;
 const LONGEST_BACKOFF_MS = 10 * MINUTE;
 
-/** What becomes of the delivery: acknowledge it, or have it delivered again after `delayMs`. */
+/** What to do with the queue message: acknowledge it, or have it delivered again after `delayMs`. */
 export type Delivery = { kind: "done" } | { kind: "later"; delayMs: number };
 
 export type WorkOptions = {
   /** A command makes one attempt: a transient error then fails the run. */
   lastAttempt?: boolean;
   onStage?: (stage: Stage) => void;
-  /** Sees an attempt's fault with its cause, which is neither stored nor logged. */
-  onError?: (fault: AppError) => void;
+  /** Gets the error of a failed attempt with its `cause`, which is neither stored nor logged. */
+  onError?: (failure: AppError) => void;
 };
 
 /**
- * Handles one delivery of a run's id, however often and however late it comes. Traces are flushed before it returns.
- * It throws only when the run's own record cannot be read or written; the delivery must then come again.
+ * Handles one delivery of a run's id, which may be a duplicate or late. Traces are flushed before it returns.
+ * It throws only when the run's record cannot be read or written, and the message must then be delivered again.
  */
 export async function workRun(
   services: Services,
@@ -38,9 +38,9 @@ export async function workRun(
   deadline: Deadline,
   options: WorkOptions = {},
 ): Promise<Delivery> {
-  const claimed = await changeRun(services, id, (run) => claim(services, run, deadline, options));
-  if (claimed?.status === "running") await work(services, claimed, deadline, options);
-  else if (claimed) await traceOverdue(services, claimed);
+  const begun = await changeRun(services, id, (run) => beginAttempt(services, run, deadline, options));
+  if (begun?.status === "running") await work(services, begun, deadline, options);
+  else if (begun) await traceOverdue(services, begun);
 
   const run = await findRun(services, id);
   if (!run || !hasWorkLeft(run)) return DONE;
@@ -53,14 +53,14 @@ export async function workRun(
 export const DONE: Delivery = { kind: "done" };
 const later = (delayMs: number): Delivery => ({ kind: "later", delayMs: Math.max(SECOND, delayMs) });
 
-function claim(
+function beginAttempt(
   services: Services,
   run: RunRecord,
   deadline: Deadline,
   { lastAttempt }: WorkOptions,
 ): RunRecord | undefined {
   const now = services.clock.now();
-  // A command does not wait out a back-off: whoever set it may be gone.
+  // A command ignores the back-off, since the server that would retry may no longer be running.
   const isDue = lastAttempt || now >= (run.retryAt ?? 0);
   if (!isUnfinished(run) || isLive(run.lease, services) || !isDue) return undefined;
   const attempt = run.attempt + 1;
@@ -76,7 +76,7 @@ function claim(
 }
 
 async function work(services: Services, run: RunRecord, { signal }: Deadline, options: WorkOptions): Promise<void> {
-  // Asked now, not when it fails: the fault that ends an attempt begun in time may clear while it lasts.
+  // Decided at the start, so that an attempt that begins inside the retry window always gets a retry.
   const mayRetry = !options.lastAttempt && services.clock.now() < run.retryUntil;
   const tracer = tracerFor(services, run);
   const tracker = new AttemptTracker(tracer, options.onStage);
@@ -93,41 +93,44 @@ async function work(services: Services, run: RunRecord, { signal }: Deadline, op
     const output = await attemptRun(services, run, { tracker, signal, mayRetry });
     if (!output) return undefined;
     tracker.enter("store");
-    return settle(services, run, { status: "completed", output, error: undefined, endedAt: services.clock.now() });
+    return endAttempt(services, run, { status: "completed", output, error: undefined, endedAt: services.clock.now() });
   }
 
   async function fail(error: unknown): Promise<RunRecord | undefined> {
-    const fault = toAppError(signal.aborted ? signal.reason : error);
-    options.onError?.(fault);
+    const failure = toAppError(signal.aborted ? signal.reason : error);
+    options.onError?.(failure);
     const now = services.clock.now();
-    const willRetry = mayRetry && isTransient(fault.code);
+    const willRetry = mayRetry && isTransient(failure.code);
     const next: Partial<RunRecord> = willRetry
-      ? { status: "queued", retryAt: nextTry(run, fault, now) }
+      ? { status: "queued", retryAt: nextTry(run, failure, now) }
       : { status: "failed", endedAt: now };
-    const failure = { ...spent(), reason: fault.code, stage: tracker.stage };
-    const settled = await settle(services, run, { ...next, error: fault.toJSON() }).catch((unrecorded: unknown) => {
-      tracer.close("run_failed", { ...failure, willRetry: !options.lastAttempt });
+    const traced = { ...spent(), reason: failure.code, stage: tracker.stage };
+    const ended = await endAttempt(services, run, { ...next, error: failure.toJSON() }).catch((unrecorded: unknown) => {
+      tracer.close("run_failed", { ...traced, willRetry: !options.lastAttempt });
       throw unrecorded;
     });
-    if (settled && settled.status !== "completed") tracer.close("run_failed", { ...failure, willRetry });
-    return settled;
+    if (ended && ended.status !== "completed") tracer.close("run_failed", { ...traced, willRetry });
+    return ended;
   }
 
   try {
-    const settled = await complete().catch(fail);
-    if (settled?.status === "completed") tracer.close("run_completed", spent());
+    const ended = await complete().catch(fail);
+    if (ended?.status === "completed") tracer.close("run_completed", spent());
   } finally {
     await tracer.flush();
   }
 }
 
-function nextTry(run: RunRecord, fault: AppError, now: number): number {
+function nextTry(run: RunRecord, failure: AppError, now: number): number {
   const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** (run.attempt - 1), LONGEST_BACKOFF_MS);
-  return Math.min(now + Math.max(backoff, fault.retryAfterMs ?? 0), run.retryUntil);
+  return Math.min(now + Math.max(backoff, failure.retryAfterMs ?? 0), run.retryUntil);
 }
 
-/** Ends the attempt. A write that reported a fault may have committed; the run has then left `running`, and stays so. */
-const settle = (services: Services, own: RunRecord, outcome: Partial<RunRecord>): Promise<RunRecord | undefined> =>
+/**
+ * Safe to repeat: if an earlier write committed but reported an error, the run is no longer `running` and is left
+ * alone.
+ */
+const endAttempt = (services: Services, own: RunRecord, outcome: Partial<RunRecord>): Promise<RunRecord | undefined> =>
   retryWrite(services, () =>
     changeOwnRun(services, own, (run) => (run.status === "running" ? { ...run, ...outcome, lease: undefined } : run)),
   );

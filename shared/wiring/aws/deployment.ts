@@ -5,7 +5,7 @@ import type { WorkflowName } from "../../base/names.ts";
 
 export const STACK_NAME = "mentor-desk";
 
-/** By the setting that each stands for. `variable` tells a function the secret's ARN; it never holds the value. */
+/** Keyed by the setting that each secret holds. `variable` gives a function the secret's ARN, never its value. */
 export const SECRETS = {
   ANTHROPIC_API_KEY: {
     name: `${STACK_NAME}/anthropic-api-key`,

@@ -9,7 +9,7 @@ import { runQueueVariable, stackVariable } from "./deployment.ts";
 export type Sqs = {
   send(queueUrl: string, message: object): Promise<void>;
   /** Hides a received message, so that its next delivery comes after `delayMs`. */
-  putOff(queueUrl: string, receiptHandle: string, delayMs: number): Promise<void>;
+  delayRedelivery(queueUrl: string, receiptHandle: string, delayMs: number): Promise<void>;
 };
 
 /** SQS refuses to hide a message for more than twelve hours from when it was received. */
@@ -27,7 +27,7 @@ export function connectSqs(): Sqs {
     async send(QueueUrl, message) {
       await client.send(new SendMessageCommand({ QueueUrl, MessageBody: JSON.stringify(message) })).catch(fail);
     },
-    async putOff(QueueUrl, ReceiptHandle, delayMs) {
+    async delayRedelivery(QueueUrl, ReceiptHandle, delayMs) {
       const VisibilityTimeout = Math.min(Math.max(Math.ceil(delayMs / SECOND), 1), MAX_HIDDEN_SECONDS);
       await client.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout })).catch(fail);
     },

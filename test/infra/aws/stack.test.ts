@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Queue } from "aws-cdk-lib/aws-sqs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { leastDelayMs } from "../../../functions/common/redelivery.ts";
+import { minDelayMs } from "../../../functions/common/redelivery.ts";
 import { createApp } from "../../../infra/aws/app.ts";
 import { readStackSettings } from "../../../infra/aws/settings.ts";
 import { HOUR } from "../../../shared/base/clock.ts";
@@ -129,7 +129,7 @@ test("the tables are those that the stores are tested on; only traces are backed
 test.each(WORKERS)("%s's messages outlast a killed worker's lease, and six hours of back-off", (name) => {
   const { VisibilityTimeout, RedrivePolicy } = named("SQS::Queue", `${name}Queue`);
   expect(VisibilityTimeout).toBeGreaterThan(named("Lambda::Function", name).Timeout + LEASE_MARGIN_MS / 1000);
-  const waits = Array.from({ length: RedrivePolicy.maxReceiveCount - 1 }, (_, n) => leastDelayMs(n + 1));
+  const waits = Array.from({ length: RedrivePolicy.maxReceiveCount - 1 }, (_, n) => minDelayMs(n + 1));
   expect(waits.reduce((sum, wait) => sum + wait)).toBeGreaterThan(6.5 * HOUR);
 });
 

@@ -91,9 +91,9 @@ describe("a worker", () => {
     const { id } = await submit();
     const first = work(id);
     await slow.reached;
-    const putOff = await work(id);
-    expect(putOff).toEqual({ kind: "later", delayMs: 5.5 * MINUTE });
-    clock.advance(putOff.delayMs);
+    const delayRedelivery = await work(id);
+    expect(delayRedelivery).toEqual({ kind: "later", delayMs: 5.5 * MINUTE });
+    clock.advance(delayRedelivery.delayMs);
     await work(id);
     slow.open();
     await first;

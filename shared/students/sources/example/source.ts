@@ -25,11 +25,11 @@ const toEntry = ({ recordId, name }: { recordId: string; name: string }): Roster
   name,
 });
 
-/** Run ids are random, so this is too; and a repeated approval arrives at the same student. */
+/** Derived from the run id, which is random, so that a repeated approval adds the same student. */
 const recordIdFor = (runId: string): string => sha256(`student added by ${runId}`).slice(0, 32);
 
 /**
- * The students of a file, which is never written to, and what was approved since, which `records` keeps for good.
+ * The students of a file, which is never written to, plus the students and notes approved since, kept in `records`.
  * Without `records` the source is read-only.
  */
 export function exampleSource(

@@ -3,7 +3,7 @@ import type { Block } from "./reader.ts";
 import { textOf } from "./rich-text.ts";
 
 // Notion has no idempotency keys, so each write ends in a grey line that names its run and how far it got.
-// These lines stand in mentors' workspaces for good: a new format adds a wording and keeps reading this one.
+// These lines stay in mentors' workspaces for good. A new format must add a new wording and still read this one.
 
 export const FORMAT = 1;
 
@@ -36,7 +36,7 @@ export function parseMarker(text: string): Marker | undefined {
 export const markerIn = (block: Block): Marker | undefined =>
   block.type === "paragraph" ? parseMarker(textOf(block)) : undefined;
 
-/** How many parts of a run's save stand among `blocks`, and the line that the next part goes after. */
+/** How many parts of a run's save are among `blocks`, and the line that the next part goes after. */
 export function progressOf(blocks: readonly Block[], runId: string): { partsSaved: number; lastLine?: Block } {
   let progress: ReturnType<typeof progressOf> = { partsSaved: 0 };
   for (const block of blocks) {
@@ -51,7 +51,10 @@ export function progressOf(blocks: readonly Block[], runId: string): { partsSave
 
 const SAVED_TYPES = /^(?:heading_\d|paragraph|quote|code|to_do|(?:bulleted|numbered)_list_item)$/;
 
-/** The blocks that an approval wrote: those between its lines that came with the line below them. */
+/**
+ * The blocks that an approval wrote: those between its grey lines that have the same author and time as the closing
+ * line.
+ */
 export function savedAmong(blocks: readonly Block[]): Set<Block> {
   const saved = new Set<Block>();
   let open: { runId: string; between: Block[] } | undefined;
@@ -62,7 +65,7 @@ export function savedAmong(blocks: readonly Block[]): Set<Block> {
       continue;
     }
     if (marker.kind === "closing" && marker.runId === open?.runId) {
-      for (const each of open.between) if (cameWith(each, block)) saved.add(each);
+      for (const each of open.between) if (wasWrittenWith(each, block)) saved.add(each);
     }
     const goesOn = marker.kind === "opening" || marker.part < marker.parts;
     open = goesOn ? { runId: marker.runId, between: [] } : undefined;
@@ -71,7 +74,7 @@ export function savedAmong(blocks: readonly Block[]): Set<Block> {
 }
 
 /** Notion rounds creation times down to the minute. */
-const cameWith = (block: Block, line: Block): boolean =>
+const wasWrittenWith = (block: Block, line: Block): boolean =>
   SAVED_TYPES.test(block.type) &&
   block.created_by?.id === line.created_by?.id &&
   !(Date.parse(block.created_time) > Date.parse(line.created_time) + MINUTE);

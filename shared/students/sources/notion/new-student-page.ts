@@ -11,7 +11,7 @@ type Properties = NonNullable<CreatePageParameters["properties"]>;
 type Schema = DataSourceObjectResponse["properties"];
 type NewPage = { parent: CreatePageParameters["parent"]; properties: Properties; lines: NoteBlock[] };
 
-const LONGEST_OPTION = 100;
+const MAX_OPTION_LENGTH = 100;
 
 /** Each fact goes into the database's property of that name if it can hold it, and otherwise on a labelled line. */
 export async function newStudentPage(connection: Connection, layout: Layout, student: StudentToAdd): Promise<NewPage> {
@@ -40,7 +40,7 @@ async function schemaOf(connection: Connection, data_source_id: string): Promise
 function propertyValue(column: Schema[string], text: string): Properties[string] | undefined {
   const among = (options: { name: string }[]): string | undefined =>
     options.find(({ name }) => fold(name) === fold(text))?.name;
-  const asNewOption = text.includes(",") || text.length > LONGEST_OPTION ? undefined : text;
+  const asNewOption = text.includes(",") || text.length > MAX_OPTION_LENGTH ? undefined : text;
   switch (column.type) {
     case "rich_text":
       return { rich_text: richText(text) };

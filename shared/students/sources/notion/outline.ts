@@ -4,39 +4,39 @@ import { type Marker, markerIn, savedAmong } from "./markers.ts";
 import type { Block, Reader } from "./reader.ts";
 import { headingLevel, textOf } from "./rich-text.ts";
 
-const DEEPEST = 16;
+const MAX_DEPTH = 16;
 /** Each nested list is a request, so this is about a minute of reading. */
-const MOST_LISTS = 180;
+const MAX_LISTS = 180;
 
 /** A block with all that is under it: its own children or, for a plain heading, its section. */
-export type Item = {
+export type OutlineItem = {
   block: Block;
   text: string;
-  under: Item[];
-  /** Written by an approval, so it is text and never a section's label. */
+  under: OutlineItem[];
+  /** True if an approval wrote it. It is then plain text, and never opens a section such as `Transcript`. */
   saved: boolean;
   marker?: Marker;
   /** `approved` is the `Notes` heading that an approval wrote; `notes` is one of the mentor's own. */
   section?: "notes" | "approved" | "transcript";
 };
 
-export type Outline = { items: Item[]; incomplete: boolean };
+export type Outline = { items: OutlineItem[]; incomplete: boolean };
 
 /** With `pages`, only blocks that can hold one of this page's own child pages are opened. */
 export async function readOutline(reader: Reader, pageId: string, sought: "text" | "pages"): Promise<Outline> {
   const top = await reader.children(pageId);
   const outline: Outline = { items: arrange(top.items), incomplete: top.incomplete };
-  let listsLeft = MOST_LISTS;
+  let listsLeft = MAX_LISTS;
 
-  async function readList(id: string, parent: Item, ancestors: readonly string[]): Promise<Item[]> {
+  async function readList(id: string, parent: OutlineItem, ancestors: readonly string[]): Promise<OutlineItem[]> {
     if (ancestors.includes(id)) return [];
-    const mayRead = ancestors.length <= DEEPEST && listsLeft-- > 0;
+    const mayRead = ancestors.length <= MAX_DEPTH && listsLeft-- > 0;
     const list = mayRead ? await unlessHidden(reader.children(id)) : undefined;
     outline.incomplete ||= list?.incomplete ?? true;
     return fill(arrange(list?.items ?? [], parent), [...ancestors, id]);
   }
 
-  async function fill(items: Item[], ancestors: readonly string[]): Promise<Item[]> {
+  async function fill(items: OutlineItem[], ancestors: readonly string[]): Promise<OutlineItem[]> {
     const readable = items.filter((item) => item.section !== "transcript");
     await Promise.all(
       readable.map(async (item) => {
@@ -84,15 +84,17 @@ function listsIn(block: Block, sought: "text" | "pages"): { ids: string[]; missi
 }
 
 /** Puts each block under the heading that it follows. */
-function arrange(blocks: readonly Block[], parent?: Item): Item[] {
-  const top: Item[] = [];
-  const open: { item: Item; level: number }[] = [];
+function arrange(blocks: readonly Block[], parent?: OutlineItem): OutlineItem[] {
+  const top: OutlineItem[] = [];
+  const open: { item: OutlineItem; level: number }[] = [];
   const savedHere = savedAmong(blocks);
-  /** The level of an approved `Transcript` heading. What was approved below it is read; what was pasted later is not. */
+  /**
+   * Set below a `Transcript` heading that an approval wrote. Approved blocks there are read, and pasted ones are not.
+   */
   let pastingLevel: number | undefined;
   for (const block of blocks) {
     const saved = savedHere.has(block) || (parent?.saved === true && isListItem(block));
-    const item: Item = { block, text: textOf(block), under: [], saved, marker: markerIn(block) };
+    const item: OutlineItem = { block, text: textOf(block), under: [], saved, marker: markerIn(block) };
     const level = saved ? undefined : headingLevel(block);
     if (item.marker || (headingLevel(block) ?? Infinity) <= (pastingLevel ?? 0)) pastingLevel = undefined;
     if (saved && sectionOf(item) === "transcript") pastingLevel ??= headingLevel(block);
@@ -117,7 +119,7 @@ const QUALIFIERS = "(?:(?:the|full|raw|auto|session|meeting|call|intake|audio|vi
 const TRANSCRIPT = new RegExp(`^${QUALIFIERS}transcript(?:ion)?s?(?: (?:of |from |for |part |\\d).*)?$`);
 const NOTES = /^(?:session )?notes$/;
 
-function sectionOf({ block, text }: Item, parent?: Item): Item["section"] {
+function sectionOf({ block, text }: OutlineItem, parent?: OutlineItem): OutlineItem["section"] {
   const isHeading = headingLevel(block) !== undefined;
   if (!isHeading && (!block.has_children || block.type === "child_page")) return undefined;
   // "📝 Transcript (Zoom)" and "Notes: 3 March" are labels too.
@@ -128,13 +130,13 @@ function sectionOf({ block, text }: Item, parent?: Item): Item["section"] {
 }
 
 /** Every item in reading order, without entering transcripts. */
-export const everyItem = (items: readonly Item[]): Item[] =>
+export const everyItem = (items: readonly OutlineItem[]): OutlineItem[] =>
   items.flatMap((item) => (item.section === "transcript" ? [item] : [item, ...everyItem(item.under)]));
 
-/** `underTranscript`: the page stands right below a `Transcript` heading, so it may be that transcript. */
+/** `underTranscript`: the page is right below a `Transcript` heading, so it may be that transcript. */
 export type ChildPage = { block: Block; title: string; underTranscript: boolean };
 
-export function childPages(items: readonly Item[]): ChildPage[] {
+export function childPages(items: readonly OutlineItem[]): ChildPage[] {
   return items.flatMap(({ block, text, under, section }): ChildPage[] => {
     if (block.type === "child_page") return [{ block, title: text, underTranscript: false }];
     // New pages land at the end of their parent, which may well be below a pasted transcript.

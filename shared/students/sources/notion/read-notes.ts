@@ -2,10 +2,13 @@ import type { NoteBlock } from "../../note-blocks.ts";
 import { withoutPrivate } from "../../note-sections.ts";
 import type { SessionNotes } from "../../source.ts";
 import { FORMAT } from "./markers.ts";
-import { everyItem, type Item, isListItem, type Outline } from "./outline.ts";
+import { everyItem, isListItem, type Outline, type OutlineItem } from "./outline.ts";
 import { headingLevel } from "./rich-text.ts";
 
-/** A session's `Notes` sections, or the whole page if the mentor made none. Approval never narrows what is read. */
+/**
+ * A session's `Notes` sections, or the whole page if the mentor made none. The heading that approval adds does not
+ * count.
+ */
 export function notesIn({ items, incomplete }: Outline, sectionsOnly: boolean): SessionNotes {
   const all = everyItem(items);
   const markers = all.flatMap((item) => item.marker ?? []);
@@ -21,7 +24,7 @@ export function notesIn({ items, incomplete }: Outline, sectionsOnly: boolean): 
   };
 }
 
-function onlyNotes(items: readonly Item[]): Item[] {
+function onlyNotes(items: readonly OutlineItem[]): OutlineItem[] {
   return items.flatMap((item) => {
     if (item.section === "transcript") return [];
     if (item.section || item.saved || item.block.type === "meeting_notes") return [item];
@@ -31,28 +34,28 @@ function onlyNotes(items: readonly Item[]): Item[] {
   });
 }
 
-export function toNoteBlocks(items: readonly Item[], depth = 0): NoteBlock[] {
+export function toNoteBlocks(items: readonly OutlineItem[], depth = 0): NoteBlock[] {
   return items.flatMap((item): NoteBlock[] => {
     const { block, under, section } = item;
     if (section === "transcript" || block.type === "child_page" || block.type === "child_database") return [];
     const own = section ? undefined : ownBlock(item, depth);
     if (!own || own.text.trim() === "") return toNoteBlocks(under, depth);
     if (opensPrivate(item)) {
-      // A flat list has no way to say where a toggle or column ends, except as a list item with its nested items.
+      // Note blocks are flat, so a private toggle becomes a list item with nested items. That shows where it ends.
       return [asListItem(own, depth), ...toNoteBlocks(under).map((inner) => asListItem(inner, depth + 1))];
     }
     return [own, ...toNoteBlocks(under, isListItem(block) ? depth + 1 : depth)];
   });
 }
 
-const opensPrivate = ({ text, under, saved }: Item): boolean =>
+const opensPrivate = ({ text, under, saved }: OutlineItem): boolean =>
   !saved && under.length > 0 && withoutPrivate([{ kind: "paragraph", text }]).length === 0;
 
 function asListItem(block: NoteBlock, depth: number): NoteBlock {
   return block.kind === "todo" ? { ...block, depth } : { kind: "bullet", depth, text: block.text };
 }
 
-function ownBlock({ block, text, marker }: Item, depth: number): NoteBlock | undefined {
+function ownBlock({ block, text, marker }: OutlineItem, depth: number): NoteBlock | undefined {
   const level = headingLevel(block);
   if (level) return { kind: "heading", level, text };
   switch (block.type) {

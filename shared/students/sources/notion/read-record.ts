@@ -2,12 +2,12 @@ import { collapseSpace, fold } from "../../../base/text.ts";
 import { factInLine, factNamed, type WrittenFacts } from "../../facts.ts";
 import { type NoteBlock, toMarkdown } from "../../note-blocks.ts";
 import { unlessHidden } from "./errors.ts";
-import type { Item, Outline } from "./outline.ts";
+import type { Outline, OutlineItem } from "./outline.ts";
 import { toNoteBlocks } from "./read-notes.ts";
-import type { Page, Reader } from "./reader.ts";
+import type { NotionPage, Reader } from "./reader.ts";
 import { isoStart, plainText, titleOf } from "./rich-text.ts";
 
-/** Other properties, such as an address or a rate, are none of the model's business. */
+/** Other properties, such as an address or a rate, must not reach the model. */
 const BACKGROUND_PROPERTY = /^(?:background|goals?|preferences)$/;
 
 export type WrittenRecord = { facts: WrittenFacts; background: string; incomplete: boolean };
@@ -23,7 +23,7 @@ export function recordOf(properties: Properties, body: Outline): WrittenRecord {
     return fact !== undefined && (fact.value === "" || facts[fact.name] === fact.value);
   };
 
-  const withoutFacts = (items: readonly Item[]): Item[] =>
+  const withoutFacts = (items: readonly OutlineItem[]): OutlineItem[] =>
     items.map((item) => {
       if (item.section === "transcript" || !mayStateFacts(item)) return item;
       const lines = item.text.split("\n").filter((line) => !isTaken(line));
@@ -35,13 +35,13 @@ export function recordOf(properties: Properties, body: Outline): WrittenRecord {
 }
 
 /** Approval saves background that looks like a fact as a quote. */
-const mayStateFacts = ({ block }: Item): boolean =>
+const mayStateFacts = ({ block }: OutlineItem): boolean =>
   !["quote", "code", "meeting_notes", "child_page", "child_database", "template"].includes(block.type);
 
-type Property = Page["properties"][string];
+type Property = NotionPage["properties"][string];
 type RolledUp = Extract<Extract<Property, { type: "rollup" }>["rollup"], { type: "array" }>["array"][number];
 
-export async function readProperties(reader: Reader, page: Page | undefined): Promise<Properties> {
+export async function readProperties(reader: Reader, page: NotionPage | undefined): Promise<Properties> {
   const read: Properties = { facts: {}, background: [], incomplete: false };
 
   async function relatedTitle({ id }: { id: string }): Promise<string> {

@@ -5,7 +5,7 @@ import type { RosterEntry } from "../../source.ts";
 import type { Connection } from "./connection.ts";
 import { HOW_TO_SHARE, unlessHidden } from "./errors.ts";
 import { childPages, readOutline } from "./outline.ts";
-import { isLive, type Listing, type Page, type Reader } from "./reader.ts";
+import { isLive, type Listing, type NotionPage, type Reader } from "./reader.ts";
 import { plainText, titleOf } from "./rich-text.ts";
 import { plainId } from "./root.ts";
 
@@ -13,14 +13,17 @@ import { plainId } from "./root.ts";
 export type Layout = { kind: "page"; id: string } | { kind: "database"; sources: [string, ...string[]] };
 
 /** A database's row comes with its properties, which saves fetching the page. */
-export type Student = { entry: RosterEntry; row?: Page };
+export type ListedStudent = { entry: RosterEntry; row?: NotionPage };
 
 export function rosterEntry(pageId: string, name: string): RosterEntry {
   const recordId = plainId(pageId);
   return { recordId, id: studentIdOf(recordId), name: collapseSpace(name) };
 }
 
-/** Asked for as a block, a page and a database both answer, so no healthy run has a failed request in its trace. */
+/**
+ * Fetches the root as a block, which works for a page and for a database. Guessing would leave a failed request in
+ * traces.
+ */
 export async function readLayout(connection: Connection, id: string): Promise<Layout> {
   const root = await unlessHidden(connection.send("retrieve_block", (api) => api.blocks.retrieve({ block_id: id })));
   const type = root && "type" in root ? root.type : undefined;
@@ -50,7 +53,7 @@ export async function readLayout(connection: Connection, id: string): Promise<La
 const inTrash = (): AppError =>
   new AppError("invalid_setting", "NOTION_ROOT is in Notion's trash. Restore it, or use another link.");
 
-export async function readStudents(reader: Reader, layout: Layout): Promise<Student[]> {
+export async function readStudents(reader: Reader, layout: Layout): Promise<ListedStudent[]> {
   const { items, incomplete } =
     layout.kind === "page" ? await pagesUnder(reader, layout.id) : await rowsOf(reader, layout.sources);
   if (incomplete) {
@@ -62,12 +65,12 @@ export async function readStudents(reader: Reader, layout: Layout): Promise<Stud
   return items.filter(({ entry }) => entry.name !== "");
 }
 
-async function pagesUnder(reader: Reader, pageId: string): Promise<Listing<Student>> {
+async function pagesUnder(reader: Reader, pageId: string): Promise<Listing<ListedStudent>> {
   const { items, incomplete } = await readOutline(reader, pageId, "pages");
   return { items: childPages(items).map(({ block, title }) => ({ entry: rosterEntry(block.id, title) })), incomplete };
 }
 
-async function rowsOf(reader: Reader, sources: string[]): Promise<Listing<Student>> {
+async function rowsOf(reader: Reader, sources: string[]): Promise<Listing<ListedStudent>> {
   const lists = await Promise.all(sources.map((id) => reader.rows(id)));
   return {
     items: lists

@@ -12,7 +12,7 @@ export type SessionPage = { session: Session; page: ChildPage };
 export type SkippedPage = { title: string; reason: "no_date" | "ambiguous_date" };
 export type StudentPages = { sessions: SessionPage[]; skipped: SkippedPage[]; incomplete: boolean };
 
-/** A listing gives titles as flat text, in which a date mention may stand as `@Today`, a sign or a gap. */
+/** A listing gives titles as flat text, where a date mention may appear as `@Today`, a symbol or a gap. */
 const MAY_HIDE_MENTION = /^$|^\s|\s$|\s\s|[‣→]|untitled|session|day\b|tomorrow/i;
 const DAY_OR_MONTH_FIRST =
   /(?<![\d./-])(?:0?[1-9]|1[0-2])(?:\/(?:0?[1-9]|1[0-2])\b|[-.] ?(?:0?[1-9]|1[0-2])[-.] ?\d\d)/;

@@ -3,32 +3,32 @@ import type { Connection } from "./connection.ts";
 import { plainId } from "./root.ts";
 
 /** 10,000 results, which is also where Notion ends a query. */
-const MOST_PAGES = 100;
+const MAX_RESULT_PAGES = 100;
 
 export type Block = BlockObjectResponse;
-export type Page = PageObjectResponse;
+export type NotionPage = PageObjectResponse;
 export type Listing<Item> = { items: Item[]; incomplete: boolean };
 
-/** Whole lists without what is in the trash, each fetched once. A new reader sees Notion afresh. */
+/** Reads whole lists, leaves out what is in the trash, and caches the results. A new reader has an empty cache. */
 export type Reader = {
   connection: Connection;
   children(blockId: string): Promise<Listing<Block>>;
-  rows(dataSourceId: string): Promise<Listing<Page>>;
+  rows(dataSourceId: string): Promise<Listing<NotionPage>>;
   /** Undefined when the page is in the trash or archived. */
-  page(pageId: string): Promise<Page | undefined>;
+  page(pageId: string): Promise<NotionPage | undefined>;
 };
 
 export function createReader(connection: Connection): Reader {
   return {
     connection,
-    children: once(async (block_id) => {
+    children: cachedById(async (block_id) => {
       const { items, incomplete } = await allPages((start_cursor) =>
         connection.send("list_children", (api) => api.blocks.children.list({ block_id, start_cursor, page_size: 100 })),
       );
       const blocks = items.filter((item) => "type" in item);
       return { items: blocks.filter(isLive), incomplete: incomplete || blocks.length < items.length };
     }),
-    rows: once(async (data_source_id) => {
+    rows: cachedById(async (data_source_id) => {
       const { items, incomplete } = await allPages((start_cursor) =>
         connection.send("query_data_source", (api) =>
           api.dataSources.query({
@@ -44,7 +44,7 @@ export function createReader(connection: Connection): Reader {
       const whole = pages.filter((page) => "properties" in page);
       return { items: whole.filter(isLive), incomplete: incomplete || whole.length < pages.length };
     }),
-    page: once(async (page_id) => {
+    page: cachedById(async (page_id) => {
       const page = await connection.send("retrieve_page", (api) => api.pages.retrieve({ page_id }));
       return "properties" in page && isLive(page) ? page : undefined;
     }),
@@ -54,8 +54,8 @@ export function createReader(connection: Connection): Reader {
 export const isLive = (item: { in_trash: boolean; is_archived?: boolean }): boolean =>
   !item.in_trash && !item.is_archived;
 
-/** A failed read is forgotten, so that it can be tried again. */
-export function once<Value>(read: (id: string) => Promise<Value>): (id: string) => Promise<Value> {
+/** A failed read is not cached, so that it can be retried. */
+export function cachedById<Value>(read: (id: string) => Promise<Value>): (id: string) => Promise<Value> {
   const reads = new Map<string, Promise<Value>>();
   return (id) => {
     const key = plainId(id);
@@ -85,7 +85,7 @@ async function allPages<Item extends { id: string }>(
     const page = await fetchPage(cursor);
     for (const item of page.results) items.set(item.id, item);
     const cutShort = page.request_status?.type === "incomplete";
-    if (cutShort || !page.has_more || !page.next_cursor || page.next_cursor === cursor || count === MOST_PAGES) {
+    if (cutShort || !page.has_more || !page.next_cursor || page.next_cursor === cursor || count === MAX_RESULT_PAGES) {
       return { items: [...items.values()], incomplete: cutShort || page.has_more };
     }
     cursor = page.next_cursor;

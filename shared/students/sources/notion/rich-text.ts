@@ -1,6 +1,6 @@
 import type { RichTextItemResponse } from "@notionhq/client";
 import { instantOf, isTimeZone } from "../../../base/dates.ts";
-import type { Block, Page } from "./reader.ts";
+import type { Block, NotionPage } from "./reader.ts";
 
 type NotionDate = { start: string; time_zone?: string | null };
 
@@ -17,7 +17,7 @@ export function isoStart({ start, time_zone: zone }: NotionDate): string {
   return date && time && zone && isTimeZone(zone) ? new Date(instantOf({ date, time }, zone)).toISOString() : start;
 }
 
-export const titleOf = (page: Page): RichTextItemResponse[] =>
+export const titleOf = (page: NotionPage): RichTextItemResponse[] =>
   Object.values(page.properties).find((property) => property.type === "title")?.title ?? [];
 
 type Content = { rich_text?: RichTextItemResponse[]; caption?: RichTextItemResponse[]; url?: string };

@@ -10,20 +10,22 @@ export const plainId = (id: string): string => id.replaceAll("-", "").toLowerCas
 /** The id in a pasted link, or an id itself. No message repeats the text, which may be a token in the wrong place. */
 export function parseNotionRoot(text: string): string {
   const pasted = text.trim().replace(/^[<"']|[>"']$/g, "");
-  if (pasted === "") throw mistake("is not set");
-  if (/^(?:ntn|secret)_/.test(pasted)) throw mistake("holds a token, which belongs in NOTION_TOKEN");
+  if (pasted === "") throw invalidRoot("is not set");
+  if (/^(?:ntn|secret)_/.test(pasted)) throw invalidRoot("holds a token, which belongs in NOTION_TOKEN");
   const isLink = /[/.]/.test(pasted);
   // Only the path counts: the query names a view (`v`) or the row that happened to be open (`p`).
   const id = ID_AT_END.exec(isLink ? lastSegment(pasted) : pasted.replace(/[?#].*/s, ""))?.[1];
   if (id) return plainId(id);
-  throw mistake(isLink ? "is a Notion link with no page or database id in it" : "is neither a Notion link nor an id");
+  throw invalidRoot(
+    isLink ? "is a Notion link with no page or database id in it" : "is neither a Notion link nor an id",
+  );
 }
 
 function lastSegment(link: string): string {
   const address = link.includes("://") ? link : `https://${link}`;
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !NOTION_HOST.test(url.hostname)) throw mistake("is not a Notion link (notion.so, .com or .site)");
+  if (!url || !NOTION_HOST.test(url.hostname)) throw invalidRoot("is not a Notion link (notion.so, .com or .site)");
   return url.pathname.split("/").findLast(Boolean) ?? "";
 }
 
-const mistake = (what: string): AppError => new AppError("invalid_setting", `NOTION_ROOT ${what}. ${WAY_OUT}`);
+const invalidRoot = (what: string): AppError => new AppError("invalid_setting", `NOTION_ROOT ${what}. ${WAY_OUT}`);

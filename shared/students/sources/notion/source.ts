@@ -14,10 +14,10 @@ import { notesIn } from "./read-notes.ts";
 import { readProperties, recordOf, type WrittenRecord } from "./read-record.ts";
 import { readLayout, readStudents, rosterEntry } from "./read-roster.ts";
 import { readSessions, type SkippedPage, type StudentPages } from "./read-sessions.ts";
-import { createReader, once, type Page, type Reader } from "./reader.ts";
+import { cachedById, createReader, type NotionPage, type Reader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";
 import { richText, toParts } from "./write-blocks.ts";
-import { cannotLook, writeParts } from "./write-parts.ts";
+import { pageTooLongToCheck, writeParts } from "./write-parts.ts";
 
 export type NotionOptions = {
   token: () => Promise<string>;
@@ -28,7 +28,7 @@ export type NotionOptions = {
   fetch?: typeof fetch;
 };
 
-/** What stands in Notion and is passed over. */
+/** What is in Notion and is not read. `mentor doctor` lists it. */
 export type Unused = { pages: SkippedPage[]; databases: string[]; sessionLength?: string };
 
 export type NotionSource = StudentSource & {
@@ -38,7 +38,7 @@ export type NotionSource = StudentSource & {
 
 export const isNotionSource = (source: StudentSource): source is NotionSource => "unused" in source;
 
-/** Call once per process: every run that is opened from it shares the pace of requests, and nothing else. */
+/** Call once per process, so that all its runs share one rate limit. */
 export function notionSource({ token, root, timeZone, ...transport }: NotionOptions): OpenSource {
   const rootId = parseNotionRoot(root);
   const pacer = createPacer(transport.clock);
@@ -46,14 +46,16 @@ export function notionSource({ token, root, timeZone, ...transport }: NotionOpti
 }
 
 function openSource(connection: Connection, rootId: string, timeZone: string): NotionSource {
-  const layoutOf = once((id) => readLayout(connection, id));
-  const rows = new Map<string, Page | undefined>();
+  const layoutOf = cachedById((id) => readLayout(connection, id));
+  const rows = new Map<string, NotionPage | undefined>();
   const sessionPages = new Map<string, ChildPage>();
   let reader = createReader(connection);
   let hasWritten = false;
 
-  /** A student on this run's roster is known to exist; a pinned one may have gone to the trash since. */
-  async function studentPage(recordId: string): Promise<Page | undefined> {
+  /**
+   * A student from this run's roster is known to exist. One from a stored run may have been moved to the trash since.
+   */
+  async function studentPage(recordId: string): Promise<NotionPage | undefined> {
     if (rows.has(recordId)) return rows.get(recordId);
     const page = await reader.page(recordId);
     if (page) return page;
@@ -75,25 +77,25 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
     return recordOf(...(await ofStudent(recordId, Promise.all([properties, readOutline(reader, recordId, "text")]))));
   }
 
-  const pagesOf = (through: Reader, recordId: string): Promise<StudentPages> =>
-    ofStudent(recordId, readSessions(through, recordId, timeZone));
+  const pagesOf = (pageReader: Reader, recordId: string): Promise<StudentPages> =>
+    ofStudent(recordId, readSessions(pageReader, recordId, timeZone));
 
-  async function pageForNotes(through: Reader, recordId: string, notes: NotesToSave): Promise<string | undefined> {
-    const { sessions, incomplete } = await pagesOf(through, recordId);
+  async function pageForNotes(pageReader: Reader, recordId: string, notes: NotesToSave): Promise<string | undefined> {
+    const { sessions, incomplete } = await pagesOf(pageReader, recordId);
     const matching = sessions.map(({ session }) => session).filter(({ when }) => isSameSession(when, notes.when));
-    const begun = await begunBy(through, notes.runId, matching, ({ key }) => key);
+    const begun = await findPartlySaved(pageReader, notes.runId, matching, ({ key }) => key);
     const page = begun ?? matching.find(({ when }) => when.time === notes.when.time) ?? matching[0];
-    if (!page && incomplete) throw cannotLook();
+    if (!page && incomplete) throw pageTooLongToCheck();
     return page?.key;
   }
 
-  async function addedBy(through: Reader, runId: string, name: string): Promise<RosterEntry | undefined> {
-    const roster = (await readStudents(through, await layoutOf(rootId))).map(({ entry }) => entry);
-    return begunBy(through, runId, mayOnceHaveBeen(roster, name), ({ recordId }) => recordId);
+  async function addedBy(pageReader: Reader, runId: string, name: string): Promise<RosterEntry | undefined> {
+    const roster = (await readStudents(pageReader, await layoutOf(rootId))).map(({ entry }) => entry);
+    return findPartlySaved(pageReader, runId, similarlyNamed(roster, name), ({ recordId }) => recordId);
   }
 
-  /** Whatever a write left behind, reads after it must see. */
-  const forgetReads = (): void => {
+  /** Called after every write, even a failed one, so that later reads see what it changed. */
+  const clearCache = (): void => {
     reader = createReader(connection);
     hasWritten = true;
   };
@@ -114,8 +116,8 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
       const { sessions, skipped, incomplete } = await pagesOf(reader, recordId);
       for (const { session, page } of sessions) sessionPages.set(session.key, page);
       // A page with an ambiguous date is a session, and may be the latest.
-      const someUnplaced = skipped.some(({ reason }) => reason === "ambiguous_date");
-      return { sessions: sessions.map(({ session }) => session), incomplete: incomplete || someUnplaced };
+      const hasUnclearDate = skipped.some(({ reason }) => reason === "ambiguous_date");
+      return { sessions: sessions.map(({ session }) => session), incomplete: incomplete || hasUnclearDate };
     },
 
     async notes({ key }) {
@@ -131,7 +133,7 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
         parts: toParts({ runId, above: [{ kind: "heading", level: 1, text: "Notes" }], blocks }),
         findPage: (fresh) => pageForNotes(fresh, recordId, notes),
         newPage: { parent: { page_id: recordId }, properties: { title: { title: richText(formatWhen(when)) } } },
-      }).finally(forgetReads);
+      }).finally(clearCache);
     },
 
     async addStudent(student) {
@@ -143,7 +145,7 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
         parts: toParts({ runId, above: lines, blocks: background, mustQuote }),
         findPage: async (fresh) => (await addedBy(fresh, runId, name))?.recordId,
         newPage,
-      }).finally(forgetReads);
+      }).finally(clearCache);
       return rosterEntry(pageId, name);
     },
 
@@ -162,14 +164,14 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
 }
 
 /** The mentor may have corrected the name on a half-saved page, so the newest similar names are looked at too. */
-function mayOnceHaveBeen(roster: RosterEntry[], name: string): RosterEntry[] {
+function similarlyNamed(roster: RosterEntry[], name: string): RosterEntry[] {
   const words = foldedWords(name);
   const similar = roster.filter((student) => foldedWords(student.name).some((word) => words.includes(word)));
   return [...new Set([...namesakes(roster, name), ...similar.slice(-3)])];
 }
 
 /** The candidate whose page holds some of what this run saves. */
-async function begunBy<Candidate>(
+async function findPartlySaved<Candidate>(
   reader: Reader,
   runId: string,
   candidates: Candidate[],

@@ -10,7 +10,7 @@ const TOP_BLOCKS = 90;
 const CHILDREN = 100;
 const ALL_BLOCKS = 900;
 const BYTES = 400_000;
-const DEEPEST = 2;
+const MAX_DEPTH = 2;
 
 type RichText = { type: "text"; text: { content: string } }[];
 type Content = { rich_text: RichText; children?: Written[]; checked?: boolean; language?: string; color?: string };
@@ -47,7 +47,7 @@ export type Save = {
   /** A heading or a few short lines, which go above the opening line. */
   above: NoteBlock[];
   blocks: NoteBlock[];
-  /** Text that would be misread as anything but a quotation. */
+  /** True for text that must be written as a quote block, or it would later be read as a fact. */
   mustQuote?: (text: string) => boolean;
 };
 
@@ -88,7 +88,7 @@ function toTrees(blocks: readonly NoteBlock[], mustQuote: Save["mustQuote"]): Gr
       const size = { blocks: 1, bytes: Buffer.byteLength(JSON.stringify(toRequest(next))) + 20 };
       const isListItem = "depth" in block && next.type !== "quote";
       const tree = trees.at(-1);
-      parents.splice(isListItem && tree && fits(tree, size) ? Math.min(block.depth, DEEPEST) : 0);
+      parents.splice(isListItem && tree && fits(tree, size) ? Math.min(block.depth, MAX_DEPTH) : 0);
       while (parents.at(-1)?.content.children?.length === CHILDREN) parents.pop();
       const parent = parents.at(-1);
       if (parent && tree) {

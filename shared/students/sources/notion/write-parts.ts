@@ -6,9 +6,9 @@ import { hasCode } from "./errors.ts";
 import { progressOf } from "./markers.ts";
 import { createReader, type Reader } from "./reader.ts";
 
-/** After a write that may have committed, Notion gets this long to show it before each look. */
+/** After a write that may have committed, wait this long before each check for it. */
 const PAUSES_MS = [SECOND, 2 * SECOND];
-const MOST_FAILED_WRITES = 3;
+const MAX_FAILED_WRITES = 3;
 
 export type Write = {
   runId: string;
@@ -19,21 +19,23 @@ export type Write = {
 };
 
 /** `after` is set only when the mentor has typed below the last part. */
-type Place = { pageId?: string; partsSaved: number; after?: string };
+type Progress = { pageId?: string; partsSaved: number; after?: string };
 
-/** Writes whichever parts are not yet in Notion, and gives the page's id. It looks before every doubtful write. */
+/**
+ * Writes the parts that are not yet in Notion, and returns the page's id. It checks the page before repeating a write.
+ */
 export async function writeParts(connection: Connection, write: Write): Promise<string> {
-  async function look(): Promise<Place> {
+  async function findProgress(): Promise<Progress> {
     const reader = createReader(connection);
     const pageId = await write.findPage(reader);
     if (!pageId) return { partsSaved: 0 };
     const { items, incomplete } = await reader.children(pageId);
-    if (incomplete) throw cannotLook();
+    if (incomplete) throw pageTooLongToCheck();
     const { partsSaved, lastLine } = progressOf(items, write.runId);
     return { pageId, partsSaved, after: lastLine === items.at(-1) ? undefined : lastLine?.id };
   }
 
-  async function writeNext({ pageId, partsSaved, after }: Place, children: BlockObjectRequest[]): Promise<Place> {
+  async function writeNext({ pageId, partsSaved, after }: Progress, children: BlockObjectRequest[]): Promise<Progress> {
     if (!pageId) {
       const { id } = await connection.send("create_page", (api) => api.pages.create({ ...write.newPage, children }));
       return { pageId: id, partsSaved: 1 };
@@ -45,32 +47,32 @@ export async function writeParts(connection: Connection, write: Write): Promise<
     return { pageId, partsSaved: partsSaved + 1, after: after && results[children.length - 1]?.id };
   }
 
-  async function lookAfterFailure(before: Place): Promise<Place> {
+  async function findProgressAfterFailure(before: Progress): Promise<Progress> {
     for (const ms of PAUSES_MS) {
       await connection.pause(ms);
-      const place = await look();
-      if (place.partsSaved > before.partsSaved) return place;
+      const progress = await findProgress();
+      if (progress.partsSaved > before.partsSaved) return progress;
     }
     return before;
   }
 
-  let place = await look();
+  let progress = await findProgress();
   let failedWrites = 0;
   for (;;) {
-    const children = write.parts[place.partsSaved];
-    if (!children && place.pageId) return place.pageId;
+    const children = write.parts[progress.partsSaved];
+    if (!children && progress.pageId) return progress.pageId;
     try {
-      place = await writeNext(place, children ?? []);
+      progress = await writeNext(progress, children ?? []);
     } catch (error) {
       if (!hasCode(error, "notion_unavailable") || asksForLongWait(error)) throw error;
-      const before = place;
-      place = await lookAfterFailure(before);
-      if (place === before && ++failedWrites === MOST_FAILED_WRITES) throw error;
+      const before = progress;
+      progress = await findProgressAfterFailure(before);
+      if (progress === before && ++failedWrites === MAX_FAILED_WRITES) throw error;
     }
   }
 }
 
-export const cannotLook = (): AppError =>
+export const pageTooLongToCheck = (): AppError =>
   new AppError(
     "notion_rejected",
     "The page could not be read to its end, so saving to it might save twice. Move some of its content to another page, then approve again.",

@@ -7,23 +7,23 @@ import type { AttemptTracker } from "./attempt-tracker.ts";
 const MAX_FAULTS_LISTED = 40;
 
 /** `faults` is what code found wrong, in words that a model can act on. An unusable answer has no `result`. */
-export type Reviewed<Result> = { result?: Result; faults: string[] };
+export type Review<Result> = { result?: Result; faults: string[] };
 
 export type Conversation<Result> = {
   agent: Agent;
   tracker: AttemptTracker;
   opening: Message[];
   repairPrompt: string;
-  review(text: string, history: Message[]): Reviewed<Result>;
+  review(text: string, history: Message[]): Review<Result>;
 };
 
 /** Gets a usable answer, with one chance to repair it if a call is left. */
-export async function converse<Result>(
+export async function askWithRepair<Result>(
   conversation: Conversation<Result>,
 ): Promise<{ result: Result; repaired: boolean }> {
   const { agent, tracker, opening, repairPrompt, review } = conversation;
 
-  async function ask(history: Message[]): Promise<Reviewed<Result> & { messages: Message[] }> {
+  async function ask(history: Message[]): Promise<Review<Result> & { messages: Message[] }> {
     const { ending, messages } = await runAgent(agent, history, MAX_MODEL_CALLS - tracker.calls);
     const text = answerOf(ending);
     tracker.enter("check");
@@ -38,7 +38,7 @@ export async function converse<Result>(
     try {
       result = (await ask([...first.messages, userText(`${repairPrompt}\n\n${faults.join("\n")}`)])).result ?? result;
     } catch (error) {
-      // A whole answer is in hand and paid for. With its flags showing, it serves better than a failure.
+      // The first answer is usable and already paid for. Showing it with its flags is better than failing the run.
       if (result === undefined || !(error instanceof AppError)) throw error;
     }
   }
