@@ -1,6 +1,6 @@
 import { DAY } from "./clock.ts";
 
-/** A session's place on the mentor's own calendar: `2026-12-22` and, if known, `16:30`. */
+/** A session's date and time in the mentor's time zone: `2026-12-22` and, if known, `16:30`. */
 export type When = { date: string; time?: string };
 
 const startOf = (date: string): number => Date.parse(`${date}T00:00:00Z`);
@@ -25,42 +25,42 @@ export const weekdayOf = (date: string): number => new Date(startOf(date)).getUT
 
 export const formatWhen = ({ date, time }: When): string => (time ? `${date} ${time}` : date);
 
-/** One day holds two sessions only when both have a time and the times differ. */
+/** Sessions on one day are different only if both have a time and the times differ. */
 export const isSameSession = (a: When, b: When): boolean =>
   a.date === b.date && (!a.time || !b.time || a.time === b.time);
 
-const wallClocks = new Map<string, Intl.DateTimeFormat>();
+const formatters = new Map<string, Intl.DateTimeFormat>();
 
-function wallClockIn(timeZone: string): Intl.DateTimeFormat {
-  let format = wallClocks.get(timeZone);
+function formatterFor(timeZone: string): Intl.DateTimeFormat {
+  let format = formatters.get(timeZone);
   if (!format) {
     const two = "2-digit";
     const fields = { year: "numeric", month: two, day: two, hour: two, minute: two, hourCycle: "h23" } as const;
     format = new Intl.DateTimeFormat("en-US", { timeZone, ...fields });
-    wallClocks.set(timeZone, format);
+    formatters.set(timeZone, format);
   }
   return format;
 }
 
 export function isTimeZone(name: string): boolean {
-  // Building a first formatter takes ten times as long as this list does, but only it knows every alias.
+  // The list is ten times faster than building the first formatter, but it lacks the aliases.
   if (name === "UTC" || Intl.supportedValuesOf("timeZone").includes(name)) return true;
   try {
-    wallClockIn(name);
+    formatterFor(name);
     return true;
   } catch {
     return false;
   }
 }
 
-/** What the calendar and the clock show in `timeZone` at an instant. */
+/** The local date and time in `timeZone` at an instant. */
 export function whenAt(instant: number, timeZone: string): Required<When> {
-  const parts = wallClockIn(timeZone).formatToParts(instant);
+  const parts = formatterFor(timeZone).formatToParts(instant);
   const part = (type: string): string => parts.find((each) => each.type === type)?.value ?? "";
   return { date: `${part("year")}-${part("month")}-${part("day")}`, time: `${part("hour")}:${part("minute")}` };
 }
 
-/** A time that a clock change repeats is its first occurrence; one that it skips moves forward by the gap. */
+/** At a daylight saving change, a time that occurs twice gives the first instant, and a skipped time moves forward. */
 export function instantOf(when: Required<When>, timeZone: string): number {
   const asUtc = ({ date, time }: Required<When>): number => Date.parse(`${date}T${time}:00Z`);
   const wall = asUtc(when);

@@ -1,40 +1,40 @@
 import { DAY } from "../base/clock.ts";
 import { addDays, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import { findWhen } from "../base/typed-date.ts";
-import { weekdayNumber } from "../base/weekdays.ts";
+import { weekdayNumber, weekdayPattern } from "../base/weekdays.ts";
 import type { StudentFacts } from "./facts.ts";
 
 type Now = { now: number; timeZone: string };
 export type WeeklySlot = { weekday: number; time?: string };
 
-const WEEKDAY = /\b(sun|mon|tue|wed|thu|fri|sat)(?:(?:s|nes|rs|ur)?days?|s|rs?)?\b/gi;
+const WEEKDAY = new RegExp(String.raw`\b${weekdayPattern("full", "plural", "short", "loose")}\b`, "gi");
 const TIME =
   /\b(\d{1,2})(?:[:.h](\d{2}))?\s*(?:([ap])\.?m\b\.?)?(?:\s*(?:-|–|to)\s*(\d{1,2})(?:[:.]\d{2})?\s*([ap])\.?m\b)?/gi;
 
-/** "Tuesdays 4:30 PM", "Mon and Thu at 16:00", "Mon 10am, Thu 4pm". Empty if it names no weekday. */
+/** Reads the `Meets` fact: "Tuesdays 4:30 PM", "Mon and Thu at 16:00", "Mon 10am, Thu 4pm". Empty if it has no weekday. */
 export function readMeets(text: string): WeeklySlot[] {
   const times = [...text.matchAll(TIME)].flatMap((match) => {
     const time = timeOf(match);
     return time ? [{ time, index: match.index }] : [];
   });
-  return [...text.matchAll(WEEKDAY)].map(({ 1: name = "", index }) => ({
+  return [...text.matchAll(WEEKDAY)].map(({ 0: name, index }) => ({
     weekday: weekdayNumber(name),
     time: (times.find((each) => each.index > index) ?? times.at(-1))?.time,
   }));
 }
 
 function timeOf(match: RegExpMatchArray): string | undefined {
-  const [, hours = "", minutes, ownHalf, endHours, endHalf] = match;
+  const [, hours = "", minutes, startMeridiem, endHours, endMeridiem] = match;
   const hour = Number(hours);
-  if ((!minutes && !ownHalf && !endHalf) || hour > 23 || Number(minutes ?? 0) > 59) return undefined;
-  // "11-12pm" starts in the morning, and a bare "4:30" is no lesson before dawn.
+  if ((!minutes && !startMeridiem && !endMeridiem) || hour > 23 || Number(minutes ?? 0) > 59) return undefined;
+  // "11-12pm" starts in the morning, and a bare "4:30" means the afternoon.
   const crossesNoon = hour % 12 > Number(endHours) % 12;
-  const half = (
-    ownHalf ??
-    (endHalf && (crossesNoon ? "a" : endHalf)) ??
+  const meridiem = (
+    startMeridiem ??
+    (endMeridiem && (crossesNoon ? "a" : endMeridiem)) ??
     (/^[1-6]$/.test(hours) ? "p" : "")
   )?.toLowerCase();
-  const hour24 = half && hour <= 12 ? (hour % 12) + (half === "p" ? 12 : 0) : hour;
+  const hour24 = meridiem && hour <= 12 ? (hour % 12) + (meridiem === "p" ? 12 : 0) : hour;
   return `${String(hour24).padStart(2, "0")}:${minutes ?? "00"}`;
 }
 
@@ -45,11 +45,11 @@ export function upcomingSession({ nextSession, meets }: StudentFacts, at: Now): 
   const { now, timeZone } = at;
   const today = whenAt(now, timeZone);
   const tomorrow = addDays(today.date, 1);
-  // The day that the clocks go back has 25 hours, and tomorrow's tick comes only after all of them.
+  // When the clocks go back the day has 25 hours. Cover them all, or a session could fall between two daily checks.
   const horizon = Math.max(now + DAY, instantOf({ date: tomorrow, time: today.time }, timeZone));
   const hasPassed = ({ date, time }: When): boolean =>
     date < today.date || (date === today.date && (time ?? "24:00") < today.time);
-  const isNear = ({ date, time = "12:00" }: When): boolean => instantOf({ date, time }, timeZone) <= horizon;
+  const isWithinHorizon = ({ date, time = "12:00" }: When): boolean => instantOf({ date, time }, timeZone) <= horizon;
 
   const slots = readMeets(meets ?? "").sort((a, b) => (a.time ?? "").localeCompare(b.time ?? ""));
   const weekly = [today.date, tomorrow].flatMap((date) =>
@@ -62,5 +62,5 @@ export function upcomingSession({ nextSession, meets }: StudentFacts, at: Now): 
     stated && !stated.time ? (weekly.find(({ date }) => date === stated.date) ?? stated) : stated,
     ...weekly,
   ].find((when) => when && !hasPassed(when));
-  return next && isNear(next) ? next : undefined;
+  return next && isWithinHorizon(next) ? next : undefined;
 }

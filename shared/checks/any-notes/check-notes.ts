@@ -4,7 +4,7 @@ import type { Turn } from "../../transcript/types.ts";
 import { unsupportedIn } from "../flags/unsupported-facts.ts";
 import { type Facts, indexFacts } from "../language/facts.ts";
 import { dayPhrasesIn } from "../language/spoken-dates.ts";
-import { weekdayNamed } from "../language/spoken-weekdays.ts";
+import { spokenWeekday } from "../language/spoken-weekdays.ts";
 import { wordSet } from "../language/words.ts";
 import { addedReasoning, notFinished, notSaid, reversed, wrongOwner, wrongSpeaker } from "./line-checks.ts";
 import { claimsInNotes } from "./note-lines.ts";
@@ -71,7 +71,7 @@ function derivedDeadlineProblem(line: string, near: string[]): Notice | undefine
   const date = /\b(?:due|by):? (\d{4}-\d\d-\d\d)\b/i.exec(line)?.[1];
   if (!date) return undefined;
   const couldBe = (phrase: string): boolean => {
-    const weekday = weekdayNamed(phrase.split(" ").at(-1) ?? "");
+    const weekday = spokenWeekday(phrase.split(" ").at(-1) ?? "");
     return weekday === undefined || weekday === weekdayOf(date);
   };
   if (isCalendarDate(date) && near.flatMap(dayPhrasesIn).some(couldBe)) return undefined;

@@ -1,7 +1,7 @@
 import type { Turn } from "../../transcript/types.ts";
 import { type Fact, indexFacts } from "../language/facts.ts";
 import { isNumberWord } from "../language/numbers.ts";
-import { weekdayNamed } from "../language/spoken-weekdays.ts";
+import { spokenWeekday } from "../language/spoken-weekdays.ts";
 import { contentStems, countShared, sentencesOf, type Word, wordsOf } from "../language/words.ts";
 
 /** A short turn, or a few sentences of a long one. */
@@ -32,7 +32,7 @@ const MOST_CANDIDATES = 200;
 /** What a text is about, in order. Numbers and days are left out, or a wrong one would go and find itself a witness. */
 export function topicOf(text: string, ignored: ReadonlySet<string> = new Set()): Set<string> {
   const isTopic = ({ key, raw }: Word): boolean =>
-    !ignored.has(key) && !isNumberWord(key) && weekdayNamed(raw) === undefined;
+    !ignored.has(key) && !isNumberWord(key) && spokenWeekday(raw) === undefined;
   return new Set(contentStems(wordsOf(text).filter(isTopic)));
 }
 

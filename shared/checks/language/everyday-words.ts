@@ -1,9 +1,10 @@
 import { lazy } from "../../base/lazy.ts";
+import { WEEKDAY_NAMES } from "../../base/weekdays.ts";
 import { stemOf, wordSet } from "./words.ts";
 
 /** Words that any conversation uses, whatever it is about. */
 const NOUNS = `time day week weekend month year hour minute second moment morning afternoon evening night today tomorrow
-  tonight yesterday monday tuesday wednesday thursday friday saturday sunday people person guy folk man woman everybody
+  tonight yesterday ${WEEKDAY_NAMES.join(" ").toLowerCase()} people person guy folk man woman everybody
   everyone somebody someone anybody anyone nobody everything nothing way idea point question answer problem trouble issue
   reason example case fact part piece place side end start beginning middle top bottom rest half couple number name word
   line step type version chance sense world life home work session call meeting mentor student project homework task

@@ -1,7 +1,8 @@
 import { isCalendarDate, isoDay, weekdayOf } from "../../base/dates.ts";
+import { monthNumber } from "../../base/months.ts";
 import { foldedWords } from "../../base/text.ts";
 import { isNumberWord, readNumber, rounded } from "./numbers.ts";
-import { monthNamed, weekdayNamed } from "./spoken-weekdays.ts";
+import { spokenWeekday } from "./spoken-weekdays.ts";
 
 import { isContentWord, sentencesOf, stemOf, type Word, wordsOf } from "./words.ts";
 
@@ -73,7 +74,7 @@ function readDate(words: readonly Word[], at: number, text: string): Reading | u
   };
   // "May" and "march" are verbs too.
   const monthAt = (index: number, sure: boolean): number | undefined =>
-    sure || !/^(?:may|mar|march)$/.test(words[index]?.raw ?? "") ? monthNamed(keyAt(index)) : undefined;
+    sure || !/^(?:may|mar|march)$/.test(words[index]?.raw ?? "") ? monthNumber(keyAt(index)) : undefined;
 
   const from = words[at]?.from ?? 0;
   const iso = keyAt(at).length === 4 && /^(\d{4})-(\d\d)-(\d\d)(?!\d)/.exec(text.slice(from, from + 11));
@@ -85,7 +86,7 @@ function readDate(words: readonly Word[], at: number, text: string): Reading | u
     const month = monthAt(dayFirst.next + Number(of), of);
     return month ? date(month, dayFirst.value, dayFirst.next + Number(of) + 1) : undefined;
   }
-  if (!monthNamed(keyAt(at))) return undefined;
+  if (!monthNumber(keyAt(at))) return undefined;
   const day = dayAt(keyAt(at + 1) === "the" ? at + 2 : at + 1);
   const introduced = /^(?:in|by|of|until|since|early|late|mid|next|last)$/.test(keyAt(at - 1));
   const month = monthAt(at, introduced || (!!day?.ordinal && day.value > 2));
@@ -130,7 +131,7 @@ function readQuantity(words: readonly Word[], at: number, text: string): Reading
 function readFact(words: readonly Word[], at: number, text: string): Reading | undefined {
   const { key = "", raw = "" } = words[at] ?? {};
   if (RELATIVE_DAYS.has(key)) return { kind: "day", key: `day ${key}`, next: at + 1 };
-  const weekday = weekdayNamed(raw.replace(/['’]s$/, ""));
+  const weekday = spokenWeekday(raw.replace(/['’]s$/, ""));
   if (weekday !== undefined) return { kind: "weekday", key: `weekday ${weekday}`, next: at + 1 };
   return readDate(words, at, text) ?? readQuantity(words, at, text);
 }

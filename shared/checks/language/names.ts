@@ -1,6 +1,7 @@
+import { monthNumber } from "../../base/months.ts";
 import { type Facts, nameKey } from "./facts.ts";
 import { readNumber } from "./numbers.ts";
-import { monthNamed, weekdayNamed } from "./spoken-weekdays.ts";
+import { spokenWeekday } from "./spoken-weekdays.ts";
 import { isContentWord, looksEnglish, sentencesOf, type Word, wordSet, wordsOf } from "./words.ts";
 
 export type Name = { said: string; key: string };
@@ -50,7 +51,7 @@ function namesInSentence(sentence: string): Name[] {
     }
     const said = word.raw.replace(/['’]s$/, "");
     const key = said === word.raw ? word.key : word.key.slice(0, -1);
-    const isFact = weekdayNamed(said) !== undefined || monthNamed(key) || readNumber(words, at, sentence);
+    const isFact = spokenWeekday(said) !== undefined || monthNumber(key) || readNumber(words, at, sentence);
     if (!isContentWord(key) || NOT_NAMES.has(key) || isFact) return [];
     const opens = at === 0 || /[:;"“‘(|–—]|\s-/.test(sentence.slice(words[at - 1]?.to, word.from));
     if (!opens || /.\p{Lu}/u.test(said)) return [{ said, key }];

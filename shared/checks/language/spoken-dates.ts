@@ -1,14 +1,17 @@
 import { casual } from "chrono-node/en";
 import { addDays, daysBetween, isCalendarDate, isoDay, weekdayOf } from "../../base/dates.ts";
+import { monthNumber, monthPattern } from "../../base/months.ts";
+import { weekdayPattern } from "../../base/weekdays.ts";
 import { readNumber } from "./numbers.ts";
-import { MONTHS, monthNamed, WEEKDAYS, weekdayNamed } from "./spoken-weekdays.ts";
+import { weekdayNamed } from "./spoken-weekdays.ts";
 import { wordsOf } from "./words.ts";
 
 /** With neither a date nor a fault, the words name no single day. */
 export type DayMeant = { date?: string; fault?: "impossible" | "past" };
 
-const WEEKDAY = `(?:${WEEKDAYS.join("|")}|(?<=\\b(?:by|due|on|before|until|next|this) )(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun))`;
-const MONTH = `(?:${MONTHS.join("|")}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\.?)`;
+// A short form counts only after a preposition ("by sat"). A plural ("on Tuesdays") is a habit and names no one day.
+const WEEKDAY = `(?:${weekdayPattern("full")}|(?<=\\b(?:by|due|on|before|until|next|this) )${weekdayPattern("short")})`;
+const MONTH = `(?:${monthPattern("full")}|${monthPattern("short")}\\.?)`;
 const ORDINAL = `(?:\\d\\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)|(?:ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|twentie|thirtie)th)`;
 const DAY = `(?:${ORDINAL}|\\d\\d?(?![.:]\\d))`;
 const COUNT = "(?:\\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fourteen)";
@@ -57,10 +60,8 @@ function dayOfMonth(today: string, monthsAhead: number, day: number): string {
 
 function readPhrase(phrase: string, today: string): DayMeant {
   const words = wordsOf(phrase);
-  const weekday = words
-    .map(({ key }) => weekdayNamed(key.replace(/^./, (first) => first.toUpperCase())))
-    .find((day) => day !== undefined);
-  const month = words.map(({ key }) => monthNamed(key)).find(Boolean);
+  const weekday = words.map(({ key }) => weekdayNamed(key)).find((day) => day !== undefined);
+  const month = words.map(({ key }) => monthNumber(key)).find(Boolean);
   const monthsAhead = month ? (month - Number(today.slice(5, 7)) + 12) % 12 : Number(phrase.includes("next"));
   const number = words.map((_, at) => readNumber(words, at, phrase)).find(Boolean);
 

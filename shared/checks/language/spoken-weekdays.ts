@@ -1,23 +1,13 @@
-import { WEEKDAY_NAMES, weekdayNumber } from "../../base/weekdays.ts";
+import { weekdayNumber, weekdayPattern } from "../../base/weekdays.ts";
 
-/** From Sunday, as `weekdayOf` counts. */
-export const WEEKDAYS = WEEKDAY_NAMES.map((name) => name.toLowerCase());
-export const MONTHS = "january february march april may june july august september october november december".split(
-  " ",
-);
+const WEEKDAY = new RegExp(`^${weekdayPattern("full", "plural", "short")}$`, "i");
+const ALSO_AN_ORDINARY_WORD = /^(?:mon|wed|sat|sun)$/i;
+const CAPITALISED = /^[A-Z][a-z]+$/;
 
-/** 0 is Sunday. "mon", "wed", "sat" and "sun" are ordinary words unless they have a capital. */
-export function weekdayNamed(word: string): number | undefined {
-  const match = /^(?:(mon|tues|wednes|thurs|fri|satur|sun)days?|(tues?|weds|thu(?:rs?)?|fri))$/i.exec(word);
-  if (!match && !/^(?:Mon|Wed|Sat|Sun)$/.test(word)) return undefined;
-  return weekdayNumber(word);
-}
+/** The weekday that a word names where a day is expected: 0 is Sunday. */
+export const weekdayNamed = (word: string): number | undefined =>
+  WEEKDAY.test(word) ? weekdayNumber(word) : undefined;
 
-/** 1 is January. */
-export function monthNamed(key: string): number | undefined {
-  if (key.length < 3) return undefined;
-  const index = MONTHS.findIndex(
-    (name) => name === key || ((key.length === 3 || key === "sept") && name.startsWith(key)),
-  );
-  return index < 0 ? undefined : index + 1;
-}
+/** The weekday that a word names in running text, where "Sat" is a day but "sat" and "SAT" are not. */
+export const spokenWeekday = (word: string): number | undefined =>
+  ALSO_AN_ORDINARY_WORD.test(word) && !CAPITALISED.test(word) ? undefined : weekdayNamed(word);

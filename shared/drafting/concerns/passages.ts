@@ -1,6 +1,7 @@
+import { monthNumber } from "../../base/months.ts";
 import { createQuoteIndex, type QuoteIndex } from "../../checks/evidence/quotes.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
-import { monthNamed, weekdayNamed } from "../../checks/language/spoken-weekdays.ts";
+import { spokenWeekday } from "../../checks/language/spoken-weekdays.ts";
 import { runsOn } from "../../checks/language/subtitles.ts";
 import { contentStems, isUnspaced, runsOf, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Turn } from "../../transcript/types.ts";
@@ -11,7 +12,9 @@ const TIME =
 
 /** When something happened tells nothing of what it was, and homework has its days too. */
 const tellingStems = (words: readonly Word[]): string[] =>
-  contentStems(words.filter(({ key, raw }) => !TIME.test(key) && !monthNamed(key) && weekdayNamed(raw) === undefined));
+  contentStems(
+    words.filter(({ key, raw }) => !TIME.test(key) && !monthNumber(key) && spokenWeekday(raw) === undefined),
+  );
 
 /**
  * What an echo is known by: two words of substance with only small words between them, so that "my landlord is evicting
