@@ -1,8 +1,9 @@
 import { isCalendarDate, weekdayOf } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
+import { lazy } from "../../base/lazy.ts";
 import type { Turn } from "../../transcript/types.ts";
 import { unsupportedIn } from "../flags/unsupported-facts.ts";
-import { type Facts, indexFacts } from "../language/facts.ts";
+import { indexFacts } from "../language/facts.ts";
 import { dayPhrasesIn } from "../language/spoken-dates.ts";
 import { spokenWeekday } from "../language/spoken-weekdays.ts";
 import { wordSet } from "../language/words.ts";
@@ -28,11 +29,7 @@ export function checkNotes(notes: string, turns: readonly Turn[]): NotesCheck {
   const retriever = createRetriever(turns);
   const speakers = [...new Set(turns.flatMap(({ speaker }) => speaker ?? []))];
   const names = topicOf(speakers.join(" "));
-  let everything: Facts | undefined;
-  const far = (): Facts[] => {
-    everything ??= indexFacts([...turns.map(({ text }) => text), ...speakers]);
-    return [everything];
-  };
+  const far = lazy(() => [indexFacts([...turns.map(({ text }) => text), ...speakers])]);
 
   const lines = claimsInNotes(notes);
   const claims = aboutThisSession(lines).map((line, index) => {

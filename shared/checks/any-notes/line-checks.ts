@@ -1,7 +1,7 @@
 import type { Notice } from "../../base/errors.ts";
 import { foldedWords } from "../../base/text.ts";
 import { clausesOf } from "../language/clauses.ts";
-import { countShared, isContentWord, quoted, sentencesOf, stemOf, wordsOf } from "../language/words.ts";
+import { countShared, isContentWord, quoted, splitSentences, stemOf, wordsOf } from "../language/words.ts";
 import { type Passage, type Retriever, topicOf } from "./retrieval.ts";
 
 /** One line of notes, with the passages that come closest to it. */
@@ -99,11 +99,7 @@ type Sentence = { sentence: string; turn: number; stems: Set<string> };
 
 const sentencesIn = (passages: Passage[]): Sentence[] =>
   passages.flatMap(({ text, turn }) =>
-    sentencesOf(text).map(({ from, to }) => ({
-      sentence: text.slice(from, to),
-      turn,
-      stems: topicOf(text.slice(from, to)),
-    })),
+    splitSentences(text).map((sentence) => ({ sentence, turn, stems: topicOf(sentence) })),
   );
 
 const opposite = ({ turn, sentence }: Sentence): Notice => ({

@@ -2,7 +2,7 @@ import type { Turn } from "../../transcript/types.ts";
 import { type Fact, indexFacts } from "../language/facts.ts";
 import { isNumberWord } from "../language/numbers.ts";
 import { spokenWeekday } from "../language/spoken-weekdays.ts";
-import { contentStems, countShared, sentencesOf, type Word, wordsOf } from "../language/words.ts";
+import { contentStems, countShared, runsOf, sentencesOf, type Word, wordsOf } from "../language/words.ts";
 
 /** A short turn, or a few sentences of a long one. */
 export type Passage = {
@@ -36,8 +36,6 @@ export function topicOf(text: string, ignored: ReadonlySet<string> = new Set()):
   return new Set(contentStems(wordsOf(text).filter(isTopic)));
 }
 
-const pairsOf = (stems: readonly string[]): string[] => stems.slice(1).map((stem, at) => `${stems[at]} ${stem}`);
-
 /** The ends of sentences, and spaces in speech that goes on without one. */
 function breaksIn(text: string): number[] {
   return sentencesOf(text).flatMap(({ from, to }) => {
@@ -60,7 +58,7 @@ function passagesOf(turns: readonly Turn[]): Passage[] {
         speaker,
         text: part,
         stems: new Set(stems),
-        pairs: new Set(pairsOf(stems)),
+        pairs: new Set(runsOf(stems, 2)),
       });
       from = to;
     }
@@ -92,7 +90,7 @@ export function createRetriever(turns: readonly Turn[]): Retriever {
   function best(stems: ReadonlySet<string>, among: (passage: Passage) => boolean = () => true): Passage[] {
     const chosen: Passage[] = [];
     let wanted = [...stems];
-    const pairs = pairsOf(wanted);
+    const pairs = runsOf(wanted, 2);
     while (chosen.length < MOST_PASSAGES) {
       const candidates = new Set(wanted.flatMap((stem) => holders.get(stem)?.slice(0, MOST_CANDIDATES) ?? []));
       let [winner, top]: [Passage | undefined, number] = [undefined, 0];

@@ -1,3 +1,4 @@
+import { lazy } from "../../base/lazy.ts";
 import type { Roles, Turn } from "../../transcript/types.ts";
 import { type Clause, clausesIn } from "../language/clauses.ts";
 import { type Facts, indexFacts } from "../language/facts.ts";
@@ -37,15 +38,11 @@ function remembered<Value>(make: (turn: number) => Value): (turn: number) => Val
 
 export function createGrounding(input: GroundingInput): Grounding {
   const { turns, context, student = "" } = input;
-  let background: Facts | undefined;
   return {
     ...input,
     quotes: createQuoteIndex(turns),
     clausesIn: remembered((turn) => clausesIn(turns, turn)),
     factsIn: remembered((turn) => indexFacts([turns[turn - 1]?.text ?? ""])),
-    background() {
-      background ??= indexFacts([...context, student, ...new Set(turns.map(({ speaker }) => speaker ?? ""))]);
-      return background;
-    },
+    background: lazy(() => indexFacts([...context, student, ...new Set(turns.map(({ speaker }) => speaker ?? ""))])),
   };
 }

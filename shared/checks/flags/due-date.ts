@@ -2,7 +2,7 @@ import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
-import { findDueWords } from "../language/due-phrases.ts";
+import { findDueWords, stemsWithoutDueWords } from "../language/due-phrases.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
 import { countShared, overlaps, quoted, stemsIn } from "../language/words.ts";
 import { turnThatMoves } from "../tasks/later-change.ts";
@@ -68,7 +68,7 @@ function isAnotherTasks(place: Place, cited: Place[], grounding: Grounding): boo
   // A task with a deadline of its own takes no other from before it: "Monday is fine. I'll send my notes tonight."
   if (quotedClauses.every(({ from, body }) => place.to <= from && findDueWords(body))) return true;
   if (!holder) return false;
-  const task = stemsIn(holder.body.replace(findDueWords(holder.body) ?? "", ""));
+  const task = stemsWithoutDueWords(holder.body);
   return task.size >= 2 && quotedClauses.every(({ body }) => countShared(task, stemsIn(body)) < task.size / 2);
 }
 

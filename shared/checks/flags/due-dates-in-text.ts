@@ -4,9 +4,9 @@ import type { Claim, Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { duePhrasesIn, isBinding, timeMeantBy, timesBorneOutBy } from "../language/due-phrases.ts";
 import { dayMeantBy } from "../language/spoken-dates.ts";
-import { runsOn } from "../language/subtitles.ts";
+import { continuesInNextCue } from "../language/subtitles.ts";
 import { isTaskVerb } from "../language/verbs.ts";
-import { looksEnglish, quoted, sentencesOf, wordsOf } from "../language/words.ts";
+import { looksEnglish, quoted, splitSentences, wordsOf } from "../language/words.ts";
 import { taskIn } from "../tasks/task.ts";
 import { resolveDue } from "./due-date.ts";
 
@@ -40,7 +40,7 @@ function deadlinesIn(sentence: string, isTask: boolean, today: string): string[]
 /** The cited turns, with the subtitle cues into which they run on. */
 function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounding): string {
   const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
-  const isCue = (turn: number): boolean => runsOn(turns, turn) && turns[turn]?.start !== undefined;
+  const isCue = (turn: number): boolean => continuesInNextCue(turns, turn);
   const spoken = cited.flatMap((turn) => [isCue(turn - 1) ? turn - 1 : turn, turn, isCue(turn) ? turn + 1 : turn]);
   return [...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? "").join(" ");
 }
@@ -53,8 +53,8 @@ export function checkStatedDueDates({ text, evidence }: Claim, grounding: Ground
   const today = grounding.sessionDate;
   // A brief has no speech, and its deadlines are those of the last notes.
   if (grounding.turns.length === 0) return [];
-  const stated = sentencesOf(text).flatMap(({ from, to }) => {
-    const sentence = text.slice(from, to).trim();
+  const stated = splitSentences(text).flatMap((each) => {
+    const sentence = each.trim();
     return deadlinesIn(sentence, isTask, today).map((words) => ({ words, sentence }));
   });
   if (stated.length === 0) return [];

@@ -1,14 +1,14 @@
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Evidence } from "../evidence/types.ts";
-import { findDueWords } from "../language/due-phrases.ts";
-import { countShared, overlaps, stemsIn } from "../language/words.ts";
+import { stemsWithoutDueWords } from "../language/due-phrases.ts";
+import { countShared, overlaps } from "../language/words.ts";
 import { type Commitment, type Found, findWithSpans, withoutSpan } from "../tasks/commitments.ts";
 import type { Owner } from "../tasks/owner.ts";
+import { objectOf } from "../tasks/task.ts";
 
 /** Tasks already accounted for. They are compared without their verbs: "get the pipeline done" restates "rebuild" it. */
 function createLedger(): { add(task: string, owner: Owner): void; has(task: string, owner: Owner): boolean } {
   const byStem = new Map<string, { stems: Set<string>; owner: Owner }[]>();
-  const objectOf = (task: string): Set<string> => stemsIn(task.replace(/^\S+/, ""));
   return {
     add(task, owner) {
       const stems = objectOf(task);
@@ -38,7 +38,7 @@ export function missedCommitments(cited: Evidence[], grounding: Grounding): Comm
     if (quoted.length === 0) ledger.add(words, "unclear");
     // "Yes, I'll do that by Friday" stands for the request that it answers.
     const request = found.findLast(({ turn }) => turn === place.turn - 1);
-    if (request && stemsIn(words.replace(findDueWords(words) ?? "", "")).size <= 1) covered.add(request);
+    if (request && stemsWithoutDueWords(words).size <= 1) covered.add(request);
   }
   for (const { task, owner } of covered) ledger.add(task, owner);
 

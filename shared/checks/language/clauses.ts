@@ -1,5 +1,5 @@
 import type { Turn } from "../../transcript/types.ts";
-import { runsOn } from "./subtitles.ts";
+import { continuesInNextCue } from "./subtitles.ts";
 import { isTaskVerb } from "./verbs.ts";
 import { isContentWord, type Span, sentencesOf } from "./words.ts";
 
@@ -134,9 +134,9 @@ function clausesInSentence(sentence: string, offset: number): Clause[] {
 /** Subtitles break a sentence anywhere, so a timed cue is read with the rest of its last sentence. */
 function speechOf(turns: readonly Turn[], turn: number): string {
   let speech = turns[turn - 1]?.text ?? "";
-  for (let next = turn; next < turn + 4 && runsOn(turns, next) && !/[.?!。]["”']?$/.test(speech.slice(-2)); next++) {
-    const { text = "", start } = turns[next] ?? {};
-    if (start === undefined) break;
+  for (let next = turn; next < turn + 4 && continuesInNextCue(turns, next); next++) {
+    if (/[.?!。]["”']?$/.test(speech.slice(-2))) break;
+    const text = turns[next]?.text ?? "";
     speech += ` ${text.slice(0, sentencesOf(text)[0]?.to)}`;
   }
   return speech;

@@ -1,5 +1,6 @@
 import { addDays, weekdayOf } from "../../base/dates.ts";
 import { DAY_PHRASE, dayMeantBy } from "./spoken-dates.ts";
+import { stemsIn } from "./words.ts";
 
 const NO_SINGLE_DAY = [
   "(?:the |our |your )?next (?:time(?: we (?:meet|talk|speak))?|session|meeting|call|lesson|class|week|month)",
@@ -39,6 +40,9 @@ export function findDueWords(sentence: string): string | undefined {
     undefined,
   )?.[0];
 }
+
+/** What a text is about, apart from when it is due. */
+export const stemsWithoutDueWords = (text: string): Set<string> => stemsIn(text.replace(findDueWords(text) ?? "", ""));
 
 const SMALL_WORDS = new RegExp(`\\b(?:${LEAD}|the|this|our|your|end of)\\b`, "g");
 

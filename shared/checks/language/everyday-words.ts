@@ -1,6 +1,6 @@
 import { lazy } from "../../base/lazy.ts";
 import { WEEKDAY_NAMES } from "../../base/weekdays.ts";
-import { stemOf, wordSet } from "./words.ts";
+import { stemOf, stemsIn, wordSet } from "./words.ts";
 
 /** Words that any conversation uses, whatever it is about. */
 const NOUNS = `time day week weekend month year hour minute second moment morning afternoon evening night today tomorrow
@@ -38,3 +38,6 @@ const everyday = lazy(() => ({
 export const isEverydayStem = (stem: string): boolean => everyday().all.has(stem);
 export const isEverydayVerb = (stem: string): boolean => everyday().verbs.has(stem);
 export const isQuality = (stem: string): boolean => everyday().qualities.has(stem);
+
+/** The stems that could tell one subject from another. */
+export const uncommonStemsIn = (text: string): string[] => [...stemsIn(text)].filter((stem) => !isEverydayStem(stem));

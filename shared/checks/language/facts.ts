@@ -3,8 +3,7 @@ import { monthNumber } from "../../base/months.ts";
 import { foldedWords } from "../../base/text.ts";
 import { isNumberWord, readNumber, rounded } from "./numbers.ts";
 import { spokenWeekday } from "./spoken-weekdays.ts";
-
-import { isContentWord, sentencesOf, stemOf, type Word, wordsOf } from "./words.ts";
+import { isContentWord, splitSentences, stemOf, type Word, wordsOf } from "./words.ts";
 
 /** A number, a date or a day that a text states. */
 export type Fact = {
@@ -176,7 +175,7 @@ export function indexFacts(texts: readonly string[]): Facts {
     subjects.set(key, known);
   };
 
-  for (const sentence of texts.flatMap((text) => sentencesOf(text).map(({ from, to }) => text.slice(from, to)))) {
+  for (const sentence of texts.flatMap(splitSentences)) {
     const words = wordsOf(sentence);
     for (const fact of factsInSentence(sentence, words)) {
       list.push(fact);

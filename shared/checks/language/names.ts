@@ -2,7 +2,7 @@ import { monthNumber } from "../../base/months.ts";
 import { type Facts, nameKey } from "./facts.ts";
 import { readNumber } from "./numbers.ts";
 import { spokenWeekday } from "./spoken-weekdays.ts";
-import { isContentWord, looksEnglish, sentencesOf, type Word, wordSet, wordsOf } from "./words.ts";
+import { isContentWord, looksEnglish, splitSentences, type Word, wordSet, wordsOf } from "./words.ts";
 
 export type Name = { said: string; key: string };
 
@@ -67,9 +67,7 @@ const WISH = new RegExp(
 );
 
 export const namesIn = (text: string): Name[] =>
-  sentencesOf(text).flatMap(({ from, to }) =>
-    namesInSentence(text.slice(from, to).replace(WISH, (wish) => wish.toLowerCase())),
-  );
+  splitSentences(text).flatMap((sentence) => namesInSentence(sentence.replace(WISH, (wish) => wish.toLowerCase())));
 
 /** "GitHub" is borne out by "git hub", and "PR" by "pull request". */
 export function hasName({ vocabulary, initials }: Facts, { said, key }: Name, options = { acronyms: true }): boolean {

@@ -13,10 +13,8 @@ const NUMBER_WORDS = [
   "二 三 四 五 六 七 八 九 十",
 ];
 
-let glossary: [word: string, key: string][] | undefined;
-
 /** Built on first use: most sessions never need it, and `Intl` is slow to start. */
-function buildGlossary(): [string, string][] {
+function buildGlossary(): [word: string, key: string][] {
   const numbers = NUMBER_WORDS.flatMap((list) =>
     list
       .split(" ")
@@ -44,6 +42,8 @@ function buildGlossary(): [string, string][] {
     .map(([word, key]) => [spaced(word), key]);
 }
 
+const glossary = lazy(buildGlossary);
+
 const spaced = (text: string): string =>
   ` ${wordsOf(text)
     .map(({ key }) => key)
@@ -52,9 +52,10 @@ const spaced = (text: string): string =>
 /** The facts that speech in another language bears out, so that "viernes" supports "Friday" in an English draft. */
 export function translatedKeys(text: string): string[] {
   if (looksEnglish(wordsOf(text))) return [];
-  glossary ??= buildGlossary();
   const said = spaced(text);
-  return glossary.filter(([word]) => said.includes(word)).map(([, key]) => key);
+  return glossary()
+    .filter(([word]) => said.includes(word))
+    .map(([, key]) => key);
 }
 
 /** "I will" in Spanish, Portuguese, French, Italian and German. */

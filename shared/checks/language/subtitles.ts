@@ -5,3 +5,7 @@ export function runsOn(turns: readonly Turn[], turn: number): boolean {
   const [current, next] = [turns[turn - 1], turns[turn]];
   return !!current?.text && !!next?.text && current.speaker === next.speaker;
 }
+
+/** Whether the next turn is a subtitle cue of the same speech. Only timed turns can be cues. */
+export const continuesInNextCue = (turns: readonly Turn[], turn: number): boolean =>
+  runsOn(turns, turn) && turns[turn]?.start !== undefined;

@@ -98,6 +98,15 @@ export function sentencesOf(text: string): Span[] {
   return sentences;
 }
 
+/** The sentences themselves, untrimmed, so that they join back into `text`. */
+export const splitSentences = (text: string): string[] => sentencesOf(text).map(({ from, to }) => text.slice(from, to));
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Replaces each "um" or ", you know," with a space. */
+export const withoutHesitations = (text: string): string =>
+  text.replace(/,? \b(?:um+|uh+|erm)\b,?|, (?:like|you know|i mean),/gi, " ");
+
 export const overlaps = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to;
 
 /** Someone's words inside a message: on one line, and never long. */

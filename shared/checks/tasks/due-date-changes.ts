@@ -1,4 +1,4 @@
-import { findDueWords } from "../language/due-phrases.ts";
+import { findDueWords, stemsWithoutDueWords } from "../language/due-phrases.ts";
 import { stemsIn } from "../language/words.ts";
 
 export type Spoken = { quote: string; speaker: string | null };
@@ -41,6 +41,6 @@ const OF_ANY_MOVE = stemsIn("deadline date due back forward make say aim try fin
 export function movedIn(quote: string): Set<string> {
   const [, moved, replaced] = MOVED_THING.exec(quote) ?? [];
   const named = (moved ?? replaced ?? "").split(/\b(?:so|but)\b/).at(-1) ?? "";
-  const stems = stemsIn(named.replace(findDueWords(named) ?? "", ""));
+  const stems = stemsWithoutDueWords(named);
   return new Set([...stems].filter((stem) => !OF_ANY_MOVE.has(stem)));
 }

@@ -3,7 +3,7 @@ import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { duePhrasesIn, findDueWords, timeMeantBy } from "../language/due-phrases.ts";
-import { countShared, sentencesOf, stemsIn } from "../language/words.ts";
+import { countShared, splitSentences, stemsIn } from "../language/words.ts";
 import { ABOUT_MEETING, ASKS_WHEN, movedIn, newDayIn, type Spoken } from "./due-date-changes.ts";
 import { taskIn } from "./task.ts";
 
@@ -14,11 +14,7 @@ function sentencesAfter({ turn, to }: Place, { turns }: Grounding): (Spoken & { 
   // One turn more, which holds the reply to the last.
   return turns.slice(turn - 1, turn + SETTLED_WITHIN.turns + 1).flatMap(({ speaker, text }, ahead) => {
     const rest = text.slice(ahead ? 0 : to).slice(0, SETTLED_WITHIN.characters);
-    return sentencesOf(rest).map((span) => ({
-      turn: turn + ahead,
-      speaker,
-      quote: rest.slice(span.from, span.to).trim(),
-    }));
+    return splitSentences(rest).map((sentence) => ({ turn: turn + ahead, speaker, quote: sentence.trim() }));
   });
 }
 

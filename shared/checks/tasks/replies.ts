@@ -1,7 +1,8 @@
 import type { Turn } from "../../transcript/types.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { findDueWords } from "../language/due-phrases.ts";
-import { countShared, sentencesOf, stemsIn } from "../language/words.ts";
+import { countShared, splitSentences, stemsIn } from "../language/words.ts";
+import { verbOf } from "./task.ts";
 
 /** `accepted` is a mere "okay", which people also say to show that they are listening. `postponed` refuses only the day. */
 export type Reply = "promised" | "accepted" | "postponed" | "declined" | undefined;
@@ -20,9 +21,7 @@ const CHECKING = /\b(?:sounds?|good|work|works|doable|realistic|alright|manage|f
 /** A reply comes at once, so only this many characters of a turn are read. */
 const REACH = 300;
 
-const verbOf = (task: string): string | undefined => task.toLowerCase().split(" ")[0];
-
-const sentencesIn = (text: string): string[] => sentencesOf(text).map(({ from, to }) => text.slice(from, to).trim());
+const sentencesIn = (text: string): string[] => splitSentences(text).map((sentence) => sentence.trim());
 
 /** What became of a task in the speech that follows it. `asks` is false for a promise, which needs no answer. */
 export function replyTo(

@@ -2,7 +2,7 @@ import { collapseSpace } from "../../base/text.ts";
 import type { Clause } from "../language/clauses.ts";
 import { findDueWords } from "../language/due-phrases.ts";
 import { isTalkVerb, isTaskVerb } from "../language/verbs.ts";
-import { isContentWord, wordsOf } from "../language/words.ts";
+import { capitalised, isContentWord, stemsIn, withoutHesitations, wordsOf } from "../language/words.ts";
 
 export type Task = {
   /** A short imperative, without its deadline. */
@@ -22,9 +22,7 @@ const TRAILING = /(?:[ ,]{1,3}(?:please|for me|for you|as well|too|then|at the l
 
 /** A clause without its hesitations, stutters and reasons. */
 function coreOf(body: string): string {
-  const fluent = body
-    .replace(/,? \b(?:um+|uh+|erm)\b,?|, (?:like|you know|i mean),/gi, " ")
-    .replace(/\b([a-z]+)(?:,? +\1\b)+/gi, "$1");
+  const fluent = withoutHesitations(body).replace(/\b([a-z]+)(?:,? +\1\b)+/gi, "$1");
   return collapseSpace(fluent.split(ASIDE)[0] ?? "");
 }
 
@@ -36,7 +34,7 @@ function imperativeOf(core: string, dueWords: string | undefined): string {
     .replace(/ ?\( ?\)/g, "")
     .replace(/ ,/g, ",")
     .replace(TRAILING, "");
-  return task.charAt(0).toUpperCase() + task.slice(1);
+  return capitalised(task);
 }
 
 const IN_CALL = new RegExp(
@@ -105,3 +103,9 @@ export function taskIn(clause: Clause): Task | undefined {
   const isInCall = !task.isLater && (!task.isConcrete || IN_CALL.test(core) || /\btoday,? $/i.test(lead));
   return verb && opensWithWork(task) && !isInCall && !isOnlyImagined(lead) ? task : undefined;
 }
+
+/** The first word of a task's text, which is an imperative. */
+export const verbOf = (task: string): string => task.split(" ", 1)[0]?.toLowerCase() ?? "";
+
+/** The stems of a task without its verb, so that "get the pipeline done" matches "rebuild the pipeline". */
+export const objectOf = (task: string): Set<string> => stemsIn(task.replace(/^\S+/, ""));

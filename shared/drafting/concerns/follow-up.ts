@@ -1,5 +1,5 @@
 import { clausesIn } from "../../checks/language/clauses.ts";
-import { isEverydayStem } from "../../checks/language/everyday-words.ts";
+import { uncommonStemsIn } from "../../checks/language/everyday-words.ts";
 import { isTaskVerb } from "../../checks/language/verbs.ts";
 import { stemsIn } from "../../checks/language/words.ts";
 import { type Task, taskIn } from "../../checks/tasks/task.ts";
@@ -27,7 +27,7 @@ function termsOfWork(cut: ReadonlySet<number>, turns: readonly Turn[]): Set<stri
     if (at < first) return text;
     return cut.has(at + 1) ? [] : tasksIn(turns, at + 1).map((task) => task.text);
   });
-  return new Set([...stemsIn(texts.join(" "))].filter((stem) => stem.length > 2 && !isEverydayStem(stem)));
+  return new Set(uncommonStemsIn(texts.join(" ")).filter((stem) => stem.length > 2));
 }
 
 /**

@@ -2,7 +2,7 @@ import { monthNumber } from "../../base/months.ts";
 import { createQuoteIndex, type QuoteIndex } from "../../checks/evidence/quotes.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
 import { spokenWeekday } from "../../checks/language/spoken-weekdays.ts";
-import { runsOn } from "../../checks/language/subtitles.ts";
+import { continuesInNextCue } from "../../checks/language/subtitles.ts";
 import { contentStems, isUnspaced, runsOf, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Turn } from "../../transcript/types.ts";
 import { aftermathOf } from "./follow-up.ts";
@@ -53,9 +53,7 @@ function echoesOf(said: Word[][], cut: ReadonlySet<number>, turns: readonly Turn
 /** The subtitle cues on either side that hold the rest of the same sentence. */
 function restOfSentence(turns: readonly Turn[], turn: number): number[] {
   const breaksOff = (at: number): boolean =>
-    runsOn(turns, at) &&
-    turns[at]?.start !== undefined &&
-    !/[.?!。？！]["”']?$/.test(turns[at - 1]?.text.slice(-2) ?? "");
+    continuesInNextCue(turns, at) && !/[.?!。？！]["”']?$/.test(turns[at - 1]?.text.slice(-2) ?? "");
   const rest: number[] = [];
   for (let at = turn; at < turn + 3 && breaksOff(at); at++) rest.push(at + 1);
   for (let at = turn - 1; at >= turn - 3 && breaksOff(at); at--) rest.push(at);

@@ -1,11 +1,10 @@
-import { findDueWords } from "../../checks/language/due-phrases.ts";
-import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { stemsWithoutDueWords } from "../../checks/language/due-phrases.ts";
+import { countShared } from "../../checks/language/words.ts";
 import { ABOUT_MEETING, movedIn, newDayIn, RULES_OUT } from "../../checks/tasks/due-date-changes.ts";
-import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
+import { objectOf } from "../../checks/tasks/task.ts";
 import type { Session } from "../input.ts";
 import { cite, isQuestion, type Sentence, withEnoughWords } from "../text/sentences.ts";
-
-type ActionItem = SessionAnswer["actionItems"][number];
+import type { ActionItem } from "./action-items.ts";
 
 const DROPS =
   /\b(?:forget(?<!(?:n['’]t|not|I|always) forget)|(?<!(?:to|from) )(?:scrap|scratch)|(?:let['’]s|you can|we can|actually,?|just) (?:skip|drop|park)|don['’]t (?:bother|worry about)|no need (?:to|for)|hold off on|never mind)\b(.*)/i;
@@ -16,7 +15,7 @@ const dayOf = (dueWords: string | null): string =>
 
 /** Follows each task through the rest of the session, where its deadline may be set or moved, or the task dropped. */
 export function withSecondThoughts(found: readonly ActionItem[], { sentences }: Session): ActionItem[] {
-  const tasks = found.map((item) => ({ item: { ...item }, about: stemsIn(item.text.replace(/^\S+/, "")) }));
+  const tasks = found.map((item) => ({ item: { ...item }, about: objectOf(item.text) }));
   // A day that was ruled out still tells which task is meant.
   const firstDays = new Map(tasks.map(({ item }) => [item, dayOf(item.dueWords)]));
   const dropped = new Set<ActionItem>();
@@ -46,7 +45,7 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
     const { quote, at } = sentence;
     const unwanted = isQuestion(sentence) ? undefined : DROPS.exec(quote)?.[1]?.split(/[,;]| and | but /)[0];
     if (unwanted) {
-      const named = stemsIn(unwanted.replace(findDueWords(unwanted) ?? "", ""));
+      const named = stemsWithoutDueWords(unwanted);
       for (const { item, about } of tasks) {
         if ((saidAt.get(item) ?? 0) < at && countShared(named, about) > named.size / 2) dropped.add(item);
       }

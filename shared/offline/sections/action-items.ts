@@ -1,11 +1,12 @@
 import { resolveDue } from "../../checks/flags/due-date.ts";
 import { checkOwner } from "../../checks/flags/owner.ts";
 import { isHomeworkVerb, isTaskVerb } from "../../checks/language/verbs.ts";
-import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { capitalised, countShared } from "../../checks/language/words.ts";
 import { type Commitment, findCommitments } from "../../checks/tasks/commitments.ts";
+import { objectOf, verbOf } from "../../checks/tasks/task.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { holdsUp, type Session, soundOnly } from "../input.ts";
-import { capitalised, tidy } from "../text/rewording.ts";
+import { tidy } from "../text/rewording.ts";
 import { cite } from "../text/sentences.ts";
 import { withSecondThoughts } from "./action-item-changes.ts";
 import { promisesInOtherLanguages } from "./other-languages.ts";
@@ -16,11 +17,6 @@ const MOST_AGREED = 30;
 const MOST_SUGGESTED = 3;
 /** Beyond this many, the last ones are kept: a session ends with its plan. */
 const MOST_READ = 120;
-
-export const verbOf = (task: string): string => task.split(" ", 1)[0]?.toLowerCase() ?? "";
-
-/** What a task is about. "Get the pipeline done" restates "rebuild" it, so the verb is left out. */
-export const objectOf = (task: string): Set<string> => stemsIn(task.replace(/^\S+/, ""));
 
 export function findActionItems(session: Session): ActionItem[] {
   const { turns, roles, student, isEnglish } = session;

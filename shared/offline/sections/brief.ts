@@ -1,6 +1,6 @@
 import { checkClaim } from "../../checks/flags/claims.ts";
-import { isEverydayStem } from "../../checks/language/everyday-words.ts";
-import { countShared, sentencesOf, stemsIn } from "../../checks/language/words.ts";
+import { uncommonStemsIn } from "../../checks/language/everyday-words.ts";
+import { countShared, splitSentences, stemsIn } from "../../checks/language/words.ts";
 import type { Milestone } from "../../drafting/prompts/guide.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
 import { splitByLabel } from "../../students/note-sections.ts";
@@ -90,7 +90,8 @@ function readFirst(standing: Standing, session: Session): string[] {
   const background = student.background
     .split("\n")
     .filter((line) => !line.startsWith("#"))
-    .flatMap((line) => sentencesOf(line).map(({ from, to }) => shortened(line.slice(from, to).replace(/^[\s*-]+/, ""))))
+    .flatMap(splitSentences)
+    .map((sentence) => shortened(sentence.replace(/^[\s*-]+/, "")))
     .filter((line) => line && line !== "Unknown");
   const learning = background.slice(1).find((line) => /\b(?:learns?|prefers?|likes?|dislikes?)\b/i.test(line));
 
@@ -174,8 +175,7 @@ function timed(steps: Step[], total: number): PreSessionAnswer["agenda"] {
 
 /** The guide's blockers that share most words with where the student is. With nothing to go on, its first ones. */
 function likelyBlockers({ blockers, tasks, topics, next }: Standing, { context }: Session): string[] {
-  const termsIn = (...texts: (string | undefined)[]): Set<string> =>
-    new Set([...stemsIn(texts.join(" "))].filter((stem) => !isEverydayStem(stem)));
+  const termsIn = (...texts: (string | undefined)[]): Set<string> => new Set(uncommonStemsIn(texts.join(" ")));
   const [ahead, behind] = [termsIn(...blockers, ...tasks, next?.name), termsIn(...topics)];
   const ranked = (context.path.project?.blockers ?? [])
     .map((text) => ({ text, fit: 2 * countShared(stemsIn(text), ahead) + countShared(stemsIn(text), behind) }))

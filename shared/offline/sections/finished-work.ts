@@ -1,11 +1,12 @@
 import { foldedWords } from "../../base/text.ts";
 import { checkDone, checkMilestone } from "../../checks/flags/finished-work.ts";
 import { countShared, stemOf, stemsIn, wordsOf } from "../../checks/language/words.ts";
+import { verbOf } from "../../checks/tasks/task.ts";
 import type { Role } from "../../transcript/types.ts";
 import type { PostSessionAnswer } from "../../workflows/post-session.ts";
 import { holdsUp, type Session } from "../input.ts";
 import { cite, isQuestion, mayBeStudents, partsOf, type Sentence } from "../text/sentences.ts";
-import { type ActionItem, ANY_WORK, verbOf } from "./action-items.ts";
+import { type ActionItem, ANY_WORK } from "./action-items.ts";
 import { type Deed, deedsIn, NOT_DONE } from "./progress.ts";
 
 // A wrong tick hides a task for good, and a wrong milestone goes out in the report. In doubt, nothing is finished.

@@ -1,12 +1,13 @@
 import { countCodePoints } from "../../base/text.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
 import { checkObjective } from "../../checks/flags/objectives.ts";
+import { objectOf, verbOf } from "../../checks/tasks/task.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { inert } from "../../drafting/inert.ts";
 import { holdsUp, type Session } from "../input.ts";
 import { inThirdPerson, tidy } from "../text/rewording.ts";
 import { cite, isQuestion } from "../text/sentences.ts";
-import { type ActionItem, objectOf, verbOf } from "./action-items.ts";
+import type { ActionItem } from "./action-items.ts";
 
 type Objective = SessionAnswer["objectives"][number];
 

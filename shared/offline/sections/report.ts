@@ -1,12 +1,12 @@
 import { countCodePoints } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
-import { isEverydayStem } from "../../checks/language/everyday-words.ts";
-import { countShared, stemsIn } from "../../checks/language/words.ts";
+import { uncommonStemsIn } from "../../checks/language/everyday-words.ts";
+import { capitalised, countShared } from "../../checks/language/words.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { inert } from "../../drafting/inert.ts";
 import type { ReportQuestion } from "../../drafting/prompts/prompts.ts";
 import { holdsUp, pick, type Session } from "../input.ts";
-import { capitalised, listed, tidy, uncapitalised } from "../text/rewording.ts";
+import { listed, tidy, uncapitalised } from "../text/rewording.ts";
 import { cite, isQuestion } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 import type { Topic } from "./topics.ts";
@@ -87,9 +87,7 @@ const BY_WORDS: [RegExp, Writer][] = [
 
 /** A programme's own question, such as "Was the job search raised?", gets the sentences that use its words. */
 function mentions({ question }: ReportQuestion, session: Session): Claim[] {
-  const sought = [...stemsIn(question.replace(/\b(?:discuss|mention|raise|cover|learner|mentee)\w*/gi, ""))].filter(
-    (stem) => !isEverydayStem(stem),
-  );
+  const sought = uncommonStemsIn(question.replace(/\b(?:discuss|mention|raise|cover|learner|mentee)\w*/gi, ""));
   const candidates = session.sentences
     .filter((each) => !isQuestion(each) && each.stems.size >= 3 && countShared(sought, each.stems) > sought.length / 2)
     .map((each) => ({ text: `"${capitalised(tidy(each.quote))}"`, evidence: [cite(each)] }));

@@ -1,9 +1,9 @@
 import { foldedWords } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
-import { contentStems, countShared, stemsIn, wordsOf } from "../../checks/language/words.ts";
+import { capitalised, contentStems, countShared, stemsIn, wordsOf } from "../../checks/language/words.ts";
 import { holdsUp, inSpokenOrder, pick, type Session } from "../input.ts";
 import { type Phrase, phrasesIn } from "../text/noun-phrases.ts";
-import { capitalised, mainClausesOf, midSentence, tidy } from "../text/rewording.ts";
+import { mainClausesOf, midSentence, tidy } from "../text/rewording.ts";
 import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 import { centralSentences } from "./other-languages.ts";

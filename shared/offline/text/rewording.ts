@@ -1,6 +1,13 @@
 import { collapseSpace } from "../../base/text.ts";
 import { isEverydayStem } from "../../checks/language/everyday-words.ts";
-import { isContentWord, stemOf, wordSet, wordsOf } from "../../checks/language/words.ts";
+import {
+  capitalised,
+  isContentWord,
+  stemOf,
+  withoutHesitations,
+  wordSet,
+  wordsOf,
+} from "../../checks/language/words.ts";
 import type { Sentence } from "./sentences.ts";
 
 const OPENERS =
@@ -9,17 +16,14 @@ const OPENERS =
 /** Without its bullet, its run-up, its hesitations and its full stop. */
 export const tidy = (said: string): string =>
   collapseSpace(
-    said
-      .trim()
-      .replace(OPENERS, "")
-      .replace(/,? \b(?:um+|uh+|erm)\b,?|, (?:like|you know|i mean),/gi, " ")
-      .replace(/\b(I|the|an?|and|to|my|we|so|but|of|in)(?:,? +\1\b)+/gi, "$1"),
+    withoutHesitations(said.trim().replace(OPENERS, "")).replace(
+      /\b(I|the|an?|and|to|my|we|so|but|of|in)(?:,? +\1\b)+/gi,
+      "$1",
+    ),
   ).replace(/(?:,? (?:too|as well)|, (?:though|sorry|actually|really|honestly))?[.,;:!…。 ]{0,4}$/i, "");
 
 /** The clauses of a spoken sentence. One is enough for a note, which has the whole sentence as its evidence. */
 export const mainClausesOf = (said: string): string[] => tidy(said).split(/[,;] (?:and|but|so|which|because) |; /);
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** An acronym or a name such as GitHub keeps its capital. */
 export const uncapitalised = (text: string): string =>

@@ -1,5 +1,5 @@
 import type { Evidence } from "../../checks/evidence/types.ts";
-import { runsOn } from "../../checks/language/subtitles.ts";
+import { continuesInNextCue, runsOn } from "../../checks/language/subtitles.ts";
 import { contentStems, sentencesOf, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Role, Roles, Turn } from "../../transcript/types.ts";
 
@@ -54,7 +54,7 @@ export function sentencesIn(turns: readonly Turn[], roles: Roles): Sentence[] {
   const sentences: Sentence[] = [];
   const unplaced = [...roles.values()].includes("student") ? "other" : "unknown";
   const breaksOff = (turn: number): boolean =>
-    runsOn(turns, turn) && turns[turn]?.start !== undefined && !ENDED.test(endOf(turns[turn - 1]?.text ?? ""));
+    continuesInNextCue(turns, turn) && !ENDED.test(endOf(turns[turn - 1]?.text ?? ""));
 
   for (let first = 1, last = 1; first <= turns.length; first = ++last) {
     while (breaksOff(last)) last++;
