@@ -2,25 +2,27 @@ import type { Notice } from "../../base/errors.ts";
 import { foldedWords } from "../../base/text.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { countShared, isContentWord, quoted, splitSentences, stemOf, wordsOf } from "../language/words.ts";
-import { type Passage, type Retriever, topicOf } from "./retrieval.ts";
+import { type Passage, type Retriever, topicStems } from "./retrieval.ts";
 
-/** One line of notes, with the passages that come closest to it. */
-export type Statement = { text: string; topic: Set<string>; support: Passage[] };
+/** One line of notes, with its topic stems and the passages that match them best. */
+export type MatchedLine = { text: string; topic: Set<string>; closestPassages: Passage[] };
 
-/** Paraphrase is normal, so this takes several words that nobody said, or a line whose words never stand together. */
-export function notSaid({ topic, support }: Statement, { weightOf }: Retriever): Notice | undefined {
-  const unheard = [...topic].filter((stem) => weightOf(stem) === 0).length;
-  const isUnheard = unheard >= Math.max(1, Math.min(3, topic.size)) && unheard >= topic.size / 2;
-  const isScattered = topic.size >= 5 && support.every(({ stems }) => countShared(topic, stems) < 2);
-  if (!isUnheard && !isScattered) return undefined;
+/**
+ * Paraphrase is normal, so a line is flagged only if several of its words were never said, or none were said together.
+ */
+export function checkSaid({ topic, closestPassages }: MatchedLine, { weightOf }: Retriever): Notice | undefined {
+  const missing = [...topic].filter((stem) => weightOf(stem) === 0).length;
+  const isMostlyMissing = missing >= Math.max(1, Math.min(3, topic.size)) && missing >= topic.size / 2;
+  const isScattered = topic.size >= 5 && closestPassages.every(({ stems }) => countShared(topic, stems) < 2);
+  if (!isMostlyMissing && !isScattered) return undefined;
   return { code: "not_said", message: "Little or none of this wording is in the transcript." };
 }
 
-const SAYING =
+const SPEECH_VERB =
   /^(?:also |then )?(?:said|says|thought|thinks|believed|believes|felt|suggested|suggests|proposed|proposes|recommended|mentioned|explained|pointed|noted|stated|reported|announced|raised|argued|asked|wanted to know|wondered|admitted)\b/;
 
-/** The one speaker with whose name a statement opens, and the rest of it. */
-function subjectOf(text: string, speakers: readonly string[]): { speaker: string; rest: string } | undefined {
+/** The speaker whose name starts the line, if exactly one fits, and the rest of the line. */
+function leadingSpeaker(text: string, speakers: readonly string[]): { speaker: string; rest: string } | undefined {
   const words = wordsOf(text);
   const start = words.slice(0, 4).findIndex(({ key }) => isContentWord(key));
   const lengths = speakers.map((speaker) => {
@@ -34,40 +36,44 @@ function subjectOf(text: string, speakers: readonly string[]): { speaker: string
   return { speaker, rest: text.slice(words[start + longest - 1]?.to).trim() };
 }
 
-export function wrongSpeaker(
-  { text, topic, support }: Statement,
+/** Flags "Dana said…" when the words match another speaker much better. */
+export function checkSpeaker(
+  { text, topic, closestPassages }: MatchedLine,
   retriever: Retriever,
   speakers: readonly string[],
 ): Notice | undefined {
-  const subject = subjectOf(text, speakers);
-  const [closest] = support;
-  if (!subject || !closest?.speaker || closest.speaker === subject.speaker || !SAYING.test(subject.rest))
+  const subject = leadingSpeaker(text, speakers);
+  const [closest] = closestPassages;
+  if (!subject || !closest?.speaker || closest.speaker === subject.speaker || !SPEECH_VERB.test(subject.rest))
     return undefined;
   const weightIn = (passages: Passage[]): number =>
     [...topic]
       .filter((stem) => passages.some(({ stems }) => stems.has(stem)))
       .reduce((sum, stem) => sum + retriever.weightOf(stem), 0);
-  // What one speaker says of it in one stretch of talk: over an hour, everybody says every word.
-  const weightHeldBy = (speaker: string | null): number => {
+  // Counts only one stretch of conversation, because over an hour every speaker uses most of the words.
+  const weightSaidBy = (speaker: string | null): number => {
     const [first, ...others] = retriever.best(topic, (passage) => passage.speaker === speaker);
     return first ? weightIn([first, ...others.filter(({ index }) => Math.abs(index - first.index) <= 10)]) : 0;
   };
-  const isFarAhead = weightHeldBy(subject.speaker) < weightHeldBy(closest.speaker) * 0.75;
+  const isFarAhead = weightSaidBy(subject.speaker) < weightSaidBy(closest.speaker) * 0.75;
   if (countShared(topic, closest.stems) < 2 || !isFarAhead) return undefined;
   const message = `The closest words, in turn ${closest.turn}, are ${closest.speaker}'s, not ${subject.speaker}'s.`;
   return { code: "wrong_speaker", message };
 }
 
-/** "Dana will rebuild the pipeline", when Dana asked for it or the other person promised it. */
-export function wrongOwner({ text, topic, support }: Statement, speakers: readonly string[]): Notice | undefined {
-  const subject = subjectOf(text, speakers);
+/** Flags "Dana will rebuild the pipeline" when Dana asked for it, or the other person promised it. */
+export function checkLineOwner(
+  { text, topic, closestPassages }: MatchedLine,
+  speakers: readonly string[],
+): Notice | undefined {
+  const subject = leadingSpeaker(text, speakers);
   if (!subject || !/^(?::|(?:to|will|agreed to|is going to|promised to)\b)/.test(subject.rest)) return undefined;
-  const readings = support.flatMap(({ text: said, speaker, turn }) =>
+  const readings = closestPassages.flatMap(({ text: said, speaker, turn }) =>
     clausesOf(said)
       .filter(({ doer }) => speaker !== null && (doer === "speaker" || doer === "listener"))
       .map(({ doer, body }) => ({
         turn,
-        fit: countShared(topicOf(body), topic),
+        fit: countShared(topicStems(body), topic),
         agrees: (doer === "speaker") === (speaker === subject.speaker),
       })),
   );
@@ -85,8 +91,8 @@ const NEGATION =
 const ANY_DENIAL =
   /(?:n['’]t|['’]ll)\b|\b(?:not|no|never|cannot|nothing|nobody|none|neither|without|yet|still|unable|fail\w*|stuck|instead|rather|declin\w+|un\w+ed|to|will|should)\b/i;
 
-/** The first few words of substance after each "not" or "never". */
-function denied(text: string): string[][] {
+/** The first few content words after each "not" or "never". */
+function negatedStems(text: string): string[][] {
   return text.split(/[,;:.?!]|\b(?:but|because|so|and)\b/).flatMap((clause) => {
     const words = wordsOf(clause);
     const at = words.findIndex(({ key }) => NEGATION.test(key));
@@ -99,36 +105,38 @@ type Sentence = { sentence: string; turn: number; stems: Set<string> };
 
 const sentencesIn = (passages: Passage[]): Sentence[] =>
   passages.flatMap(({ text, turn }) =>
-    splitSentences(text).map((sentence) => ({ sentence, turn, stems: topicOf(sentence) })),
+    splitSentences(text).map((sentence) => ({ sentence, turn, stems: topicStems(sentence) })),
   );
 
-const opposite = ({ turn, sentence }: Sentence): Notice => ({
+const contradiction = ({ turn, sentence }: Sentence): Notice => ({
   code: "reversed",
   message: `Turn ${turn} seems to say the opposite: ${quoted(sentence.replace(/\.$/, ""))}.`,
 });
 
-/** The statement denies what its closest sentence affirms, or the other way round. */
-export function reversed({ text, topic, support }: Statement): Notice | undefined {
-  const [closest] = sentencesIn(support).toSorted((a, b) => countShared(topic, b.stems) - countShared(topic, a.stems));
+/** Flags a line that denies what its closest sentence affirms, or the other way round. */
+export function checkNegation({ text, topic, closestPassages }: MatchedLine): Notice | undefined {
+  const [closest] = sentencesIn(closestPassages).toSorted(
+    (a, b) => countShared(topic, b.stems) - countShared(topic, a.stems),
+  );
   if (!closest || closest.sentence.trim().endsWith("?")) return undefined;
   const mostlyIn = (scope: string[], stems: Set<string>): boolean =>
     countShared(scope, stems) >= Math.max(2, scope.length * 0.6);
   const addsDenial =
     !ANY_DENIAL.test(closest.sentence) &&
-    !support.some((each) => denied(each.text).some((scope) => countShared(scope, topic) > 0)) &&
-    denied(text).some((scope) => mostlyIn(scope, closest.stems) && closest.stems.has(scope[0] ?? ""));
+    !closestPassages.some((each) => negatedStems(each.text).some((scope) => countShared(scope, topic) > 0)) &&
+    negatedStems(text).some((scope) => mostlyIn(scope, closest.stems) && closest.stems.has(scope[0] ?? ""));
   const dropsDenial =
     !ANY_DENIAL.test(text) &&
     /\b(?:\w+ed|has|have|is|was|did|done)\b/.test(text) &&
-    denied(closest.sentence).some((scope) => mostlyIn(scope, topic) && scope.length >= topic.size / 2);
-  return addsDenial || dropsDenial ? opposite(closest) : undefined;
+    negatedStems(closest.sentence).some((scope) => mostlyIn(scope, topic) && scope.length >= topic.size / 2);
+  return addsDenial || dropsDenial ? contradiction(closest) : undefined;
 }
 
 const FINISHED = /\b(?:finished|completed|done)\b/i;
 const UNFINISHED = /(?:n['’]t|\bnot|\bnever) (?:\w+ )?(?:start|finish|complet|done|g[eo]t(?:ten)? (?:a?round )?to)/i;
 
-/** "Finished the data dictionary", when the transcript has "I haven't started the data dictionary". */
-export function notFinished({ text, topic }: Statement, retriever: Retriever): Notice | undefined {
+/** Flags "Finished the data dictionary" when the transcript has "I haven't started the data dictionary". */
+export function checkFinished({ text, topic }: MatchedLine, retriever: Retriever): Notice | undefined {
   if (!FINISHED.test(text) || ANY_DENIAL.test(text)) return undefined;
   const work = new Set([...topic].filter((stem) => !/^(?:finish|complet)$/.test(stem)));
   const closestThat = (test: (sentence: string) => boolean) =>
@@ -137,15 +145,15 @@ export function notFinished({ text, topic }: Statement, retriever: Retriever): N
     );
   const denial = closestThat((sentence) => UNFINISHED.test(sentence));
   if (!denial || closestThat((sentence) => FINISHED.test(sentence) && !UNFINISHED.test(sentence))) return undefined;
-  return opposite(denial);
+  return contradiction(denial);
 }
 
 const CONCLUSION = /\b(?:therefore|thus|hence|consequently|as a result)\b/i;
 const REASONING = /\b(?:therefore|thus|hence|consequently|result|because|cause|since|why|means)\b|,\s?so\b/i;
 
-/** The statement joins two things as cause and effect, where the speakers gave no reason. */
-export function addedReasoning({ text, support }: Statement): Notice | undefined {
+/** Flags a line that links two things as cause and effect when the speakers gave no reason. */
+export function checkReasoning({ text, closestPassages }: MatchedLine): Notice | undefined {
   const link = CONCLUSION.exec(text)?.[0];
-  if (!link || support.some((passage) => REASONING.test(passage.text))) return undefined;
+  if (!link || closestPassages.some((passage) => REASONING.test(passage.text))) return undefined;
   return { code: "reasoning_added", message: `${quoted(link)} draws a conclusion that the closest turns do not draw.` };
 }

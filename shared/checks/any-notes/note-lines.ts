@@ -5,8 +5,8 @@ const HEADING = /^(?:#{1,6}(?:\s|$)|(?:\*\*|__)[^*_.]+(?:\*\*|__):?$|[^.:]{1,60}
 const FENCE = /^(?:```|~~~)/;
 const RULE = /^[-=*_|:\s]+$/;
 
-/** One claim for each line or bullet, as plain text. Headings, rules, code and blank lines claim nothing. */
-export function claimsInNotes(notes: string): NoteLine[] {
+/** Each line or bullet as plain text. Headings, horizontal rules, code and blank lines are skipped. */
+export function readNoteLines(notes: string): NoteLine[] {
   const lines = notes.split(/\r\n?|\n/).map((line) => line.trim());
   // A fence that is never closed must not hide the rest of the notes.
   const lastFence = lines.findLastIndex((line) => FENCE.test(line));

@@ -2,7 +2,7 @@ import type { Turn } from "../../transcript/types.ts";
 import { type Fact, indexFacts } from "../language/facts.ts";
 import { isNumberWord } from "../language/numbers.ts";
 import { spokenWeekday } from "../language/spoken-weekdays.ts";
-import { contentStems, countShared, runsOf, sentencesOf, type Word, wordsOf } from "../language/words.ts";
+import { contentStems, countShared, ngrams, sentenceSpans, type Word, wordsOf } from "../language/words.ts";
 
 /** A short turn, or a few sentences of a long one. */
 export type Passage = {
@@ -16,29 +16,31 @@ export type Passage = {
 
 export type Retriever = {
   passages: readonly Passage[];
-  /** How telling a stem is: the rarer the higher, and 0 if nobody said it. */
+  /** Inverse document frequency: higher for rarer stems, and 0 for one that nobody said. */
   weightOf(stem: string): number;
   /** The few passages that together hold the most of `stems`, best first. */
   best(stems: ReadonlySet<string>, among?: (passage: Passage) => boolean): Passage[];
-  /** A passage that states the fact while the talk is of `topic`. */
-  witnessOf(fact: Fact, topic: ReadonlySet<string>): Passage | undefined;
+  /** A passage that states the fact in a conversation about `topic`. */
+  passageStating(fact: Fact, topic: ReadonlySet<string>): Passage | undefined;
 };
 
 const PASSAGE_LENGTH = 300;
-const MOST_PASSAGES = 4;
-/** A word in more passages than this singles none out, and following it would make the search quadratic. */
-const MOST_CANDIDATES = 200;
+const MAX_PASSAGES = 4;
+/** A word in more passages than this does not help to choose one, and scoring them all would be quadratic. */
+const MAX_CANDIDATES = 200;
 
-/** What a text is about, in order. Numbers and days are left out, or a wrong one would go and find itself a witness. */
-export function topicOf(text: string, ignored: ReadonlySet<string> = new Set()): Set<string> {
+/**
+ * What a text is about, in order. Numbers and days are left out, or a wrong one would retrieve a passage that has it.
+ */
+export function topicStems(text: string, ignored: ReadonlySet<string> = new Set()): Set<string> {
   const isTopic = ({ key, raw }: Word): boolean =>
     !ignored.has(key) && !isNumberWord(key) && spokenWeekday(raw) === undefined;
   return new Set(contentStems(wordsOf(text).filter(isTopic)));
 }
 
-/** The ends of sentences, and spaces in speech that goes on without one. */
+/** Where a passage may end: after a sentence, or at a space in long speech without punctuation. */
 function breaksIn(text: string): number[] {
-  return sentencesOf(text).flatMap(({ from, to }) => {
+  return sentenceSpans(text).flatMap(({ from, to }) => {
     const stretches = [...text.slice(from, to).matchAll(/.{600}\S{0,30}/gsu)];
     return [...stretches.map(({ 0: stretch, index }) => from + index + stretch.length).filter((end) => end < to), to];
   });
@@ -58,7 +60,7 @@ function passagesOf(turns: readonly Turn[]): Passage[] {
         speaker,
         text: part,
         stems: new Set(stems),
-        pairs: new Set(runsOf(stems, 2)),
+        pairs: new Set(ngrams(stems, 2)),
       });
       from = to;
     }
@@ -80,28 +82,28 @@ function groupBy(passages: readonly Passage[], keysOf: (passage: Passage) => Ite
 
 export function createRetriever(turns: readonly Turn[]): Retriever {
   const passages = passagesOf(turns);
-  const holders = groupBy(passages, ({ stems }) => stems);
+  const byStem = groupBy(passages, ({ stems }) => stems);
 
   function weightOf(stem: string): number {
-    const count = holders.get(stem)?.length;
+    const count = byStem.get(stem)?.length;
     return count ? Math.log(1 + passages.length / count) : 0;
   }
 
   function best(stems: ReadonlySet<string>, among: (passage: Passage) => boolean = () => true): Passage[] {
     const chosen: Passage[] = [];
     let wanted = [...stems];
-    const pairs = runsOf(wanted, 2);
-    while (chosen.length < MOST_PASSAGES) {
-      const candidates = new Set(wanted.flatMap((stem) => holders.get(stem)?.slice(0, MOST_CANDIDATES) ?? []));
+    const pairs = ngrams(wanted, 2);
+    while (chosen.length < MAX_PASSAGES) {
+      const candidates = new Set(wanted.flatMap((stem) => byStem.get(stem)?.slice(0, MAX_CANDIDATES) ?? []));
       let [winner, top]: [Passage | undefined, number] = [undefined, 0];
       for (const passage of candidates) {
         if (!among(passage)) continue;
-        const held = wanted.filter((stem) => passage.stems.has(stem));
-        // A statement is usually drawn from one stretch of talk. A lone word far from it is chance.
+        const matched = wanted.filter((stem) => passage.stems.has(stem));
+        // A line usually comes from one stretch of conversation. A single shared word far from it is a coincidence.
         const isClose = chosen.some(({ index }) => Math.abs(index - passage.index) <= 3);
         if (chosen.length > 0 && countShared(stems, passage.stems) < 2 && !isClose) continue;
         const boost = (isClose ? 1.5 : 1) * (1 + countShared(pairs, passage.pairs) / 2);
-        const score = held.reduce((sum, stem) => sum + weightOf(stem), 0) * boost;
+        const score = matched.reduce((sum, stem) => sum + weightOf(stem), 0) * boost;
         if (score > top) [winner, top] = [passage, score];
       }
       if (!winner) break;
@@ -112,14 +114,14 @@ export function createRetriever(turns: readonly Turn[]): Retriever {
     return chosen;
   }
 
-  let stating: Map<string, Passage[]> | undefined;
+  let byFact: Map<string, Passage[]> | undefined;
 
-  function witnessOf(fact: Fact, topic: ReadonlySet<string>): Passage | undefined {
-    stating ??= groupBy(passages, ({ text }) => indexFacts([text]).subjects.keys());
+  function passageStating(fact: Fact, topic: ReadonlySet<string>): Passage | undefined {
+    byFact ??= groupBy(passages, ({ text }) => indexFacts([text]).subjects.keys());
     // Small numbers and weekdays are said all the time, so they need more in common with the statement.
     const isRare = fact.kind === "date" || (fact.kind === "number" && !/^number (?:\d|1[0-2])$/.test(fact.key));
-    return [fact.key, ...fact.same]
-      .flatMap((key) => stating?.get(key)?.slice(0, MOST_CANDIDATES) ?? [])
+    return [fact.key, ...fact.equivalents]
+      .flatMap((key) => byFact?.get(key)?.slice(0, MAX_CANDIDATES) ?? [])
       .find(({ index, stems }) =>
         isRare
           ? passages.slice(Math.max(0, index - 1), index + 2).some((each) => countShared(topic, each.stems) > 0)
@@ -127,5 +129,5 @@ export function createRetriever(turns: readonly Turn[]): Retriever {
       );
   }
 
-  return { passages, weightOf, best, witnessOf };
+  return { passages, weightOf, best, passageStating };
 }

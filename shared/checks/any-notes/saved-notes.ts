@@ -7,16 +7,16 @@ const REPLACED = / \(replaced\)$/;
 const MILESTONE = /^[^:]+: \d+% \((.+)\)$/;
 
 /**
- * The part of each line that speaks of this session. Notes saved by mentor-desk open with the attendance, and also hold
- * what came from the guide or from earlier notes, of which a transcript knows nothing.
+ * The part of each line that is about this session, or "". Notes that mentor-desk saved start with the attendance, and
+ * include text from the guide and from earlier notes, which cannot be checked against this transcript.
  */
 export function aboutThisSession(lines: NoteLine[]): string[] {
-  const isOwn = ATTENDANCE.test(lines[0]?.text ?? "");
+  const isSavedByUs = ATTENDANCE.test(lines[0]?.text ?? "");
   return lines.map(({ text, ticked }) => {
     const line = text.replace(UNCONFIRMED, "");
-    if (ATTENDANCE.test(line) || CARRIED_OVER.test(line) || (isOwn && REPLACED.test(line))) return "";
-    // A finished task's deadline was set in an earlier session.
+    if (ATTENDANCE.test(line) || CARRIED_OVER.test(line) || (isSavedByUs && REPLACED.test(line))) return "";
+    // A finished task's due date was set in an earlier session.
     if (ticked) return line.replace(/ \(due [^()]*\)/, "");
-    return (isOwn && MILESTONE.exec(line)?.[1]) || line;
+    return (isSavedByUs && MILESTONE.exec(line)?.[1]) || line;
   });
 }

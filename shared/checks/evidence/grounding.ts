@@ -1,37 +1,37 @@
 import { lazy } from "../../base/lazy.ts";
 import type { Roles, Turn } from "../../transcript/types.ts";
 import { type Clause, clausesIn } from "../language/clauses.ts";
-import { type Facts, indexFacts } from "../language/facts.ts";
+import { type FactIndex, indexFacts } from "../language/facts.ts";
 import { createQuoteIndex, type QuoteIndex } from "./quotes.ts";
 import type { Tally } from "./tallies.ts";
 
 type GroundingInput = {
-  /** None for a brief. A turn that was cut for privacy has empty text. */
+  /** Empty for a brief. A turn that was cut for privacy has empty text. */
   turns: readonly Turn[];
   roles: Roles;
   /** What the tools retrieved, as plain text: the student's record, the last notes, the guide. */
   context: string[];
   sessionDate: string;
-  /** The student's name, by which rough notes can name an owner. */
+  /** Lets rough notes name an owner: "Maya to rebuild the pipeline". */
   student?: string;
-  /** The action items as code has counted them, once it has. */
+  /** Counts of the action items, once they are known. */
   tallies?: readonly Tally[];
 };
 
-/** All that a draft may rest on. Nothing is indexed until a check asks for it, and nothing twice. */
+/** The sources that a draft is checked against. Each index is built on first use and then cached. */
 export type Grounding = Readonly<GroundingInput> & {
   quotes: QuoteIndex;
   clausesIn(turn: number): Clause[];
-  factsIn(turn: number): Facts;
+  factsIn(turn: number): FactIndex;
   /** The facts of the context, with the names of the student and the speakers. */
-  background(): Facts;
+  background(): FactIndex;
 };
 
-function remembered<Value>(make: (turn: number) => Value): (turn: number) => Value {
-  const known = new Map<number, Value>();
+function cachedByTurn<Value>(make: (turn: number) => Value): (turn: number) => Value {
+  const cache = new Map<number, Value>();
   return (turn) => {
-    const value = known.get(turn) ?? make(turn);
-    known.set(turn, value);
+    const value = cache.get(turn) ?? make(turn);
+    cache.set(turn, value);
     return value;
   };
 }
@@ -41,8 +41,8 @@ export function createGrounding(input: GroundingInput): Grounding {
   return {
     ...input,
     quotes: createQuoteIndex(turns),
-    clausesIn: remembered((turn) => clausesIn(turns, turn)),
-    factsIn: remembered((turn) => indexFacts([turns[turn - 1]?.text ?? ""])),
+    clausesIn: cachedByTurn((turn) => clausesIn(turns, turn)),
+    factsIn: cachedByTurn((turn) => indexFacts([turns[turn - 1]?.text ?? ""])),
     background: lazy(() => indexFacts([...context, student, ...new Set(turns.map(({ speaker }) => speaker ?? ""))])),
   };
 }

@@ -1,5 +1,5 @@
 import type { Turn } from "../../transcript/types.ts";
-import { runsOn } from "../language/subtitles.ts";
+import { continuesInNextTurn } from "../language/subtitles.ts";
 import { type Span, type Word, wordsOf } from "../language/words.ts";
 import type { Evidence } from "./types.ts";
 
@@ -7,9 +7,9 @@ import type { Evidence } from "./types.ts";
 export type Place = Span & { turn: number };
 
 export type QuoteIndex = {
-  /** No words for a turn that does not exist. */
+  /** Empty for a turn that does not exist. */
   wordsIn(turn: number): readonly Word[];
-  /** Where a quote stands if it starts in its turn: one place, or several when it runs on into the next cues. */
+  /** Where a quote is, if it starts in the cited turn: one place, or several if it continues into the next cues. */
   locate(evidence: Evidence): Place[] | undefined;
   /** Every occurrence that starts in a turn. */
   within(turn: number, quote: string): Place[][];
@@ -17,17 +17,17 @@ export type QuoteIndex = {
   everywhere(quote: string): Generator<Place[]>;
 };
 
-/** Words with the spacing gone. `starts[i]` is where word `i` begins; a last entry closes the last word. */
-type Joined = { text: string; starts: number[] };
+/** Word keys joined without spaces. `starts[i]` is where word `i` begins, and a final entry marks the end. */
+type JoinedWords = { text: string; starts: number[] };
 
 /** Consecutive turns from `first`, joined. `firstWords` holds the index of each turn's first word. */
-type Stretch = Joined & { first: number; words: Word[]; firstWords: number[] };
+type JoinedTurns = JoinedWords & { first: number; words: Word[]; firstWords: number[] };
 
-function join(words: readonly Word[]): Joined {
+function joinWords(words: readonly Word[]): JoinedWords {
   const starts = [0];
   let text = "";
   for (const { key } of words) {
-    // Fenced, or "1 5" would read as "15".
+    // Numbers are bracketed, or "1 5" would match "15".
     text += /^[-.\d]/.test(key) ? `<${key}>` : key;
     starts.push(text.length);
   }
@@ -46,31 +46,31 @@ function floorIndex(sorted: readonly number[], value: number): number {
 }
 
 export function createQuoteIndex(turns: readonly Turn[]): QuoteIndex {
-  const known = new Map<number, Word[]>();
+  const wordCache = new Map<number, Word[]>();
 
   function wordsIn(turn: number): Word[] {
-    const words = known.get(turn) ?? wordsOf(turns[turn - 1]?.text ?? "");
-    known.set(turn, words);
+    const words = wordCache.get(turn) ?? wordsOf(turns[turn - 1]?.text ?? "");
+    wordCache.set(turn, words);
     return words;
   }
 
-  const stretches = new Map<string, Stretch>();
+  const joinedCache = new Map<string, JoinedTurns>();
 
-  function stretch(first: number, last: number): Stretch {
-    const made = stretches.get(`${first}-${last}`);
-    if (made) return made;
+  function joinTurns(first: number, last: number): JoinedTurns {
+    const cached = joinedCache.get(`${first}-${last}`);
+    if (cached) return cached;
     const words: Word[] = [];
     const firstWords: number[] = [];
     for (let turn = first; turn <= last; turn++) {
       firstWords.push(words.length);
       for (const word of wordsIn(turn)) words.push(word);
     }
-    const result = { ...join(words), first, words, firstWords };
-    stretches.set(`${first}-${last}`, result);
+    const result = { ...joinWords(words), first, words, firstWords };
+    joinedCache.set(`${first}-${last}`, result);
     return result;
   }
 
-  function* search(within: Stretch, needle: string): Generator<Place[]> {
+  function* search(within: JoinedTurns, needle: string): Generator<Place[]> {
     if (!needle) return;
     for (let at = within.text.indexOf(needle); at >= 0; ) {
       const [from, to] = [floorIndex(within.starts, at), floorIndex(within.starts, at + needle.length)];
@@ -80,7 +80,7 @@ export function createQuoteIndex(turns: readonly Turn[]): QuoteIndex {
     }
   }
 
-  function placesOf({ first, words, firstWords }: Stretch, from: number, to: number): Place[] {
+  function placesOf({ first, words, firstWords }: JoinedTurns, from: number, to: number): Place[] {
     const places: Place[] = [];
     for (let index = floorIndex(firstWords, from); (firstWords[index] ?? to) < to; index++) {
       const [start, end] = [Math.max(from, firstWords[index] ?? 0), Math.min(to, firstWords[index + 1] ?? to)];
@@ -91,16 +91,17 @@ export function createQuoteIndex(turns: readonly Turn[]): QuoteIndex {
 
   function* startingIn(turn: number, quote: string): Generator<Place[]> {
     if (!turns[turn - 1]) return;
-    const needle = join(wordsOf(quote)).text;
+    const needle = joinWords(wordsOf(quote)).text;
     let last = turn;
-    for (let ahead = 0; ahead < needle.length && runsOn(turns, last); ) ahead += wordsIn(++last).length || 1;
-    for (const places of search(stretch(turn, last), needle)) if (places[0]?.turn === turn) yield places;
+    for (let ahead = 0; ahead < needle.length && continuesInNextTurn(turns, last); )
+      ahead += wordsIn(++last).length || 1;
+    for (const places of search(joinTurns(turn, last), needle)) if (places[0]?.turn === turn) yield places;
   }
 
   return {
     wordsIn,
     locate: ({ turn, quote }) => startingIn(turn, quote).next().value,
     within: (turn, quote) => [...startingIn(turn, quote)],
-    everywhere: (quote) => search(stretch(1, turns.length), join(wordsOf(quote)).text),
+    everywhere: (quote) => search(joinTurns(1, turns.length), joinWords(wordsOf(quote)).text),
   };
 }

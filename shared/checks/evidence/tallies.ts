@@ -1,22 +1,25 @@
 import { indexFacts } from "../language/facts.ts";
 
-/** A list of action items that code has counted. */
+/** How many action items a list has, and how many of them are done. */
 export type Tally = { all: number; done: number };
 
 const COUNT = "(?:\\d\\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)";
-const FILLING =
+const QUALIFIER =
   "(?: (?:the|her|his|their|your|last|this|next|\\w+['’]s|earlier|previous|open|new|agreed|remaining|outstanding|action))";
-const COUNTED = new RegExp(
-  `\\b(?:(${COUNT})(?: out)? of${FILLING}{0,3} )?(${COUNT})(?: of)?${FILLING}{0,4} (?:items?|tasks?|to-dos?)\\b`,
+const ITEM_COUNT = new RegExp(
+  `\\b(?:(${COUNT})(?: out)? of${QUALIFIER}{0,3} )?(${COUNT})(?: of)?${QUALIFIER}{0,4} (?:items?|tasks?|to-dos?)\\b`,
   "gi",
 );
 const FINISHED = /\b(?:completed|finished|closed|done|did|ticked)\b/i;
 
 const numberIn = (said: string): number => Number(indexFacts([said]).list[0]?.key.split(" ")[1]);
 
-/** Nobody says "two of her three action items", and code can count. A wrong count is left for the usual check. */
+/**
+ * Removes counts of action items that match a tally. A draft may say "two of her three action items" although nobody
+ * said those numbers. A wrong count stays in the text, where the check on numbers flags it.
+ */
 export function withoutKnownCounts(text: string, tallies: readonly Tally[]): string {
-  return text.replace(COUNTED, (said: string, part: string | undefined, whole: string, at: number) => {
+  return text.replace(ITEM_COUNT, (said: string, part: string | undefined, whole: string, at: number) => {
     const clause =
       (text
         .slice(0, at)

@@ -1,7 +1,9 @@
-/** Turns are cited from 1. A model may send any number and any string, so neither is trusted. */
+/** A citation. Turns are numbered from 1. Both fields come from a model, so neither is trusted. */
 export type Evidence = { turn: number; quote: string };
 
 export type Claim = { text: string; evidence: Evidence[] };
 
-/** The speaker and the time come from the transcript. `found` says that the quote stands there, and no more. */
+/**
+ * Evidence with the transcript's speaker and time. `found` means that the quote is there, not that it proves the claim.
+ */
 export type ShownEvidence = Evidence & { speaker: string | null; start?: number; found: boolean };

@@ -3,18 +3,21 @@ import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import { withoutKnownCounts } from "../evidence/tallies.ts";
 import type { Claim, ShownEvidence } from "../evidence/types.ts";
-import { runsOn } from "../language/subtitles.ts";
-import { checkStatedDueDates } from "./due-dates-in-text.ts";
+import { continuesInNextTurn } from "../language/subtitles.ts";
+import { checkDueDatesInText } from "./due-dates-in-text.ts";
 import { type Citation, checkQuotes } from "./quotes.ts";
-import { type Sources, unsupportedIn } from "./unsupported-facts.ts";
+import { checkFacts, type FactSources } from "./unsupported-facts.ts";
 
-/** How far from its quote, in characters, a turn vouches for any number or day: about a minute of speech in all. */
-const NEAR = 500;
+/** Any number or day this close to a quote counts as supported. Both sides make about a minute of speech. */
+const NEARBY_CHARACTERS = 500;
 
-/** With `isTask` the text is work to be done, so any time that it names is a deadline. */
+/** A claim to check. With `isTask` the text is work to be done, so any time that it names is a due date. */
 export type Statement = Claim & { isTask?: boolean };
 
-/** With `evidence: "optional"` a claim may rest on the context alone. Whatever it does cite is still checked. */
+/**
+ * Runs the checks that apply to every claim: its quotes, its numbers, dates and names, and its due dates. With
+ * `evidence: "optional"` it may rely on the context alone, but anything that it does cite is still checked.
+ */
 export function checkClaim(
   claim: Statement,
   grounding: Grounding,
@@ -33,11 +36,11 @@ export function checkClaim(
   } else {
     problems.push(
       ...checkQuotes(citations, grounding),
-      ...unsupportedIn(withoutKnownCounts(claim.text, grounding.tallies ?? []), sourcesOf(citations, grounding)),
+      ...checkFacts(withoutKnownCounts(claim.text, grounding.tallies ?? []), sourcesOf(citations, grounding)),
     );
-    // A day that is in no source has its flag already.
+    // Do not flag the same day twice.
     if (!problems.some(({ code }) => code === "date_unsupported"))
-      problems.push(...checkStatedDueDates(claim, grounding, claim.isTask ?? false));
+      problems.push(...checkDueDatesInText(claim, grounding, claim.isTask ?? false));
   }
 
   const evidence = citations.map(({ turn, quote, places }): ShownEvidence => {
@@ -47,28 +50,28 @@ export function checkClaim(
   return { problems, evidence };
 }
 
-function sourcesOf(citations: Citation[], grounding: Grounding): Sources {
+function sourcesOf(citations: Citation[], grounding: Grounding): FactSources {
   const { turns, sessionDate } = grounding;
   const textOf = (turn: number): string => turns[turn - 1]?.text ?? "";
   const near: string[] = [];
   const far = new Set<number>();
   for (const { turn, places = [{ turn, from: 0, to: 0 }] } of citations) {
-    near.push(places.map((place) => around(textOf(place.turn), place)).join(" "));
+    near.push(places.map((place) => surroundingText(textOf(place.turn), place)).join(" "));
     const last = places.at(-1)?.turn ?? turn;
-    for (const place of places) if (textOf(place.turn).length > NEAR) far.add(place.turn);
-    if (runsOn(turns, turn - 1)) far.add(turn - 1);
-    if (runsOn(turns, last)) far.add(last + 1);
+    for (const place of places) if (textOf(place.turn).length > NEARBY_CHARACTERS) far.add(place.turn);
+    if (continuesInNextTurn(turns, turn - 1)) far.add(turn - 1);
+    if (continuesInNextTurn(turns, last)) far.add(last + 1);
   }
   const where = citations.length ? "the cited turns or the student's records" : "the student's records";
   const quotes = citations.flatMap(({ quote, places }) => (places ? [quote] : []));
   return { quotes, near, far: () => [...[...far].map(grounding.factsIn), grounding.background()], sessionDate, where };
 }
 
-/** The words at the two edges are dropped, as they may be halves. */
-function around(text: string, { from, to }: Place): string {
-  const before = text.slice(Math.max(0, from - NEAR), from);
-  const after = text.slice(to, to + NEAR);
-  const head = from > NEAR ? before.replace(/^[\w.,-]*/, "") : before;
-  const tail = to + NEAR < text.length ? after.replace(/[\w.,-]{0,30}$/, "") : after;
+/** A quote with the text around it. The words at both edges are dropped, as they may be cut in half. */
+function surroundingText(text: string, { from, to }: Place): string {
+  const before = text.slice(Math.max(0, from - NEARBY_CHARACTERS), from);
+  const after = text.slice(to, to + NEARBY_CHARACTERS);
+  const head = from > NEARBY_CHARACTERS ? before.replace(/^[\w.,-]*/, "") : before;
+  const tail = to + NEARBY_CHARACTERS < text.length ? after.replace(/[\w.,-]{0,30}$/, "") : after;
   return head + text.slice(from, to) + tail;
 }

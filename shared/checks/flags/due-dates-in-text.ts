@@ -2,7 +2,7 @@ import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Claim, Evidence } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
-import { duePhrasesIn, isBinding, timeMeantBy, timesBorneOutBy } from "../language/due-phrases.ts";
+import { duePhrasesIn, isExplicitDueDate, timeMeantBy, timesImpliedBy } from "../language/due-phrases.ts";
 import { dayMeantBy } from "../language/spoken-dates.ts";
 import { continuesInNextCue } from "../language/subtitles.ts";
 import { isTaskVerb } from "../language/verbs.ts";
@@ -10,34 +10,34 @@ import { looksEnglish, quoted, splitSentences, wordsOf } from "../language/words
 import { taskIn } from "../tasks/task.ts";
 import { resolveDue } from "./due-date.ts";
 
-/** A note's first word that only looks like an order: "Read chapter four this week", "Work today went well". */
-const NO_ORDER = /^(?:read|set|split|put|fit|work|look forward)\b/i;
-const LOOKS_BACK =
+/** First words that only look like an imperative: "Read chapter four this week", "Work today went well". */
+const NOT_AN_IMPERATIVE = /^(?:read|set|split|put|fit|work|look forward)\b/i;
+const IN_THE_PAST =
   /\b(?:last|yesterday)\b|^(?:before|until) (?:today|this week|this morning)$|^by the (?:start|beginning)/i;
-const NOT_IN_FORCE = /n['’]t\b|\b(?:not|cannot|moved?|instead|rather than|too|tight)\b/i;
+const DENIED_OR_MOVED = /n['’]t\b|\b(?:not|cannot|moved?|instead|rather than|too|tight)\b/i;
 
 function setsTask(sentence: string, words: string): boolean {
   return clausesOf(sentence).some((clause) => {
-    const task = clause.doer === "nobody" || NO_ORDER.test(clause.body) ? undefined : taskIn(clause);
+    const task = clause.doer === "nobody" || NOT_AN_IMPERATIVE.test(clause.body) ? undefined : taskIn(clause);
     return task?.dueWords === words && isTaskVerb(task.verb);
   });
 }
 
-/** "By Tuesday" anywhere, and "today" or "on Tuesday" where it says when a task is to be done. */
-function deadlinesIn(sentence: string, isTask: boolean, today: string): string[] {
+/** "By Tuesday" always counts. "Today" or "on Tuesday" counts only where it says when a task is to be done. */
+function dueWordsIn(sentence: string, isTask: boolean, today: string): string[] {
   return duePhrasesIn(sentence).flatMap(({ 0: words, index }) => {
     const before = sentence.slice(Math.max(0, index - 12), index);
-    if (LOOKS_BACK.test(words) || /\b(?:was|were) $/.test(before) || dayMeantBy(words, today).fault === "past")
+    if (IN_THE_PAST.test(words) || /\b(?:was|were) $/.test(before) || dayMeantBy(words, today).invalid === "past")
       return [];
-    if (isBinding(words)) return words;
-    // Homework is for next time unless someone says otherwise, and "the notes from today" are not due today.
+    if (isExplicitDueDate(words)) return words;
+    // Homework is due next session by default, and "the notes from today" are not due today.
     if (timeMeantBy(words, today) === "next session" || /\b(?:from|since|of|every|\w+ed|said|did) $/i.test(before))
       return [];
     return isTask || setsTask(sentence, words) ? words : [];
   });
 }
 
-/** The cited turns, with the subtitle cues into which they run on. */
+/** The text of the cited turns and of the adjacent subtitle cues. */
 function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounding): string {
   const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
   const isCue = (turn: number): boolean => continuesInNextCue(turns, turn);
@@ -46,16 +46,16 @@ function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounding): string
 }
 
 /**
- * A deadline inside a statement must have been said in the speech that it cites: the record's "Meets: Tuesdays" makes
- * nothing due on Tuesday. With `isTask`, the whole text is work to be done.
+ * A due date inside a claim's text must have been said in the cited speech. The student's record cannot support it:
+ * "Meets: Tuesdays" makes nothing due on Tuesday. With `isTask`, the whole text is work to be done.
  */
-export function checkStatedDueDates({ text, evidence }: Claim, grounding: Grounding, isTask: boolean): Notice[] {
+export function checkDueDatesInText({ text, evidence }: Claim, grounding: Grounding, isTask: boolean): Notice[] {
   const today = grounding.sessionDate;
-  // A brief has no speech, and its deadlines are those of the last notes.
+  // A brief has no transcript. Its due dates come from the last notes.
   if (grounding.turns.length === 0) return [];
   const stated = splitSentences(text).flatMap((each) => {
     const sentence = each.trim();
-    return deadlinesIn(sentence, isTask, today).map((words) => ({ words, sentence }));
+    return dueWordsIn(sentence, isTask, today).map((words) => ({ words, sentence }));
   });
   if (stated.length === 0) return [];
   const speech = citedSpeech(evidence, grounding);
@@ -64,13 +64,13 @@ export function checkStatedDueDates({ text, evidence }: Claim, grounding: Ground
 
   return stated.flatMap(({ words, sentence }): Notice[] => {
     const time = timeMeantBy(words, today);
-    const same = said.filter((each) => timesBorneOutBy(each, today).includes(time));
-    if (same.length === 0) {
-      return [{ code: "due_not_said", message: `The deadline ${quoted(words)} was not said in a cited turn.` }];
+    const matching = said.filter((each) => timesImpliedBy(each, today).includes(time));
+    if (matching.length === 0) {
+      return [{ code: "due_not_said", message: `The due date ${quoted(words)} was not said in a cited turn.` }];
     }
-    // "She cannot finish by Friday" reports a deadline and sets none.
-    if (!isTask && NOT_IN_FORCE.test(sentence)) return [];
-    const problems = same.map((each) =>
+    // "She cannot finish by Friday" mentions a due date without setting one.
+    if (!isTask && DENIED_OR_MOVED.test(sentence)) return [];
+    const problems = matching.map((each) =>
       resolveDue(each, evidence, grounding).problems.filter(({ code }) => /^due_(?:of_other_task|changed)$/.test(code)),
     );
     return problems.some((each) => each.length === 0) ? [] : (problems[0] ?? []);

@@ -2,17 +2,17 @@ import type { Grounding } from "../evidence/grounding.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { stemsWithoutDueWords } from "../language/due-phrases.ts";
 import { countShared, overlaps } from "../language/words.ts";
-import { type Commitment, type Found, findWithSpans, withoutSpan } from "../tasks/commitments.ts";
+import { type Commitment, type LocatedCommitment, locateCommitments, withoutSpan } from "../tasks/commitments.ts";
 import type { Owner } from "../tasks/owner.ts";
 import { objectOf } from "../tasks/task.ts";
 
-/** Tasks already accounted for. They are compared without their verbs: "get the pipeline done" restates "rebuild" it. */
-function createLedger(): { add(task: string, owner: Owner): void; has(task: string, owner: Owner): boolean } {
+/** A set of tasks in which a rewording of a member also counts as a member. */
+function createTaskSet(): { add(task: string, owner: Owner): void; has(task: string, owner: Owner): boolean } {
   const byStem = new Map<string, { stems: Set<string>; owner: Owner }[]>();
   return {
     add(task, owner) {
       const stems = objectOf(task);
-      // Bounded, so that a word in every task cannot make this quadratic.
+      // Capped, so that a word that is in every task cannot make this quadratic.
       for (const stem of stems) byStem.set(stem, [...(byStem.get(stem) ?? []).slice(-20), { stems, owner }]);
     },
     has(task, owner) {
@@ -27,26 +27,26 @@ function createLedger(): { add(task: string, owner: Owner): void; has(task: stri
 
 /** Clear commitments that no action item cites, each once however often it was said. */
 export function missedCommitments(cited: Evidence[], grounding: Grounding): Commitment[] {
-  const found = findWithSpans(grounding);
-  const covered = new Set<Found>();
-  const ledger = createLedger();
+  const found = locateCommitments(grounding);
+  const covered = new Set<LocatedCommitment>();
+  const known = createTaskSet();
 
   for (const place of cited.flatMap((each) => grounding.quotes.locate(each) ?? [])) {
     const quoted = found.filter((each) => each.turn === place.turn && overlaps(place, each));
     for (const each of quoted) covered.add(each);
     const words = grounding.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
-    if (quoted.length === 0) ledger.add(words, "unclear");
-    // "Yes, I'll do that by Friday" stands for the request that it answers.
+    if (quoted.length === 0) known.add(words, "unclear");
+    // Citing "Yes, I'll do that by Friday" covers the request that it answers.
     const request = found.findLast(({ turn }) => turn === place.turn - 1);
     if (request && stemsWithoutDueWords(words).size <= 1) covered.add(request);
   }
-  for (const { task, owner } of covered) ledger.add(task, owner);
+  for (const { task, owner } of covered) known.add(task, owner);
 
   const missed: Commitment[] = [];
   for (const each of found) {
-    if (!each.clear || covered.has(each) || ledger.has(each.task, each.owner)) continue;
+    if (!each.clear || covered.has(each) || known.has(each.task, each.owner)) continue;
     missed.push(withoutSpan(each));
-    ledger.add(each.task, each.owner);
+    known.add(each.task, each.owner);
   }
   return missed;
 }

@@ -1,7 +1,7 @@
 import type { Notice } from "../../base/errors.ts";
 import { contentStems, quoted, stemOf, wordsOf } from "../language/words.ts";
 
-/** A state of mind, or effort with no end. English only, so that no other language can set it off. */
+/** A state of mind, or open-ended effort. Matches English only, so other languages are never flagged. */
 const STATE_OF_MIND =
   /^(?:(?:the student|they|she|he|\p{L}+) (?:will|should|to) |to |try to |continue to |(?:a |an )?(?:better|deeper|good|solid) )?(?:understand(?:ing)?|learn|know|grasp|appreciate|explore|study|improve|practi[sc]e|work on|think about|look into|focus on|keep \w+ing|continue|make progress|review|read (?:up|about|more)|(?:get|be|become|feel|gain|build|develop|deepen) (?:a |an |more |her |his |their )?(?:better|good|comfortable|familiar|confident|confidence|understanding|intuition|feel))\b/iu;
 const PURELY_MENTAL = /understand|know|grasp|appreciate|better|comfortable|familiar|confiden|intuition|progress/i;
@@ -10,12 +10,12 @@ const FEELING =
 const OBSERVABLE =
   /\d|\b(?:two|three|four|five|ten|than|explain\w*|show\w*|writ\w+|pass\w*|runs?|sent|send\w*|shar\w+|submit\w*|push\w*|commit\w*|merg\w+|present\w*|demo\w*|solv\w+|answer\w*|list\w*|notebook|report|summary|plots?|charts?|tables?|tests?|scripts?|repo\w*|quiz|exercises?|page|paragraph|draft|chapter|guide|notes|plan)\b/i;
 const PLACEHOLDER = /^(?:n\/?a|tb[dca]|none|unknown|unclear|not (?:stated|specified|said|discussed))\.?$/i;
-const DONE =
+const COMPLETION_WORDS =
   "done complete completed finish finished ready achieved accomplished task objective deliverable work fully successfully properly";
 
 const isBlank = (text: string): boolean => wordsOf(text).length === 0 || PLACEHOLDER.test(text.trim());
 
-/** Whether an objective names something to hand over and a way to tell that it is done. */
+/** Flags an objective that lacks something to hand over, or a way to tell that it is done. */
 export function checkObjective({ deliverable, doneWhen }: { deliverable: string; doneWhen: string }): Notice[] {
   const problems: Notice[] = [];
   const flag = (code: string, message: string): number => problems.push({ code, message });
@@ -44,9 +44,11 @@ export function checkObjective({ deliverable, doneWhen }: { deliverable: string;
 
 function isCircular(deliverable: string, doneWhen: string): boolean {
   // "Rebuilt" repeats "rebuild".
-  const root = (stem: string): string => stem.replace(/(?<=buil|sen)t$/, "d").replace(/^writt?en$|^wrot$/, "writ");
-  const given = new Set([...contentStems(wordsOf(deliverable)), ...DONE.split(" ").map(stemOf)].map(root));
-  const addsNothing = contentStems(wordsOf(doneWhen)).every((stem) => given.has(root(stem)));
-  // A deliverable that holds its own measure, such as "Get all 12 tests to pass", can be repeated.
+  const baseForm = (stem: string): string => stem.replace(/(?<=buil|sen)t$/, "d").replace(/^writt?en$|^wrot$/, "writ");
+  const given = new Set(
+    [...contentStems(wordsOf(deliverable)), ...COMPLETION_WORDS.split(" ").map(stemOf)].map(baseForm),
+  );
+  const addsNothing = contentStems(wordsOf(doneWhen)).every((stem) => given.has(baseForm(stem)));
+  // A deliverable with its own measure, such as "Get all 12 tests to pass", may be repeated.
   return addsNothing && !/\d ?%|\b(?:pass\w*|above|below|under|over|least)\b/i.test(doneWhen);
 }

@@ -2,15 +2,15 @@ import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
-import { isOwnPromise } from "../language/other-languages.ts";
+import { isPromiseBySpeaker } from "../language/other-languages.ts";
 import { countShared, overlaps, stemsIn } from "../language/words.ts";
 import { type Owner, ownerOf } from "../tasks/owner.ts";
 
-const NOBODY_YET =
+const UNASSIGNED =
   /\b(?:some(?:body|one)|any(?:body|one)|one of us|whoever)(?:['’]ll| (?:\w+ly )?(?:should|could|must|might|will|(?:needs|has|ought) to))\b|\b(?:can|could|should) (?:some|any)(?:body|one)\b/i;
 
-/** A quote with the start of its sentence, which it may have left off. */
-function leadingTo({ turn, from, to }: Place, { turns }: Grounding): string {
+/** A quote together with the start of its sentence, which the model may have left out. */
+function withSentenceStart({ turn, from, to }: Place, { turns }: Grounding): string {
   const text = turns[turn - 1]?.text ?? "";
   return (
     (text
@@ -20,7 +20,10 @@ function leadingTo({ turn, from, to }: Place, { turns }: Grounding): string {
   );
 }
 
-/** Pass the action item's text as `task`, and a quote that spans two people's tasks is judged by the one meant. */
+/**
+ * Flags an owner that the quotes contradict or do not show. If a quote covers two people's tasks, `task` (the action
+ * item's text) selects the one that is meant.
+ */
 export function checkOwner(owner: Owner, evidence: Evidence[], grounding: Grounding, task = ""): Notice[] {
   if (owner === "unclear") return [];
   const places = evidence.flatMap((each) => grounding.quotes.locate(each) ?? []);
@@ -33,7 +36,7 @@ export function checkOwner(owner: Owner, evidence: Evidence[], grounding: Ground
     const clauses = grounding.clausesIn(place.turn).filter((clause) => overlaps(clause, place));
     const role = grounding.roles.get(speaker ?? "");
     const words = grounding.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
-    if (clauses.length === 0 && role && isOwnPromise(words)) return [{ turn: place.turn, owner: role, fit: 0 }];
+    if (clauses.length === 0 && role && isPromiseBySpeaker(words)) return [{ turn: place.turn, owner: role, fit: 0 }];
     return clauses.map((clause) => ({
       turn: place.turn,
       owner: ownerOf(clause, speaker, grounding),
@@ -51,14 +54,14 @@ export function checkOwner(owner: Owner, evidence: Evidence[], grounding: Ground
     const message = `The words quoted from turn ${other.turn} make this the ${other.owner}'s task, not the ${owner}'s.`;
     return [{ code: "owner_mismatch", message }];
   }
-  const leftOpen = places.find((place) => NOBODY_YET.test(leadingTo(place, grounding)));
-  // "Leave it with me" takes the task on in words that no clause shows.
-  const isTakenUp = places.some(
+  const unassigned = places.find((place) => UNASSIGNED.test(withSentenceStart(place, grounding)));
+  // A later quote from the owner counts as accepting: "Leave it with me" matches no clause pattern.
+  const isAccepted = places.some(
     ({ turn }) =>
-      leftOpen && turn > leftOpen.turn && grounding.roles.get(grounding.turns[turn - 1]?.speaker ?? "") === owner,
+      unassigned && turn > unassigned.turn && grounding.roles.get(grounding.turns[turn - 1]?.speaker ?? "") === owner,
   );
-  if (leftOpen && !isTakenUp) {
-    const message = `The words quoted from turn ${leftOpen.turn} give this task to nobody, so the ${owner} as its owner is a guess; the owner is unclear.`;
+  if (unassigned && !isAccepted) {
+    const message = `The words quoted from turn ${unassigned.turn} give this task to nobody, so the ${owner} as its owner is a guess; the owner is unclear.`;
     return [{ code: "owner_guessed", message }];
   }
   const speakerIsKnown = places.some(({ turn }) => grounding.roles.has(grounding.turns[turn - 1]?.speaker ?? ""));

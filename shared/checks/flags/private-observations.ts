@@ -1,25 +1,25 @@
 import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
-import { contentStems, runsOf, wordsOf } from "../language/words.ts";
+import { contentStems, ngrams, wordsOf } from "../language/words.ts";
 
-/** In words of substance. A short run may be only the session's subject; a long one is a copy. */
-const RUN = { short: 3, long: 5 };
+/** In content words. A long shared phrase is a copy. A short one is allowed if it was also said in the session. */
+const PHRASE_LENGTH = { short: 3, long: 5 };
 
-/** Flags a text for sharing that repeats a run of a private observation's words. */
+/** Flags report text that repeats a phrase from a private observation. */
 export function checkNotPrivate(text: string, observations: readonly string[], grounding: Grounding): Notice[] {
   const stems = contentStems(wordsOf(text));
-  const wasSaid = (run: string): boolean =>
+  const wasSaid = (phrase: string): boolean =>
     grounding.turns.some((_, at) => {
       const said = contentStems(grounding.quotes.wordsIn(at + 1));
-      return run.split(" ").every((stem) => said.includes(stem));
+      return phrase.split(" ").every((stem) => said.includes(stem));
     });
-  const isEchoed = (observation: string): boolean => {
+  const isRepeated = (observation: string): boolean => {
     const own = contentStems(wordsOf(observation));
     const shared = (length: number): string[] =>
-      runsOf(own, length).filter((run) => runsOf(stems, length).includes(run));
-    const isCopied = own.length > 1 && shared(Math.min(own.length, RUN.long)).length > 0;
-    return isCopied || !shared(RUN.short).every(wasSaid);
+      ngrams(own, length).filter((phrase) => ngrams(stems, length).includes(phrase));
+    const isCopied = own.length > 1 && shared(Math.min(own.length, PHRASE_LENGTH.long)).length > 0;
+    return isCopied || !shared(PHRASE_LENGTH.short).every(wasSaid);
   };
   const message = "This repeats a private observation, and the student may read the report.";
-  return observations.some(isEchoed) ? [{ code: "private_in_report", message }] : [];
+  return observations.some(isRepeated) ? [{ code: "private_in_report", message }] : [];
 }

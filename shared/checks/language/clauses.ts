@@ -1,11 +1,11 @@
 import type { Turn } from "../../transcript/types.ts";
 import { continuesInNextCue } from "./subtitles.ts";
 import { isTaskVerb } from "./verbs.ts";
-import { isContentWord, type Span, sentencesOf } from "./words.ts";
+import { isContentWord, type Span, sentenceSpans } from "./words.ts";
 
-/** A clause in which someone takes on, asks for or suggests something. It may still be only talk. */
+/** A clause whose grammar promises, requests or suggests something. `taskIn` decides whether it is really a task. */
 export type Clause = Span & {
-  /** Whom the grammar makes the doer. A `named` doer is `name`; `nobody` is a bare to-do or a "we". */
+  /** Who is to do it. A `named` doer is in `name`. `nobody` is a bare to-do or a "we". */
   doer: "speaker" | "listener" | "imperative" | "named" | "nobody";
   /** The doer, or the person addressed: "Maya to rebuild…", "Maya, can you…". */
   name?: string;
@@ -14,16 +14,17 @@ export type Clause = Span & {
    * the time without setting a task ("you'll get…", "let's look…", "open the tab"), and is nothing without one of those.
    */
   force: "firm" | "soft" | "loose";
-  /** Verbatim. */
+  /** The whole clause, verbatim. */
   said: string;
   /** From the verb on. */
   body: string;
-  /** What stands before it in its sentence, back to the previous clause. */
+  /** The text before it in its sentence, including the previous clause. */
   lead: string;
 };
 
 const WILL = "(?:['’]ll| will| shall|(?:['’]m| am|['’]re| are) (?:\\w+ly |also |just )?(?:going to|gonna))";
-const CUES: [Clause["doer"], Clause["force"], string][] = [
+/** The phrases that start a clause, with the doer and force that each implies. */
+const TRIGGERS: [Clause["doer"], Clause["force"], string][] = [
   [
     "listener",
     "firm",
@@ -60,14 +61,14 @@ const CUES: [Clause["doer"], Clause["force"], string][] = [
   ["listener", "loose", `you${WILL}`],
   ["nobody", "loose", `we${WILL}|we (?:can|should|need to|have to)|let['’]s`],
 ];
-const CUE = new RegExp(
-  `\\b(?:what (?=[\\w'’ ]{4,30} do is))?(?:${CUES.map(([, , pattern]) => `(${pattern})`).join("|")})(?: do is(?: to)?)?(?![\\w'’])`,
+const TRIGGER = new RegExp(
+  `\\b(?:what (?=[\\w'’ ]{4,30} do is))?(?:${TRIGGERS.map(([, , pattern]) => `(${pattern})`).join("|")})(?: do is(?: to)?)?(?![\\w'’])`,
   "gi",
 );
 
 const NAME =
   "\\p{Lu}[\\p{L}-]{1,30}(?: \\p{Lu}[\\p{L}'’-]{1,30})?|(?<=^|^[-*•] )\\p{Ll}{2,30}|student|mentor|s?he|her|him";
-const NAMED = new RegExp(
+const NAMED_DOER = new RegExp(
   `(?<=^|[,;:(*•-] |\\] |\\b(?:and|that|[Aa]sked) )(${NAME})(?:['’]ll| (?:to|will|(?:needs|agreed|has|is|is going|promised|plans) to)|( should| might| could)|:| -+>?| →) (?=([a-zA-Z]+)( (?:the|an?|her|his|their) )?)`,
   "gu",
 );
@@ -81,63 +82,68 @@ const OPENING = new RegExp(
   "i",
 );
 const BEFORE_VERB = new RegExp(`^[\\s,.…–—-]{0,6}(?:${FILLER}[, ]+){0,6}`, "i");
-const JOINT = /(?:[\s,;:–—-]{1,4}(?:and|but|so|then|also|plus|while|um|uh)){0,4}[\s,;:.!?–—-]{0,6}$/i;
+const TRAILING_CONJUNCTION = /(?:[\s,;:–—-]{1,4}(?:and|but|so|then|also|plus|while|um|uh)){0,4}[\s,;:.!?–—-]{0,6}$/i;
 
-/** Speech recognition can go for pages without a full stop. No task takes this long to say. */
-const LONGEST = 300;
+/** In characters. Speech recognition can produce pages without a full stop, and no task takes this long to say. */
+const MAX_CLAUSE_LENGTH = 300;
 
-type Cue = Span & Pick<Clause, "doer" | "force" | "name">;
+type Trigger = Span & Pick<Clause, "doer" | "force" | "name">;
 
-function cuesIn(sentence: string): Cue[] {
-  const cues: Cue[] = [];
-  for (const match of sentence.matchAll(CUE)) {
-    const [doer = "nobody", force = "soft"] = CUES.find((_, index) => match[index + 1]) ?? [];
+function triggersIn(sentence: string): Trigger[] {
+  const triggers: Trigger[] = [];
+  for (const match of sentence.matchAll(TRIGGER)) {
+    const [doer = "nobody", force = "soft"] = TRIGGERS.find((_, index) => match[index + 1]) ?? [];
     const to = match.index + match[0].length;
-    // A closing "please" opens nothing.
+    // A "please" at the end of a sentence does not start a clause.
     if (!/\w/.test(sentence.slice(to, to + 8))) continue;
     const name = /(?:^|[,.] )(\p{Lu}\p{L}+), $/u.exec(sentence.slice(Math.max(0, match.index - 30), match.index))?.[1];
-    cues.push({ from: match.index, to, doer, force, name: doer === "listener" ? name : undefined });
+    triggers.push({ from: match.index, to, doer, force, name: doer === "listener" ? name : undefined });
   }
   const toDo = TO_DO.exec(sentence)?.[0].length ?? 0;
-  for (const { 0: text, 1: name = "", 2: soft, 3: verb = "", 4: object, index } of sentence.matchAll(NAMED)) {
+  for (const { 0: text, 1: name = "", 2: soft, 3: verb = "", 4: object, index } of sentence.matchAll(NAMED_DOER)) {
     if (index < toDo || NOT_A_NAME.test(name) || !(isTaskVerb(verb) || (object && isContentWord(verb)))) continue;
-    cues.push({ from: index, to: index + text.length, doer: "named", force: soft ? "soft" : "firm", name });
+    triggers.push({ from: index, to: index + text.length, doer: "named", force: soft ? "soft" : "firm", name });
   }
   const opening = toDo || (OPENING.exec(sentence)?.[0].length ?? 0);
-  if (!cues.some(({ from }) => from <= opening)) {
+  if (!triggers.some(({ from }) => from <= opening)) {
     const verb = /^([a-z-]+) (?!(?:is|was|are|were|of|has|went|looks|you)\b)/i.exec(
       sentence.slice(opening, opening + 40),
     )?.[1];
-    if (toDo) cues.push({ from: toDo, to: toDo, doer: "nobody", force: "firm" });
-    else if (verb && isTaskVerb(verb)) cues.push({ from: opening, to: opening, doer: "imperative", force: "loose" });
+    if (toDo) triggers.push({ from: toDo, to: toDo, doer: "nobody", force: "firm" });
+    else if (verb && isTaskVerb(verb))
+      triggers.push({ from: opening, to: opening, doer: "imperative", force: "loose" });
   }
-  return cues.sort((a, b) => a.from - b.from).filter((cue, index) => cue.from >= (cues[index - 1]?.to ?? 0));
+  return triggers
+    .sort((a, b) => a.from - b.from)
+    .filter((trigger, index) => trigger.from >= (triggers[index - 1]?.to ?? 0));
 }
 
 function clausesInSentence(sentence: string, offset: number): Clause[] {
-  const cues = cuesIn(sentence);
-  return cues.flatMap((cue, index): Clause[] => {
-    const limit = Math.min(cues[index + 1]?.from ?? sentence.length, cue.to + LONGEST);
-    const rest = sentence.slice(cue.to, limit).split(/;|\s[–—]\s/)[0] ?? "";
-    const wholeWords = rest.length === LONGEST ? rest.slice(0, rest.lastIndexOf(" ")) : rest;
-    const tail = wholeWords.slice(0, -40) + wholeWords.slice(-40).replace(JOINT, "");
+  const triggers = triggersIn(sentence);
+  return triggers.flatMap((trigger, index): Clause[] => {
+    const limit = Math.min(triggers[index + 1]?.from ?? sentence.length, trigger.to + MAX_CLAUSE_LENGTH);
+    const rest = sentence.slice(trigger.to, limit).split(/;|\s[–—]\s/)[0] ?? "";
+    const wholeWords = rest.length === MAX_CLAUSE_LENGTH ? rest.slice(0, rest.lastIndexOf(" ")) : rest;
+    const tail = wholeWords.slice(0, -40) + wholeWords.slice(-40).replace(TRAILING_CONJUNCTION, "");
     const body = tail.replace(BEFORE_VERB, "");
     if (!body) return [];
-    const previous = cues[index - 1];
-    const lead = sentence.slice(Math.max(previous?.from ?? 0, cue.from - 120), cue.from);
-    const { doer, force, name } = cue;
-    const said = sentence.slice(cue.from, cue.to) + tail;
-    return [{ from: offset + cue.from, to: offset + cue.from + said.length, doer, force, name, said, body, lead }];
+    const previous = triggers[index - 1];
+    const lead = sentence.slice(Math.max(previous?.from ?? 0, trigger.from - 120), trigger.from);
+    const { doer, force, name } = trigger;
+    const said = sentence.slice(trigger.from, trigger.to) + tail;
+    return [
+      { from: offset + trigger.from, to: offset + trigger.from + said.length, doer, force, name, said, body, lead },
+    ];
   });
 }
 
-/** Subtitles break a sentence anywhere, so a timed cue is read with the rest of its last sentence. */
-function speechOf(turns: readonly Turn[], turn: number): string {
+/** A turn's text, completed from the following subtitle cues if its last sentence continues there. */
+function textWithRestOfSentence(turns: readonly Turn[], turn: number): string {
   let speech = turns[turn - 1]?.text ?? "";
   for (let next = turn; next < turn + 4 && continuesInNextCue(turns, next); next++) {
     if (/[.?!。]["”']?$/.test(speech.slice(-2))) break;
     const text = turns[next]?.text ?? "";
-    speech += ` ${text.slice(0, sentencesOf(text)[0]?.to)}`;
+    speech += ` ${text.slice(0, sentenceSpans(text)[0]?.to)}`;
   }
   return speech;
 }
@@ -145,11 +151,11 @@ function speechOf(turns: readonly Turn[], turn: number): string {
 /** The clauses that start in a turn. The last may end beyond it, in the next cue. */
 export function clausesIn(turns: readonly Turn[], turn: number): Clause[] {
   const length = turns[turn - 1]?.text.length ?? 0;
-  return clausesOf(speechOf(turns, turn)).filter(({ from }) => from < length);
+  return clausesOf(textWithRestOfSentence(turns, turn)).filter(({ from }) => from < length);
 }
 
 export function clausesOf(text: string): Clause[] {
-  return sentencesOf(text).flatMap(({ from, to }) => {
+  return sentenceSpans(text).flatMap(({ from, to }) => {
     const sentence = text.slice(from, to).trimStart();
     return clausesInSentence(sentence, to - sentence.length);
   });

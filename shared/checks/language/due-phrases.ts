@@ -11,20 +11,20 @@ const NO_SINGLE_DAY = [
   "(?<=after )(?:this|the|our) (?:call|session|meeting)",
   "asap|as soon as possible",
 ].join("|");
-const LEAD = "by|before|until|due(?: on| by)?|no later than|on|for|over|after|when|later|early";
-const TIME_OF_DAY = "(?: (?:morning|afternoon|evening|night))?";
+const PREPOSITION = "by|before|until|due(?: on| by)?|no later than|on|for|over|after|when|later|early";
+const PART_OF_DAY = "(?: (?:morning|afternoon|evening|night))?";
 const DUE_WORDS = new RegExp(
-  `\\b(?:(${LEAD}) )?(?:(?:the )?end of (?:the )?day (?:on )?|eod )?(?:(${DAY_PHRASE})|${NO_SINGLE_DAY})\\b(?!['’]s)${TIME_OF_DAY}`,
+  `\\b(?:(${PREPOSITION}) )?(?:(?:the )?end of (?:the )?day (?:on )?|eod )?(?:(${DAY_PHRASE})|${NO_SINGLE_DAY})\\b(?!['’]s)${PART_OF_DAY}`,
   "gi",
 );
 
-/** "By Friday" is a deadline wherever it stands. "On Friday" may be only a day. */
-export const isBinding = (words: string): boolean => /^(?:by|before|until|due|no later)\b/i.test(words);
+/** "By Friday" is always a due date. "On Friday" may only mention a day. */
+export const isExplicitDueDate = (words: string): boolean => /^(?:by|before|until|due|no later)\b/i.test(words);
 
 /** Every phrase that could say when something is due. */
 export const duePhrasesIn = (text: string): RegExpExecArray[] => [...text.matchAll(DUE_WORDS)];
 
-/** The words of a sentence that say when something is due, as they stand in it. */
+/** The words that say when something is due, exactly as they appear in the sentence. */
 export function findDueWords(sentence: string): string | undefined {
   const found = duePhrasesIn(sentence).filter(
     ({ 0: words, index }) =>
@@ -34,7 +34,7 @@ export function findDueWords(sentence: string): string | undefined {
       ),
   );
   // "By Friday" beats a day that is only mentioned, and a day beats "next time".
-  const rank = ({ 0: words, 2: day }: RegExpExecArray): number => (isBinding(words) ? 2 : 0) + (day ? 1 : 0);
+  const rank = ({ 0: words, 2: day }: RegExpExecArray): number => (isExplicitDueDate(words) ? 2 : 0) + (day ? 1 : 0);
   return found.reduce<RegExpExecArray | undefined>(
     (best, each) => (!best || rank(each) > rank(best) ? each : best),
     undefined,
@@ -44,17 +44,17 @@ export function findDueWords(sentence: string): string | undefined {
 /** What a text is about, apart from when it is due. */
 export const stemsWithoutDueWords = (text: string): Set<string> => stemsIn(text.replace(findDueWords(text) ?? "", ""));
 
-const SMALL_WORDS = new RegExp(`\\b(?:${LEAD}|the|this|our|your|end of)\\b`, "g");
+const SMALL_WORDS = new RegExp(`\\b(?:${PREPOSITION}|the|this|our|your|end of)\\b`, "g");
 
-/** The same for every way of naming one deadline: a date, or "week", "next week", "weekend", "next session". */
+/** A key for comparing due phrases: a date, or "week", "next week", "weekend" or "next session". */
 export function timeMeantBy(words: string, today: string): string {
   if (/next (?:time|session|meeting|call|lesson|class)|\bwe\b/i.test(words)) return "next session";
   const plain = words.toLowerCase().replace(SMALL_WORDS, " ").replace(/\s+/g, " ").trim();
   return dayMeantBy(words, today).date ?? plain;
 }
 
-/** What spoken words bear out. "By Friday" bears out "this week", and "next Friday" a plain "Friday". */
-export function timesBorneOutBy(words: string, today: string): string[] {
+/** The `timeMeantBy` keys that spoken words support: "by Friday" supports "this week", and "next Friday" "Friday". */
+export function timesImpliedBy(words: string, today: string): string[] {
   const { date } = dayMeantBy(words, today);
   if (!date) return [words, words.replace(/next (?=\w+day)/i, "")].map((each) => timeMeantBy(each, today));
   const sunday = addDays(today, (7 - weekdayOf(today)) % 7);

@@ -18,7 +18,8 @@ const VERBS = `say said tell told ask see saw seen want make made take took take
   pay buy bought play hold set fix build built check catch lose lost matter depend allow include require create provide
   follow sound agree decide suppose wonder share stuck fall fit cost break broke drop spend spent`;
 
-const QUALITIES = `good better best bad worse worst great nice fine cool perfect lovely awesome amazing interesting
+/** Adjectives and adverbs. */
+const MODIFIERS = `good better best bad worse worst great nice fine cool perfect lovely awesome amazing interesting
   important big bigger biggest small smaller little long longer short high low new old first last next other same
   different whole entire real main own right wrong easy easier hard harder simple quick few less least enough every
   several certain actual specific particular general usual normal proper able ready happy sorry glad clear full free
@@ -30,14 +31,14 @@ const stemsOf = (list: string): Set<string> =>
   new Set([...wordSet(list)].flatMap((word) => [stemOf(word), stemOf(`${word}s`)]));
 
 const everyday = lazy(() => ({
-  all: stemsOf(`${NOUNS} ${VERBS} ${QUALITIES}`),
+  all: stemsOf(`${NOUNS} ${VERBS} ${MODIFIERS}`),
   verbs: stemsOf(VERBS),
-  qualities: stemsOf(QUALITIES),
+  modifiers: stemsOf(MODIFIERS),
 }));
 
 export const isEverydayStem = (stem: string): boolean => everyday().all.has(stem);
 export const isEverydayVerb = (stem: string): boolean => everyday().verbs.has(stem);
-export const isQuality = (stem: string): boolean => everyday().qualities.has(stem);
+export const isEverydayModifier = (stem: string): boolean => everyday().modifiers.has(stem);
 
 /** The stems that could tell one subject from another. */
 export const uncommonStemsIn = (text: string): string[] => [...stemsIn(text)].filter((stem) => !isEverydayStem(stem));

@@ -12,9 +12,9 @@ export type Fact = {
   said: string;
   /** The same for every way of saying it: `number 5`, `date 12-25`, `weekday 5`. */
   key: string;
-  /** Other keys that say the same, as 0.91 does for 91%. */
-  same: string[];
-  /** Keys that follow from it, as December does from 25 December. */
+  /** Other keys for the same value, such as 0.91 for 91%. */
+  equivalents: string[];
+  /** Keys that it implies: 25 December implies December and the number 25. */
   implies: string[];
   /** Stems of the nearest words that say what it is about. */
   about: string[];
@@ -22,26 +22,27 @@ export type Fact = {
   unit?: string;
   /** Rare enough that finding it anywhere is no coincidence. */
   distinctive: boolean;
-  /** "One", "first" and "second" are more often grammar than arithmetic. */
-  loose: boolean;
+  /** "One", "first" and "second" are often not numbers at all: "the first thing", "one second". */
+  maybeNotACount: boolean;
   year?: number;
 };
 
-export type Facts = {
+export type FactIndex = {
   list: Fact[];
-  /** What each key is said about. */
+  /** For each fact's key, the stems of the words that it was said about. */
   subjects: ReadonlyMap<string, ReadonlySet<string>>;
-  /** Every word's stem, without accents, and each pair of neighbours run together. */
+  /** For finding names: every word's stem without accents, and each pair of adjacent words joined. */
   vocabulary: ReadonlySet<string>;
-  /** The first letter of each word, in which an acronym can be sought. */
+  /** The first letter of each word, for finding acronyms. */
   initials: string;
 };
 
-type Reading = Pick<Fact, "kind" | "key"> & Partial<Fact> & { next: number };
+/** `next` is the index of the first word after the fact. */
+type FactMatch = Pick<Fact, "kind" | "key"> & Partial<Fact> & { next: number };
 
 const RELATIVE_DAYS = new Set(["tonight", "tomorrow", "yesterday"]);
-/** Words that bear out a fact without stating it. */
-const HINTS = new Map(
+/** Words that support a fact without stating it. */
+const IMPLIED_BY_WORD = new Map(
   Object.entries({
     both: ["number 2"],
     couple: ["number 2"],
@@ -57,9 +58,9 @@ const HINTS = new Map(
   }),
 );
 
-function readDate(words: readonly Word[], at: number, text: string): Reading | undefined {
+function readDate(words: readonly Word[], at: number, text: string): FactMatch | undefined {
   const keyAt = (index: number): string => words[index]?.key ?? "";
-  const date = (month: number, day: number, next: number, stated?: number): Reading => {
+  const date = (month: number, day: number, next: number, stated?: number): FactMatch => {
     const year = stated ?? (/^20\d\d$/.test(keyAt(next)) ? Number(keyAt(next)) : undefined);
     const implies = [`month ${month}`, `number ${day}`, ...(year ? [`number ${year}`] : [])];
     const full = year === undefined ? "" : isoDay(year, month, day);
@@ -72,8 +73,8 @@ function readDate(words: readonly Word[], at: number, text: string): Reading | u
     return day && Number.isInteger(day.value) && day.value >= 1 && day.value <= 31 ? day : undefined;
   };
   // "May" and "march" are verbs too.
-  const monthAt = (index: number, sure: boolean): number | undefined =>
-    sure || !/^(?:may|mar|march)$/.test(words[index]?.raw ?? "") ? monthNumber(keyAt(index)) : undefined;
+  const monthAt = (index: number, isCertain: boolean): number | undefined =>
+    isCertain || !/^(?:may|mar|march)$/.test(words[index]?.raw ?? "") ? monthNumber(keyAt(index)) : undefined;
 
   const from = words[at]?.from ?? 0;
   const iso = keyAt(at).length === 4 && /^(\d{4})-(\d\d)-(\d\d)(?!\d)/.exec(text.slice(from, from + 11));
@@ -95,9 +96,9 @@ function readDate(words: readonly Word[], at: number, text: string): Reading | u
     : undefined;
 }
 
-function readQuantity(words: readonly Word[], at: number, text: string): Reading | undefined {
+function readQuantity(words: readonly Word[], at: number, text: string): FactMatch | undefined {
   const [before, word] = [words[at - 1], words[at]];
-  // The digit of F1 or S3 is part of a name, and the minutes of 16:00 say nothing.
+  // The digit of F1 or S3 is part of a name, and the "00" of 16:00 is not a number of its own.
   if (before && before.to === word?.from && /[a-z]$/i.test(before.raw)) return undefined;
   if (word?.key === "00") return undefined;
   if (word && /^\d+(?:\.\d+){2}/.test(word.key))
@@ -109,25 +110,25 @@ function readQuantity(words: readonly Word[], at: number, text: string): Reading
   const slashed = /^\/(\d\d?)\b/.exec(after)?.[1];
   // "Four oh four" is 404.
   const afterOh = words[next]?.key === "oh" ? readNumber(words, next + 1, text) : undefined;
-  const same: number[] = [];
-  if (/^\s?(?:%|per ?cent)/i.test(after)) same.push(rounded(value / 100));
-  if (/^(?::\d\d)?\s?p\.?m\b/i.test(after) && value < 12) same.push(value + 12);
-  if (/^(?:minus|negative)$/.test(before?.key ?? "")) same.push(-value);
+  const equivalents: number[] = [];
+  if (/^\s?(?:%|per ?cent)/i.test(after)) equivalents.push(rounded(value / 100));
+  if (/^(?::\d\d)?\s?p\.?m\b/i.test(after) && value < 12) equivalents.push(value + 12);
+  if (/^(?:minus|negative)$/.test(before?.key ?? "")) equivalents.push(-value);
   return {
     kind: "number",
     key: `number ${value}`,
-    same: same.map((each) => `number ${each}`),
+    equivalents: equivalents.map((each) => `number ${each}`),
     implies: [
       ...(slashed ? [`date ${value}-${Number(slashed)}`, `date ${Number(slashed)}-${value}`] : []),
       ...(afterOh ? [`number ${value}0${afterOh.value}`] : []),
     ],
     distinctive: !Number.isInteger(value) || value > 1000 || (value > 100 && value % 50 !== 0),
-    loose: next === at + 1 && /^(?:one|first|second|zero)$/.test(word?.key ?? ""),
+    maybeNotACount: next === at + 1 && /^(?:one|first|second|zero)$/.test(word?.key ?? ""),
     next,
   };
 }
 
-function readFact(words: readonly Word[], at: number, text: string): Reading | undefined {
+function readFact(words: readonly Word[], at: number, text: string): FactMatch | undefined {
   const { key = "", raw = "" } = words[at] ?? {};
   if (RELATIVE_DAYS.has(key)) return { kind: "day", key: `day ${key}`, next: at + 1 };
   const weekday = spokenWeekday(raw.replace(/['’]s$/, ""));
@@ -135,26 +136,26 @@ function readFact(words: readonly Word[], at: number, text: string): Reading | u
   return readDate(words, at, text) ?? readQuantity(words, at, text);
 }
 
-/** The nearest word of substance on each side. */
+/** The stems of the nearest content word on each side. */
 function subjectOf(words: readonly Word[], from: number, next: number): string[] {
-  const telling = ({ key }: Word): boolean => isContentWord(key) && !isNumberWord(key);
-  const following = words.slice(next, next + 3).filter(telling);
+  const isSubjectWord = ({ key }: Word): boolean => isContentWord(key) && !isNumberWord(key);
+  const following = words.slice(next, next + 3).filter(isSubjectWord);
   // "Three written questions" counts questions.
   const counted = following.slice(0, /..(?:ed|en)$/.test(following[0]?.key ?? "") ? 2 : 1);
-  const sides = [words.slice(Math.max(0, from - 4), from).findLast(telling), ...counted];
+  const sides = [words.slice(Math.max(0, from - 4), from).findLast(isSubjectWord), ...counted];
   return sides.flatMap((word) => (word ? [stemOf(word.key)] : []));
 }
 
 function factsInSentence(text: string, words: readonly Word[]): Fact[] {
   const facts: Fact[] = [];
   for (let at = 0; at < words.length; at++) {
-    const reading = readFact(words, at, text);
-    if (!reading) continue;
-    const { next, ...read } = reading;
+    const match = readFact(words, at, text);
+    if (!match) continue;
+    const { next, ...read } = match;
     const [from, to] = [words[at]?.from ?? 0, words[next - 1]?.to ?? 0];
     const following = words[next]?.key ?? "";
     const unit = isContentWord(following) ? stemOf(following) : undefined;
-    const defaults = { same: [], implies: [], distinctive: false, loose: false };
+    const defaults = { equivalents: [], implies: [], distinctive: false, maybeNotACount: false };
     facts.push({ ...defaults, ...read, said: text.slice(from, to), about: subjectOf(words, at, next), unit });
     at = next - 1;
   }
@@ -164,12 +165,12 @@ function factsInSentence(text: string, words: readonly Word[]): Fact[] {
 /** How a name is compared: without case, accents or ending. */
 export const nameKey = (key: string): string => stemOf(/^[a-z\d]+$/.test(key) ? key : foldedWords(key).join(""));
 
-export function indexFacts(texts: readonly string[]): Facts {
+export function indexFacts(texts: readonly string[]): FactIndex {
   const list: Fact[] = [];
   const subjects = new Map<string, Set<string>>();
   const vocabulary = new Set<string>();
   let initials = "";
-  const note = (key: string, about: string[]): void => {
+  const addSubjects = (key: string, about: string[]): void => {
     const known = subjects.get(key) ?? new Set();
     for (const stem of about) known.add(stem);
     subjects.set(key, known);
@@ -179,14 +180,14 @@ export function indexFacts(texts: readonly string[]): Facts {
     const words = wordsOf(sentence);
     for (const fact of factsInSentence(sentence, words)) {
       list.push(fact);
-      for (const key of [fact.key, ...fact.same, ...fact.implies]) note(key, fact.about);
+      for (const key of [fact.key, ...fact.equivalents, ...fact.implies]) addSubjects(key, fact.about);
     }
     words.forEach(({ key, raw }, at) => {
       vocabulary.add(nameKey(/['’]s$/.test(raw) ? key.slice(0, -1) : key));
       const following = words[at + 1];
       if (following) vocabulary.add(key + following.key);
       if (!/^(?:of|and|the)$/.test(key)) initials += key[0];
-      for (const hint of HINTS.get(key) ?? []) note(hint, subjectOf(words, at, at + 1));
+      for (const implied of IMPLIED_BY_WORD.get(key) ?? []) addSubjects(implied, subjectOf(words, at, at + 1));
     });
   }
   return { list, subjects, vocabulary, initials };

@@ -1,7 +1,7 @@
 import type { Word } from "./words.ts";
 
-/** A number that takes up the words from the one asked about to just before `next`. */
-export type NumberRead = { value: number; next: number; ordinal: boolean };
+/** `next` is the index of the first word after the number. */
+export type NumberMatch = { value: number; next: number; ordinal: boolean };
 
 const countFrom = (first: number, step: number, list: string): [string, number][] =>
   list.split(/\s+/).map((word, index) => [word, first + index * step]);
@@ -22,37 +22,37 @@ const SUFFIXES = new Map(Object.entries({ k: 1e3, K: 1e3, M: 1e6, bn: 1e9 }));
 export const isNumberWord = (key: string): boolean =>
   /\d/.test(key) || CARDINALS.has(key) || ORDINALS.has(key) || SCALES.has(key);
 
-/** Without the noise of binary fractions, so that 91 / 100 equals 0.91. */
+/** Removes floating-point error, so that 91 / 100 equals 0.91. */
 export const rounded = (value: number): number => Number(value.toPrecision(15));
 
 /** Reads "1,200", "0,91", "10k", "15th", "two hundred and five", "twenty-first" or "point nine one" at `at`. */
-export function readNumber(words: readonly Word[], at: number, text: string): NumberRead | undefined {
+export function readNumber(words: readonly Word[], at: number, text: string): NumberMatch | undefined {
   const key = words[at]?.key ?? "";
   if (/^-?\.?\d/.test(key)) return readDigits(words, at);
   if (!CARDINALS.has(key) && !ORDINALS.has(key) && !SCALES.has(key) && key !== "point") return undefined;
 
-  // Punctuation ends a number: "twenty, five of them" is two.
+  // Punctuation ends a number: "twenty, five of them" holds two numbers.
   const keyAt = (index: number): string =>
     index === at || /^[\s-]*$/.test(text.slice(words[index - 1]?.to, words[index]?.from))
       ? (words[index]?.key ?? "")
       : "";
-  // `room` is what the next word must stay under: after "twenty" only a digit fits.
-  let [total, group, room, next, afterTotal] = [0, 0, 100, at, at];
+  // The next word's value must be below `limit`: after "twenty", only one to nine can follow.
+  let [total, group, limit, next, afterTotal] = [0, 0, 100, at, at];
   for (; next < at + 20; next++) {
     const word = keyAt(next);
     const [small, scale] = [CARDINALS.get(word) ?? ORDINALS.get(word), SCALES.get(word)];
-    if (small !== undefined && small < room && !(word === "second" && next > at && group !== 20)) {
+    if (small !== undefined && small < limit && !(word === "second" && next > at && group !== 20)) {
       group += small;
       if (ORDINALS.has(word)) return { value: total + group, next: next + 1, ordinal: true };
-      room = small >= 20 ? 10 : 0;
+      limit = small >= 20 ? 10 : 0;
     } else if (scale) {
       // "Two million, two million" is said twice, not added up.
       if (total > 0 && scale > 100 && total % (scale * 1000) !== 0)
         return { value: total, next: afterTotal, ordinal: false };
       group = (group || 1) * scale;
       if (scale > 100) [total, group, afterTotal] = [total + group, 0, next + 1];
-      room = 100;
-    } else if (!(word === "and" && room === 100 && CARDINALS.has(keyAt(next + 1)))) break;
+      limit = 100;
+    } else if (!(word === "and" && limit === 100 && CARDINALS.has(keyAt(next + 1)))) break;
   }
 
   let decimals = "";
@@ -72,7 +72,7 @@ export function readNumber(words: readonly Word[], at: number, text: string): Nu
   return { value, next: scale ? next + 1 : next, ordinal: false };
 }
 
-function readDigits(words: readonly Word[], at: number): NumberRead | undefined {
+function readDigits(words: readonly Word[], at: number): NumberMatch | undefined {
   const [word, after] = [words[at], words[at + 1]];
   const value = Number(word?.key.replace(",", "."));
   if (!Number.isFinite(value)) return undefined;

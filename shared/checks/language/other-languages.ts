@@ -3,7 +3,7 @@ import { looksEnglish, wordsOf } from "./words.ts";
 
 const LOCALES = "es fr de pt it nl pl tr ru uk sv ar he hi id vi th ja ko zh".split(" ");
 
-/** From 2 to 20, then the tens from 30. "One" is also the article in all of these. */
+/** From 2 to 20, then the tens from 30; "-" marks a gap. One is left out, as it is also these languages' article. */
 const NUMBER_WORDS = [
   "dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien",
   "deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize - - - vingt trente quarante cinquante soixante - - - cent",
@@ -49,7 +49,7 @@ const spaced = (text: string): string =>
     .map(({ key }) => key)
     .join(" ")} `;
 
-/** The facts that speech in another language bears out, so that "viernes" supports "Friday" in an English draft. */
+/** The fact keys that speech in another language supports, so that "viernes" supports "Friday" in an English draft. */
 export function translatedKeys(text: string): string[] {
   if (looksEnglish(wordsOf(text))) return [];
   const said = spaced(text);
@@ -67,16 +67,16 @@ const I_WILL = [
   "ich (?:werde|schicke|sende|mache|schreibe)|(?:werde|schicke|sende|mache|schreibe) ich",
 ].join("|");
 /** A denial, or "I'm going to ask you to", after which the task is not the speaker's. */
-const NOT_THEIRS =
+const NOT_A_PROMISE =
   "no|não|pas|non|nicht|kein\\p{L}*|(?:pedir|demander|chieder|bitten|tarea|deberes|tarefa|devoir|compit|aufgabe)\\p{L}*";
 
-/** Any of these words or phrases, whole. `\b` knows only English letters. */
+/** Matches `pattern` as whole words in any alphabet. `\b` works only for English letters. */
 export const wholeWords = (pattern: string): RegExp => new RegExp(`(?<!\\p{L})(?:${pattern})(?!\\p{L})`, "iu");
 
-const promiseCues = lazy(() => ({ promise: wholeWords(I_WILL), notTheirs: wholeWords(NOT_THEIRS) }));
+const promisePatterns = lazy(() => ({ promise: wholeWords(I_WILL), notAPromise: wholeWords(NOT_A_PROMISE) }));
 
-/** Whether words that are not English take a task upon their speaker. */
-export function isOwnPromise(text: string): boolean {
-  const { promise, notTheirs } = promiseCues();
-  return promise.test(text) && !notTheirs.test(text);
+/** Whether text in another language says "I will" do something. */
+export function isPromiseBySpeaker(text: string): boolean {
+  const { promise, notAPromise } = promisePatterns();
+  return promise.test(text) && !notAPromise.test(text);
 }

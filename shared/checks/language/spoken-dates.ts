@@ -6,8 +6,8 @@ import { readNumber } from "./numbers.ts";
 import { weekdayNamed } from "./spoken-weekdays.ts";
 import { wordsOf } from "./words.ts";
 
-/** With neither a date nor a fault, the words name no single day. */
-export type DayMeant = { date?: string; fault?: "impossible" | "past" };
+/** If neither field is set, the words name no single day ("soon", "Thursday or Friday"). */
+export type DayMeant = { date?: string; invalid?: "impossible" | "past" };
 
 // A short form counts only after a preposition ("by sat"). A plural ("on Tuesdays") is a habit and names no one day.
 const WEEKDAY = `(?:${weekdayPattern("full")}|(?<=\\b(?:by|due|on|before|until|next|this) )${weekdayPattern("short")})`;
@@ -16,9 +16,9 @@ const ORDINAL = `(?:\\d\\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?(?:first|se
 const DAY = `(?:${ORDINAL}|\\d\\d?(?![.:]\\d))`;
 const COUNT = "(?:\\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fourteen)";
 // "The second" is a date only where no noun follows it.
-const ENDS =
+const NO_NOUN_FOLLOWS =
   "(?=\\s?(?:$|[.,;:!?)–—-]|(?:at|and|or|so|then|if|but|please|because|to|for|i|we|you|is|works|instead)\\b))";
-const CALENDAR_DAY = `(?:\\d{4}-\\d\\d-\\d\\d|(?:(?:the )?${DAY} (?:of )?${MONTH}|${MONTH} (?:the )?${DAY})(?:,? 20\\d\\d)?|the ${ORDINAL}(?: of (?:this|next|the) month|${ENDS})|(?<=^|\\b(?:by|due|on|before|until) )\\d\\d?/\\d\\d?(?:/(?:20)?\\d\\d)?)`;
+const CALENDAR_DAY = `(?:\\d{4}-\\d\\d-\\d\\d|(?:(?:the )?${DAY} (?:of )?${MONTH}|${MONTH} (?:the )?${DAY})(?:,? 20\\d\\d)?|the ${ORDINAL}(?: of (?:this|next|the) month|${NO_NOUN_FOLLOWS})|(?<=^|\\b(?:by|due|on|before|until) )\\d\\d?/\\d\\d?(?:/(?:20)?\\d\\d)?)`;
 
 /** Longer forms come first, so that "Friday next week" is not read as "Friday". */
 export const DAY_PHRASE = [
@@ -36,7 +36,7 @@ const DAY_PHRASES = new RegExp(`\\b(?:${DAY_PHRASE})\\b`, "gi");
 export const dayPhrasesIn = (text: string): string[] => text.match(DAY_PHRASES) ?? [];
 
 /** Words that move a day or make it one of several: "the day before Friday", "every Monday". */
-const SHIFTING =
+const CHANGES_THE_DAY =
   /\b(?:after|(?:days?|night) before|days|weeks?|months?|or|every|each|following|not|from|around|ish)\b/i;
 
 /** The one day that words such as "by Friday at the latest" name, when they are said on `today`. */
@@ -45,12 +45,13 @@ export function dayMeantBy(words: string, today: string): DayMeant {
   // An abbreviated weekday is read only after a preposition.
   const said = `by ${text}`;
   const phrases = dayPhrasesIn(said);
-  if (SHIFTING.test(said.replace(DAY_PHRASES, " ").replace("on or before", "")) || !isCalendarDate(today)) return {};
-  const meanings = phrases.filter((phrase) => phrases.length === 1 || !/end of (?:the )?day|eod/.test(phrase));
-  const [meant = {}, ...others] = meanings.map((phrase) => readPhrase(phrase, today));
+  if (CHANGES_THE_DAY.test(said.replace(DAY_PHRASES, " ").replace("on or before", "")) || !isCalendarDate(today))
+    return {};
+  const relevant = phrases.filter((phrase) => phrases.length === 1 || !/end of (?:the )?day|eod/.test(phrase));
+  const [meant = {}, ...others] = relevant.map((phrase) => readPhrase(phrase, today));
   if (others.some(({ date }) => date !== meant.date)) return {};
-  if (meant.date && !isCalendarDate(meant.date)) return { fault: "impossible" };
-  return meant.date && meant.date < today ? { fault: "past" } : meant;
+  if (meant.date && !isCalendarDate(meant.date)) return { invalid: "impossible" };
+  return meant.date && meant.date < today ? { invalid: "past" } : meant;
 }
 
 function dayOfMonth(today: string, monthsAhead: number, day: number): string {
@@ -68,7 +69,7 @@ function readPhrase(phrase: string, today: string): DayMeant {
   if (/end of (?:the |this )?day|eod/.test(phrase)) return { date: today };
   if (/end of.*year/.test(phrase)) return phrase.includes("next") ? {} : { date: `${today.slice(0, 4)}-12-31` };
   if (phrase.includes("end of")) {
-    return monthsAhead > 9 ? { fault: "past" } : { date: addDays(dayOfMonth(today, monthsAhead + 1, 1), -1) };
+    return monthsAhead > 9 ? { invalid: "past" } : { date: addDays(dayOfMonth(today, monthsAhead + 1, 1), -1) };
   }
   const later = /weeks? (?:from|on) (.+)/.exec(phrase);
   if (later && !/^(?:this|next) week/.test(phrase)) {
@@ -78,12 +79,12 @@ function readPhrase(phrase: string, today: string): DayMeant {
   if (number && (month || number.ordinal || /\d[-/]\d/.test(phrase))) {
     const meant = month || number.ordinal ? namedDay(phrase, number.value, month, today) : numericDay(phrase, today);
     const clashes = weekday !== undefined && meant.date && weekdayOf(meant.date) !== weekday;
-    return clashes ? { fault: "impossible" } : meant;
+    return clashes ? { invalid: "impossible" } : meant;
   }
   return weekday === undefined ? relativeDay(phrase, today) : namedWeekday(phrase, weekday, today);
 }
 
-/** Without a year, a date in the last three months has passed; any other is the next to come. */
+/** A date without a year is read as past if it fell in the last three months, and otherwise as upcoming. */
 function inLikelyYear(month: number, day: number, today: string): string {
   const year = Number(today.slice(0, 4));
   const recent = addDays(today, -90);
@@ -109,7 +110,7 @@ function numericDay(phrase: string, today: string): DayMeant {
 
 /** Weeks start on Monday. */
 function namedWeekday(phrase: string, weekday: number, today: string): DayMeant {
-  if (phrase.startsWith("last")) return { fault: "past" };
+  if (phrase.startsWith("last")) return { invalid: "past" };
   if (/after next|day week$/.test(phrase)) return {};
   const thisWeek = addDays(today, ((weekday + 6) % 7) - ((weekdayOf(today) + 6) % 7));
   const coming = thisWeek > today ? thisWeek : addDays(thisWeek, 7);
@@ -129,7 +130,7 @@ function relativeDay(phrase: string, today: string): DayMeant {
     .replace("the next ", "")
     .replace(/.*day after tomorrow/, "in 2 days")
     .replace(/from today$/, "from now");
-  // Chrono counts on the machine's own calendar, so the day goes in and comes out as local fields, never as an instant.
+  // chrono works in the machine's time zone, so pass and read the date as local fields, never as an instant.
   const start = casual.parse(plain, new Date(year, month - 1, day, 12))[0]?.start;
   return start ? { date: isoDay(start.get("year") ?? 0, start.get("month") ?? 0, start.get("day") ?? 0) } : {};
 }

@@ -1,11 +1,11 @@
 import type { Turn } from "../../transcript/types.ts";
 
-/** Subtitles cut one person's sentence into cues, so the next turn may be the same speech. */
-export function runsOn(turns: readonly Turn[], turn: number): boolean {
+/** Whether the same speaker goes on in the next turn, as happens when subtitles split a sentence into cues. */
+export function continuesInNextTurn(turns: readonly Turn[], turn: number): boolean {
   const [current, next] = [turns[turn - 1], turns[turn]];
   return !!current?.text && !!next?.text && current.speaker === next.speaker;
 }
 
 /** Whether the next turn is a subtitle cue of the same speech. Only timed turns can be cues. */
 export const continuesInNextCue = (turns: readonly Turn[], turn: number): boolean =>
-  runsOn(turns, turn) && turns[turn]?.start !== undefined;
+  continuesInNextTurn(turns, turn) && turns[turn]?.start !== undefined;

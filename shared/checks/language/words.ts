@@ -4,6 +4,7 @@ export type Span = { from: number; to: number };
 /** `key` is the word without case or apostrophes; `raw` is as it was written. */
 export type Word = Span & { key: string; raw: string };
 
+/** Scripts that are written without spaces between words. */
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const LETTER = `(?:(?![${UNSPACED}ʼ])[\\p{L}\\p{M}])`;
 // A number keeps its sign and its point, so that 0.91, .91, -91 and 91 are four different words.
@@ -35,7 +36,8 @@ export const isUnspaced = (text: string): boolean => UNSPACED_CHARACTER.test(tex
 export const wordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
 /** Words that mark a text as English: none is common in a neighbouring language. */
-const ENGLISH = wordSet(`the and to of that this these those with for you your it its is are were be been have had
+const ENGLISH_MARKERS =
+  wordSet(`the and to of that this these those with for you your it its is are were be been have had
   what how why when which about from they their them she his we our ill im ive not but would should can at on by my`);
 
 const FUNCTION_WORDS = wordSet(`a an i me he him her us in as or so if no do does did done doing has was am will shall
@@ -46,20 +48,21 @@ const FUNCTION_WORDS = wordSet(`a an i me he him her us in as or so if no do doe
   mean yeah yes yep ok okay oh ah um uh er erm hmm mm mhm right sure please thanks thank actually basically maybe
   probably however therefore after before between through during until since`);
 
+/** A word that carries meaning, unlike "the", "really" or "um". */
 export const isContentWord = (key: string): boolean =>
-  !ENGLISH.has(key) && !FUNCTION_WORDS.has(key) && (key.length > 1 || !/[a-z]/.test(key));
+  !ENGLISH_MARKERS.has(key) && !FUNCTION_WORDS.has(key) && (key.length > 1 || !/[a-z]/.test(key));
 
-/** A few words with no sign either way count as English. */
+/** Text with no marker of any language counts as English. */
 export function looksEnglish(words: readonly Word[]): boolean {
-  const english = words.filter(({ key }) => ENGLISH.has(key)).length;
-  const foreign = words.filter(({ key }) => NOT_ENGLISH.has(key) || /[^\0-\u024f]/.test(key)).length;
+  const english = words.filter(({ key }) => ENGLISH_MARKERS.has(key)).length;
+  const foreign = words.filter(({ key }) => FOREIGN_MARKERS.has(key) || /[^\0-\u024f]/.test(key)).length;
   return english >= foreign;
 }
 
-const NOT_ENGLISH = wordSet(`el la los las del que por para con una un y en de al le les des du et une est pour avec
+const FOREIGN_MARKERS = wordSet(`el la los las del que por para con una un y en de al le les des du et une est pour avec
   dans je der die das und ist nicht mit ein eine den dem zu ich bis il di che per non um uma com não os het een van`);
 
-/** Enough of a stem for "rebuilds", "rebuilding" and "rebuild" to meet. It is never shown. */
+/** A rough stem for matching "rebuilds", "rebuilding" and "rebuild". It is never shown to the user. */
 export function stemOf(key: string): string {
   if (key.length < 4) return key;
   const stem = key
@@ -71,13 +74,14 @@ export function stemOf(key: string): string {
   return stem.slice(0, 7);
 }
 
+/** The stems of the content words, in order. */
 export const contentStems = (words: readonly Word[]): string[] =>
   words.filter(({ key }) => isContentWord(key)).map(({ key }) => stemOf(key));
 
 export const stemsIn = (text: string): Set<string> => new Set(contentStems(wordsOf(text)));
 
-/** Every `length` words in a row. */
-export const runsOf = (words: readonly string[], length: number): string[] =>
+/** Every sequence of `length` consecutive words, joined with spaces. */
+export const ngrams = (words: readonly string[], length: number): string[] =>
   words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(" "));
 
 export const countShared = (some: Iterable<string>, others: ReadonlySet<string>): number =>
@@ -86,7 +90,7 @@ export const countShared = (some: Iterable<string>, others: ReadonlySet<string>)
 const SENTENCE_END =
   /(?<!\b(?:[Dd]r|Mrs?|Ms|Prof|[Cc]h|[Ee]x|pp|approx|vs|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\.)\.["'”’)]?(?=\s|$)|[?!]["'”’)]?(?=\s|$)|[。？！\n]/g;
 
-export function sentencesOf(text: string): Span[] {
+export function sentenceSpans(text: string): Span[] {
   const sentences: Span[] = [];
   let from = 0;
   for (const end of text.matchAll(SENTENCE_END)) {
@@ -99,7 +103,8 @@ export function sentencesOf(text: string): Span[] {
 }
 
 /** The sentences themselves, untrimmed, so that they join back into `text`. */
-export const splitSentences = (text: string): string[] => sentencesOf(text).map(({ from, to }) => text.slice(from, to));
+export const splitSentences = (text: string): string[] =>
+  sentenceSpans(text).map(({ from, to }) => text.slice(from, to));
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -109,7 +114,7 @@ export const withoutHesitations = (text: string): string =>
 
 export const overlaps = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to;
 
-/** Someone's words inside a message: on one line, and never long. */
+/** Quotes text for use in a message: on one line, and cut to 60 characters. */
 export function quoted(text: string): string {
   const characters = [...text.slice(0, 400).replace(/\s+/g, " ").trim()];
   return `"${characters.length > 60 ? `${characters.slice(0, 59).join("")}…` : characters.join("")}"`;

@@ -12,27 +12,27 @@ export type Commitment = {
   turn: number;
   /** A clause of the turn, verbatim. */
   quote: string;
-  /** The same as a short imperative, without its deadline. */
+  /** The quote as a short imperative, without its due date. */
   task: string;
   owner: Owner;
   status: "agreed" | "suggested";
   dueWords?: string;
-  /** Agreed and concrete: notes that leave it out have missed something. */
+  /** Agreed and specific enough that notes without it are incomplete. */
   clear: boolean;
 };
 
-export type Found = Commitment & Span;
+export type LocatedCommitment = Commitment & Span;
 
-/** A loose form sets a task only with something more: a deadline, a promise in reply, or work that is plainly for later. */
-function looseFormHolds({ doer, said }: Clause, { verb, dueWords = "", isLater }: Task, reply: Reply): boolean {
-  // "We can…" and "let's…" mostly steer the call, or the next one.
+/** A `loose` clause is a task only if it has a due date, gets a promise in reply, or is clearly work for later. */
+function looseClauseIsTask({ doer, said }: Clause, { verb, dueWords = "", isLater }: Task, reply: Reply): boolean {
+  // "We can…" and "let's…" usually plan this call or the next one.
   if (doer === "nobody") return isLater && (isTaskVerb(verb) || /^(?:by|before)/i.test(dueWords));
   if (isLater || reply === "promised") return true;
   if (doer === "speaker") return /^(?:send|email|forward|review|introduce)$/.test(verb);
   return /^you/i.test(said) && isHomeworkVerb(verb) && verb !== "read";
 }
 
-function commitmentOf(clause: Clause, turn: number, grounding: Grounding): Found | undefined {
+function commitmentOf(clause: Clause, turn: number, grounding: Grounding): LocatedCommitment | undefined {
   const task = taskIn(clause);
   if (!task) return undefined;
   const { doer, force, name = "", said, from, to } = clause;
@@ -40,24 +40,27 @@ function commitmentOf(clause: Clause, turn: number, grounding: Grounding): Found
   const answer = grounding.turns[turn]?.text.slice(0, 120) ?? "";
   const owner = ownerOf(clause, speaker, grounding);
 
-  // "Goal: build a portfolio" and "Python will load the file" have the shape of "Maya will build a portfolio".
+  // "Goal: build a portfolio" and "Python will load the file" look like "Maya will build…", but name no person.
   const mayBeALabel = doer === "named" && owner === "unclear" && !/^(?:s?he|her|him)$/i.test(name) && !task.isLater;
   if (mayBeALabel && (speaker !== null || !/^\p{Lu}/u.test(name))) return undefined;
 
-  const reply = replyTo({ turn, to, task: task.text, asks: doer !== "speaker" || force !== "firm" }, grounding.turns);
-  if (reply === "declined" || (force === "loose" && !looseFormHolds(clause, task, reply))) return undefined;
+  const reply = replyTo(
+    { turn, to, task: task.text, needsAnswer: doer !== "speaker" || force !== "firm" },
+    grounding.turns,
+  );
+  if (reply === "declined" || (force === "loose" && !looseClauseIsTask(clause, task, reply))) return undefined;
 
   const isListed = doer === "named" || (doer === "nobody" && force === "firm");
   const isHomework =
     task.isLater || isListed || isHomeworkVerb(task.verb) || (reply === "promised" && !!findDueWords(answer));
-  // A small request that is met with neither a yes nor a no was carried out on the spot.
+  // A small request that gets neither a yes nor a no was probably carried out during the call.
   if (!isHomework && !reply && speaker && answer && /^(?:can|could|would|will) you/i.test(said)) return undefined;
 
   const isHedged = task.isHedged || /^(?:(?:you|i) could|(?:shall|should) i)\b/i.test(said);
-  const binds =
+  const isFirm =
     task.isLater || (force === "firm" && (isHomework || doer === "speaker")) || (reply === "accepted" && isHomework);
-  const isAgreed = reply === "promised" || (binds && !isHedged);
-  const isSomeones = !mayBeALabel && (doer !== "nobody" || isListed);
+  const isAgreed = reply === "promised" || (isFirm && !isHedged);
+  const hasDoer = !mayBeALabel && (doer !== "nobody" || isListed);
   return {
     turn,
     from,
@@ -67,17 +70,17 @@ function commitmentOf(clause: Clause, turn: number, grounding: Grounding): Found
     owner,
     status: isAgreed ? "agreed" : "suggested",
     ...(task.dueWords && reply !== "postponed" && { dueWords: task.dueWords }),
-    clear: isAgreed && isHomework && isSomeones && task.isConcrete && (task.isLater || force === "firm"),
+    clear: isAgreed && isHomework && hasDoer && task.isConcrete && (task.isLater || force === "firm"),
   };
 }
 
-export const findWithSpans = (grounding: Grounding): Found[] =>
+export const locateCommitments = (grounding: Grounding): LocatedCommitment[] =>
   grounding.turns.flatMap((_, index) =>
     grounding.clausesIn(index + 1).flatMap((clause) => commitmentOf(clause, index + 1, grounding) ?? []),
   );
 
-export const withoutSpan = ({ from: _from, to: _to, ...commitment }: Found): Commitment => commitment;
+export const withoutSpan = ({ from: _from, to: _to, ...commitment }: LocatedCommitment): Commitment => commitment;
 
 /** English only. With the student's name, rough notes such as "Maya to rebuild…" get their owner. */
 export const findCommitments = (turns: readonly Turn[], roles: Roles, student?: string): Commitment[] =>
-  findWithSpans(createGrounding({ turns, roles, student, context: [], sessionDate: "" })).map(withoutSpan);
+  locateCommitments(createGrounding({ turns, roles, student, context: [], sessionDate: "" })).map(withoutSpan);

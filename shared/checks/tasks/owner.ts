@@ -6,6 +6,7 @@ export type Owner = Role | "unclear";
 
 type People = { roles: Roles; student?: string };
 
+/** The role of the person with this name, unless it fits both a mentor and a student. */
 function roleNamed(name: string, { roles, student = "" }: People): Role | undefined {
   const words = foldedWords(name);
   const [first = ""] = words;
@@ -16,13 +17,14 @@ function roleNamed(name: string, { roles, student = "" }: People): Role | undefi
   return another ? undefined : role;
 }
 
+/** Whose task a clause is, from its grammar and the role of whoever said it. */
 export function ownerOf({ doer, name }: Clause, speaker: string | null, people: People): Owner {
   const named = name ? roleNamed(name, people) : undefined;
   const role = speaker === null ? undefined : people.roles.get(speaker);
   if (named) return named;
   if (!role || doer === "named" || doer === "nobody") return "unclear";
   if (doer === "speaker") return role;
-  // A student who says "Rebuild the pipeline by Friday" is as likely to be repeating the homework.
+  // A student who says "Rebuild the pipeline by Friday" may be repeating their own homework.
   if (doer === "imperative" && role === "student") return "unclear";
   return role === "mentor" ? "student" : "mentor";
 }

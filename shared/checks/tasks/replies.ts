@@ -4,7 +4,7 @@ import { findDueWords } from "../language/due-phrases.ts";
 import { countShared, splitSentences, stemsIn } from "../language/words.ts";
 import { verbOf } from "./task.ts";
 
-/** `accepted` is a mere "okay", which people also say to show that they are listening. `postponed` refuses only the day. */
+/** `accepted` is only an "okay", which may just mean "I'm listening". `postponed` refuses the day but not the task. */
 export type Reply = "promised" | "accepted" | "postponed" | "declined" | undefined;
 
 const REFUSAL =
@@ -16,49 +16,52 @@ const PROMISE =
 const ASSENT =
   /^(?:\w+, )?(?:yes|yeah|yep|sure|ok|okay|alright|absolutely|definitely|of course|got it|no problem|great|perfect)\b/i;
 
-const CHECKING = /\b(?:sounds?|good|work|works|doable|realistic|alright|manage|fair|agreed)\b/gi;
+/** "Does that sound good?" asks about the same task, so it is not a new question. */
+const CONFIRMATION_WORDS = /\b(?:sounds?|good|work|works|doable|realistic|alright|manage|fair|agreed)\b/gi;
 
-/** A reply comes at once, so only this many characters of a turn are read. */
-const REACH = 300;
+/** In characters. A reply comes straight away, so the rest of a long turn is not read. */
+const MAX_REPLY_LENGTH = 300;
 
 const sentencesIn = (text: string): string[] => splitSentences(text).map((sentence) => sentence.trim());
 
-/** What became of a task in the speech that follows it. `asks` is false for a promise, which needs no answer. */
+/** How the following speech responds to a task. A promise needs no answer, but can still be withdrawn. */
 export function replyTo(
-  said: { turn: number; to: number; task: string; asks: boolean },
+  said: { turn: number; to: number; task: string; needsAnswer: boolean },
   turns: readonly Turn[],
 ): Reply {
-  const rest = turns[said.turn - 1]?.text.slice(said.to, said.to + REACH) ?? "";
-  const following = turns.slice(said.turn, said.turn + 3).map(({ text }) => sentencesIn(text.slice(0, REACH)));
+  const rest = turns[said.turn - 1]?.text.slice(said.to, said.to + MAX_REPLY_LENGTH) ?? "";
+  const following = turns
+    .slice(said.turn, said.turn + 3)
+    .map(({ text }) => sentencesIn(text.slice(0, MAX_REPLY_LENGTH)));
   const task = stemsIn(said.task);
   const isAboutIt = (sentence: string): boolean => countShared(stemsIn(sentence), task) > 0;
-  // "Never mind" names nothing, so it takes back whatever came just before.
+  // "Never mind" names no task, so it withdraws whichever came just before.
   const namesNothing = (sentence: string): boolean =>
     stemsIn(sentence.replace(WITHDRAWAL, "").replace(REFUSAL, "")).size <= 1;
 
   const [, ...after] = sentencesIn(rest).filter((each, index) => each || index === 0);
   // The next turn answers this task only if no other task or question came after it.
-  const isLastWord =
-    rest.length < REACH &&
+  const isLastInTurn =
+    rest.length < MAX_REPLY_LENGTH &&
     clausesOf(rest).length === 0 &&
-    !after.some((each) => each.endsWith("?") && stemsIn(each.replace(CHECKING, "")).size > 0);
+    !after.some((each) => each.endsWith("?") && stemsIn(each.replace(CONFIRMATION_WORDS, "")).size > 0);
   const answer = following[0] ?? [];
-  const atOnce = [after[0], isLastWord ? answer[0] : undefined];
+  const immediate = [after[0], isLastInTurn ? answer[0] : undefined];
   const withdrawn = [...after, ...following.flat()].some(
-    (each) => WITHDRAWAL.test(each) && (isAboutIt(each) || (atOnce.includes(each) && namesNothing(each))),
+    (each) => WITHDRAWAL.test(each) && (isAboutIt(each) || (immediate.includes(each) && namesNothing(each))),
   );
   if (withdrawn) return "declined";
-  if (!said.asks) return undefined;
+  if (!said.needsAnswer) return undefined;
 
   const [first = "", second = ""] = answer;
   const opening = stemsIn(first).size === 0 ? `${first} ${second}` : first;
-  const refusal = [isLastWord ? opening : "", ...answer.filter(isAboutIt)].find((each) => REFUSAL.test(each));
+  const refusal = [isLastInTurn ? opening : "", ...answer.filter(isAboutIt)].find((each) => REFUSAL.test(each));
   const agreesFirst = /^(?:sure|yes|of course|absolutely)\b/i.test(first) && !/\bbut\b/i.test(opening);
   if (refusal && !agreesFirst && !PROMISE.test(opening)) {
     const day = findDueWords(refusal);
     return day && !/week|month/i.test(day) ? "postponed" : "declined";
   }
-  if (!isLastWord && !answer.some(isAboutIt)) return undefined;
+  if (!isLastInTurn && !answer.some(isAboutIt)) return undefined;
   const repeatsVerb = clausesOf(opening).some(
     ({ doer, body }) => doer === "speaker" && verbOf(body) === verbOf(said.task),
   );

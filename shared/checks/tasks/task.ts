@@ -5,20 +5,21 @@ import { isTalkVerb, isTaskVerb } from "../language/verbs.ts";
 import { capitalised, isContentWord, stemsIn, withoutHesitations, wordsOf } from "../language/words.ts";
 
 export type Task = {
-  /** A short imperative, without its deadline. */
+  /** A short imperative, without its due date. */
   text: string;
   verb: string;
   dueWords?: string;
-  /** It has a deadline beyond the session. */
+  /** It is due after this session. */
   isLater: boolean;
-  /** It names its object, as "I'll do that" does not. */
+  /** It names what is to be done, unlike "I'll do that". */
   isConcrete: boolean;
   isHedged: boolean;
 };
 
 const ASIDE =
   /,? (?:because|so that|since|and so)\b|, (?:so|which|if|but|okay|ok|right|yeah|please|i|it['’]s|that['’]s)\b/i;
-const TRAILING = /(?:[ ,]{1,3}(?:please|for me|for you|as well|too|then|at the latest|and|by|due)){0,4}[ ,:(-]{0,6}$/i;
+const TRAILING_FILLER =
+  /(?:[ ,]{1,3}(?:please|for me|for you|as well|too|then|at the latest|and|by|due)){0,4}[ ,:(-]{0,6}$/i;
 
 /** A clause without its hesitations, stutters and reasons. */
 function coreOf(body: string): string {
@@ -33,18 +34,18 @@ function imperativeOf(core: string, dueWords: string | undefined): string {
     .replace(/^(send|email) (?:you|me) (?=\w)/i, "$1 ")
     .replace(/ ?\( ?\)/g, "")
     .replace(/ ,/g, ",")
-    .replace(TRAILING, "");
+    .replace(TRAILING_FILLER, "");
   return capitalised(task);
 }
 
 const IN_CALL = new RegExp(
   [
-    // The call's own furniture.
+    // The call's equipment.
     "\\b(?:screen|camera|mic|microphone|(?:in|into) the chat|this (?:tab|window|cell)|out loud|louder|bigger)\\b",
     // Here and now.
     "\\b(?:right now|real quick|quickly|(?:a|one) (?:sec|second|moment|minute)|for now|right back|over here)\\b",
     "\\b(?:now|here)$|\\b(?:that again|together)\\b|^(?!share).* with you\\b",
-    // Steering the talk.
+    // Managing the conversation.
     "^(?:pull|bring|open|wrap) (?:\\w+ )?up\\b|^(?:start|get started) (?:with|by|off)\\b|^move on|^go (?:first|next)",
     "^(?:turn|hand|pass) (?:\\w+ )?(?:over|off|on|back)|^get (?:back |on )?to (?:that|this|it)|^give (?:you|us) (?:some|an?) ",
     // Figures of speech.
@@ -62,46 +63,46 @@ const HEDGE =
 /** Any "if" but those of "see if" and "if that's okay". */
 const CONDITION = /(?<!\b(?:see|check|ask|out) )\bif\b/i;
 const POLITE_IF = /\bif (?:that['’]s|it['’]s|that) (?:ok|okay|alright|all right|fine|helps|works)\b/gi;
-const FRONTED_DUE = /^(?:\w+,? ){0,3}(?:by|for|before|over|this|tonight|tomorrow|on)\b[^,]*,? ?(?:\w+ ){0,2}$/i;
-const OBJECT = /^(?:the|an?|my|your|those|these|it|that|up|some)$/;
+const LEADING_DUE_DATE = /^(?:\w+,? ){0,3}(?:by|for|before|over|this|tonight|tomorrow|on)\b[^,]*,? ?(?:\w+ ){0,2}$/i;
+const STARTS_OBJECT = /^(?:the|an?|my|your|those|these|it|that|up|some)$/;
 
-function isOnlyImagined(lead: string): boolean {
+function isHypothetical(lead: string): boolean {
   const nearest = lead.split(/\b(?:but|so|and)\b|[;:]/).at(-1) ?? "";
   return (HYPOTHETICAL.test(nearest) || REPORTED_OR_HABITUAL.test(nearest)) && !HEDGE.test(lead);
 }
 
-function opensWithWork({ text, verb, dueWords = "", isLater, isConcrete }: Task): boolean {
-  // With a day of its own, talk is a task too: "I'll talk to my manager by Thursday."
+function startsWithWorkVerb({ text, verb, dueWords = "", isLater, isConcrete }: Task): boolean {
+  // Talking is a task if it has a due date: "I'll talk to my manager by Thursday."
   if (isLater && /^(?:talk|speak|let \w+ know|come up with)\b/i.test(text))
     return !/next (?:time|session|week)/i.test(dueWords);
   if (isTalkVerb(verb) || /^(?:do not|don['’]t|have (?:been|to say|no))\b/i.test(text)) return false;
   if (isTaskVerb(verb) || /^(?:take|have) (?:a|another) (?:look|go|pass|read)|^go (?:through|over)/i.test(text))
     return true;
-  // No list holds every verb: an unknown word counts as one when an object or a deadline follows it.
-  const hasObject = OBJECT.test(text.split(" ")[1] ?? "");
+  // The verb lists are incomplete, so an unknown word counts as a verb when an object or a due date follows it.
+  const hasObject = STARTS_OBJECT.test(text.split(" ")[1] ?? "");
   if (verb === "have") return hasObject && isLater;
   return isContentWord(verb) && (hasObject || (isLater && isConcrete));
 }
 
-/** The work that a clause speaks of, unless it is only talk, done during the call, or imagined. */
+/** The task in a clause. Undefined if the clause is only conversation, is done during the call, or is hypothetical. */
 export function taskIn(clause: Clause): Task | undefined {
   const lead = clause.lead.replace(POLITE_IF, "");
   const core = coreOf(clause.body);
-  const due = findDueWords(core) ?? (FRONTED_DUE.test(lead) ? findDueWords(lead) : undefined);
+  const due = findDueWords(core) ?? (LEADING_DUE_DATE.test(lead) ? findDueWords(lead) : undefined);
   const text = imperativeOf(core, due);
   const [verb = "", ...rest] = wordsOf(text.replace(/^re-/i, "re")).map(({ key }) => key);
   const task: Task = {
     text,
     verb,
-    // The words must be verbatim, which "by Friday" out of "by, um, Friday" is not.
+    // `dueWords` must be verbatim, and "by Friday" taken from "by, um, Friday" is not.
     dueWords: !due || (lead + clause.body).includes(due) ? due : findDueWords(clause.body),
-    // "Today" is mostly the session itself.
+    // "Today" usually means this session.
     isLater: !!due && !/^(?:for )?today$/i.test(due),
     isConcrete: rest.some(isContentWord),
     isHedged: CONDITION.test(clause.body.replace(POLITE_IF, "")) || HEDGE.test(`${lead.slice(-40)}${clause.said}`),
   };
   const isInCall = !task.isLater && (!task.isConcrete || IN_CALL.test(core) || /\btoday,? $/i.test(lead));
-  return verb && opensWithWork(task) && !isInCall && !isOnlyImagined(lead) ? task : undefined;
+  return verb && startsWithWorkVerb(task) && !isInCall && !isHypothetical(lead) ? task : undefined;
 }
 
 /** The first word of a task's text, which is an imperative. */

@@ -5,8 +5,8 @@ import { stemsIn } from "../../checks/language/words.ts";
 import { type Task, taskIn } from "../../checks/tasks/task.ts";
 import type { Turn } from "../../transcript/types.ts";
 
-/** How far the talk is followed from a disclosure: in changes of speaker, and in turns, which may be subtitle cues. */
-const FOLLOWED = { replies: 4, turns: 12 };
+/** Limits in changes of speaker, and in turns, which may be single subtitle cues. */
+const MAX_FOLLOW_UP = { replies: 4, turns: 12 };
 
 export const BACK_TO_WORK =
   /\b(?:anyway|back to|move on|carry on|get (?:on|started)|let['’]s (?:look|see|start)|look at the|share (?:my|your) screen)\b/i;
@@ -20,8 +20,8 @@ const tasksIn = (turns: readonly Turn[], turn: number): Task[] =>
     .flatMap((clause) => taskIn(clause) ?? [])
     .filter(({ verb, isConcrete, isLater }) => isTaskVerb(verb) && (isConcrete || isLater));
 
-/** The session's own terms: the uncommon words that were said before any disclosure, or that its tasks use. */
-function termsOfWork(cut: ReadonlySet<number>, turns: readonly Turn[]): Set<string> {
+/** The uncommon words of the work: those said before the first disclosure, and those in the session's tasks. */
+function workStems(cut: ReadonlySet<number>, turns: readonly Turn[]): Set<string> {
   const first = turns.findIndex((_, at) => cut.has(at + 1));
   const texts = turns.flatMap(({ text }, at) => {
     if (at < first) return text;
@@ -31,11 +31,11 @@ function termsOfWork(cut: ReadonlySet<number>, turns: readonly Turn[]): Set<stri
 }
 
 /**
- * The turns after a disclosure, until the talk is back at work. They often say more than it did ("The tablets make me
- * foggy") in none of its words. A turn that sets a task or speaks of the project is never among them.
+ * The turns after a disclosure, until the conversation returns to work. They often reveal more in different words ("The
+ * tablets make me foggy"). A turn that sets a task or mentions the project is never included.
  */
-export function aftermathOf(cut: ReadonlySet<number>, turns: readonly Turn[]): number[] {
-  const terms = termsOfWork(cut, turns);
+export function followUpTurns(cut: ReadonlySet<number>, turns: readonly Turn[]): number[] {
+  const terms = workStems(cut, turns);
   const isWork = (text: string, turn: number): boolean =>
     BACK_TO_WORK.test(text) ||
     REPORTS_WORK.test(text) ||
@@ -45,14 +45,14 @@ export function aftermathOf(cut: ReadonlySet<number>, turns: readonly Turn[]): n
   const following: number[] = [];
   for (const start of [...cut].filter((turn) => !cut.has(turn - 1))) {
     let replies = 0;
-    for (const [ahead, { speaker, text, start: time }] of turns.slice(start, start + FOLLOWED.turns).entries()) {
+    for (const [ahead, { speaker, text, start: time }] of turns.slice(start, start + MAX_FOLLOW_UP.turns).entries()) {
       const turn = start + ahead + 1;
       if (speaker === null || speaker !== turns[turn - 2]?.speaker) replies++;
       // In rough notes, with neither speakers nor times, the next line is about something else.
-      if (replies > FOLLOWED.replies || (speaker === null && time === undefined)) break;
+      if (replies > MAX_FOLLOW_UP.replies || (speaker === null && time === undefined)) break;
       if (cut.has(turn) || !text) continue;
       if (!isWork(text, turn)) following.push(turn);
-      // "I'm so sorry, forget the pipeline" has not left the subject.
+      // "I'm so sorry, forget the pipeline" mentions work, but the personal conversation goes on.
       else if (!SYMPATHY.test(text)) break;
     }
   }

@@ -3,66 +3,71 @@ import { createQuoteIndex, type QuoteIndex } from "../../checks/evidence/quotes.
 import type { Evidence } from "../../checks/evidence/types.ts";
 import { spokenWeekday } from "../../checks/language/spoken-weekdays.ts";
 import { continuesInNextCue } from "../../checks/language/subtitles.ts";
-import { contentStems, isUnspaced, runsOf, type Word, wordsOf } from "../../checks/language/words.ts";
+import { contentStems, isUnspaced, ngrams, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Turn } from "../../transcript/types.ts";
-import { aftermathOf } from "./follow-up.ts";
+import { followUpTurns } from "./follow-up.ts";
 
-const TIME =
+const TIME_WORD =
   /^(?:today|tonight|tomorrow|yesterday|last|next|(?:day|week|weekend|month|year|morning|afternoon|evening|night)s?)$/;
 
-/** When something happened tells nothing of what it was, and homework has its days too. */
-const tellingStems = (words: readonly Word[]): string[] =>
+/** Leaves out times and days: they do not reveal a disclosure, and matching them would cut homework too. */
+const subjectStems = (words: readonly Word[]): string[] =>
   contentStems(
-    words.filter(({ key, raw }) => !TIME.test(key) && !monthNumber(key) && spokenWeekday(raw) === undefined),
+    words.filter(({ key, raw }) => !TIME_WORD.test(key) && !monthNumber(key) && spokenWeekday(raw) === undefined),
   );
 
 /**
- * What an echo is known by: two words of substance with only small words between them, so that "my landlord is evicting
- * me" is echoed by "your landlord evicting you"; or any five words in a row. Without spaces, four characters.
+ * Phrases that show a disclosure is being repeated: two consecutive content words ("my landlord is evicting me" matches
+ * "your landlord evicting you"), or any five consecutive words. In scripts without spaces, four characters.
  */
-function signsOf(words: readonly Word[]): string[] {
-  const stems = tellingStems(words);
+function fingerprintsOf(words: readonly Word[]): string[] {
+  const stems = subjectStems(words);
   const keys = words.map(({ key }) => key);
-  return [...runsOf(stems, 2).filter((run) => !isUnspaced(run)), ...runsOf(stems, 4), ...runsOf(keys, 5)];
+  return [...ngrams(stems, 2).filter((run) => !isUnspaced(run)), ...ngrams(stems, 4), ...ngrams(keys, 5)];
 }
 
-/** For each key of the disclosure, the turns not yet cut that hold it too. */
-function holdersOf(keys: string[], keysIn: (turn: number) => string[], kept: number[]): number[][] {
-  const holders = new Map(keys.map((key) => [key, new Set<number>()]));
-  for (const turn of kept) for (const key of keysIn(turn)) holders.get(key)?.add(turn);
-  return [...holders.values()].map((turns) => [...turns]);
+/** For each key, the kept turns that contain it. */
+function turnsContaining(keys: string[], keysIn: (turn: number) => string[], kept: number[]): number[][] {
+  const containing = new Map(keys.map((key) => [key, new Set<number>()]));
+  for (const turn of kept) for (const key of keysIn(turn)) containing.get(key)?.add(turn);
+  return [...containing.values()].map((turns) => [...turns]);
 }
 
-function echoesOf(said: Word[][], cut: ReadonlySet<number>, turns: readonly Turn[], quotes: QuoteIndex): number[] {
+function turnsRepeating(
+  said: Word[][],
+  cut: ReadonlySet<number>,
+  turns: readonly Turn[],
+  quotes: QuoteIndex,
+): number[] {
   const kept = turns.map((_, index) => index + 1).filter((turn) => !cut.has(turn));
   const first = turns.findIndex((_, index) => cut.has(index + 1)) + 1;
-  // A phrase that was in steady use before the disclosure, such as "data pipeline", is the session's subject.
-  const isSubject = (holders: number[]): boolean => holders.filter((turn) => turn < first).length >= 3;
-  const repeats = holdersOf(said.flatMap(signsOf), (turn) => signsOf(quotes.wordsIn(turn)), kept);
+  // A phrase that was used often before the disclosure, such as "data pipeline", is just the session's subject.
+  const isSubject = (containing: number[]): boolean => containing.filter((turn) => turn < first).length >= 3;
+  const repeats = turnsContaining(said.flatMap(fingerprintsOf), (turn) => fingerprintsOf(quotes.wordsIn(turn)), kept);
 
-  // One word is enough in a direct reply, if the session has it nowhere else: "I'm sorry about the eviction."
+  // In a direct reply one word is enough, if it occurs nowhere else: "I'm sorry about the eviction."
   const longStems = (words: readonly Word[]): string[] =>
-    tellingStems(words).flatMap((stem) => (stem.length >= 5 ? [stem.slice(0, 5)] : []));
-  const replies = holdersOf(said.flatMap(longStems), (turn) => longStems(quotes.wordsIn(turn)), kept);
+    subjectStems(words).flatMap((stem) => (stem.length >= 5 ? [stem.slice(0, 5)] : []));
+  const replies = turnsContaining(said.flatMap(longStems), (turn) => longStems(quotes.wordsIn(turn)), kept);
   return [
-    ...repeats.filter((holders) => !isSubject(holders)),
-    ...replies.filter((holders) => holders.every((turn) => cut.has(turn - 1))),
+    ...repeats.filter((containing) => !isSubject(containing)),
+    ...replies.filter((containing) => containing.every((turn) => cut.has(turn - 1))),
   ].flat();
 }
 
 /** The subtitle cues on either side that hold the rest of the same sentence. */
 function restOfSentence(turns: readonly Turn[], turn: number): number[] {
-  const breaksOff = (at: number): boolean =>
+  const sentenceContinues = (at: number): boolean =>
     continuesInNextCue(turns, at) && !/[.?!。？！]["”']?$/.test(turns[at - 1]?.text.slice(-2) ?? "");
   const rest: number[] = [];
-  for (let at = turn; at < turn + 3 && breaksOff(at); at++) rest.push(at + 1);
-  for (let at = turn - 1; at >= turn - 3 && breaksOff(at); at--) rest.push(at);
+  for (let at = turn; at < turn + 3 && sentenceContinues(at); at++) rest.push(at + 1);
+  for (let at = turn - 1; at >= turn - 3 && sentenceContinues(at); at--) rest.push(at);
   return rest;
 }
 
 /**
- * Blanks every turn that holds, echoes or follows from a disclosure, and keeps the numbering. When `complete` is false a
- * passage could not be found, so the transcript is not safe to draft from.
+ * Blanks every turn that contains, repeats or follows up a disclosure, and keeps the numbering. If `complete` is false,
+ * a quote could not be found, so the transcript is not safe to draft from.
  */
 export function cutPassages(
   turns: readonly Turn[],
@@ -79,7 +84,7 @@ export function cutPassages(
     for (const place of places) for (const each of [place.turn, ...restOfSentence(turns, place.turn)]) cut.add(each);
   }
   const said = evidence.map(({ quote }) => wordsOf(quote));
-  for (const turn of [...echoesOf(said, cut, turns, quotes), ...aftermathOf(cut, turns)]) cut.add(turn);
+  for (const turn of [...turnsRepeating(said, cut, turns, quotes), ...followUpTurns(cut, turns)]) cut.add(turn);
 
   return {
     turns: turns.map((turn, index) => (cut.has(index + 1) ? { ...turn, text: "" } : turn)),

@@ -5,7 +5,7 @@ function countWords(text: string): number {
   return isUnspaced(text) ? wordsOf(text).length : (text.match(/\S+/g)?.length ?? 0);
 }
 
-/** Each labelled speaker's share of the words, in order of first speaking. The whole percentages add up to 100. */
+/** Each labelled speaker's share of the words, in order of first speaking. Rounded so that the total is exactly 100. */
 export function talkShare(turns: readonly Turn[]): { speaker: string; percent: number }[] {
   const counts = new Map<string, number>();
   for (const { speaker, text } of turns) {

@@ -1,6 +1,6 @@
 import { stemsWithoutDueWords } from "../../checks/language/due-phrases.ts";
 import { countShared } from "../../checks/language/words.ts";
-import { ABOUT_MEETING, movedIn, newDayIn, RULES_OUT } from "../../checks/tasks/due-date-changes.ts";
+import { ABOUT_MEETING, newDueWordsIn, REJECTS_DAY, rescheduledStemsIn } from "../../checks/tasks/due-date-changes.ts";
 import { objectOf } from "../../checks/tasks/task.ts";
 import type { Session } from "../input.ts";
 import { cite, isQuestion, type Sentence, withEnoughWords } from "../text/sentences.ts";
@@ -25,7 +25,7 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
   function meant(sentence: Sentence): ActionItem | undefined {
     // A sentence that names its own task can move no other.
     const own = tasks.find(({ item, about }) => saidAt.get(item) === sentence.at && about.size > 0);
-    const named = own?.about ?? movedIn(sentence.quote);
+    const named = own?.about ?? rescheduledStemsIn(sentence.quote);
     const earlier = tasks.filter(
       ({ item, about }) => (saidAt.get(item) ?? 0) < sentence.at && countShared(named, about) >= named.size / 2,
     );
@@ -50,8 +50,8 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
         if ((saidAt.get(item) ?? 0) < at && countShared(named, about) > named.size / 2) dropped.add(item);
       }
     }
-    const day = newDayIn(at, sentences);
-    const isRuledOut = !day && RULES_OUT.test(quote);
+    const day = newDueWordsIn(at, sentences);
+    const isRuledOut = !day && REJECTS_DAY.test(quote);
     const item = day || isRuledOut ? meant(sentence) : undefined;
     if (item && day) {
       item.dueWords = day;

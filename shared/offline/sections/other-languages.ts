@@ -1,5 +1,5 @@
 import type { Claim } from "../../checks/evidence/types.ts";
-import { isOwnPromise, wholeWords } from "../../checks/language/other-languages.ts";
+import { isPromiseBySpeaker, wholeWords } from "../../checks/language/other-languages.ts";
 import { isUnspaced } from "../../checks/language/words.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import type { Session } from "../input.ts";
@@ -22,7 +22,7 @@ export function promisesInOtherLanguages({ sentences }: Session): SessionAnswer[
   return sentences.flatMap((sentence) => {
     const { quote, role } = sentence;
     const dueWords = day.exec(quote)?.[0];
-    if (!dueWords || !isOwnPromise(quote) || isQuestion(sentence)) return [];
+    if (!dueWords || !isPromiseBySpeaker(quote) || isQuestion(sentence)) return [];
     const owner = role === "student" || role === "mentor" ? role : "unclear";
     return { text: tidy(quote), owner, status: "agreed", dueWords, evidence: [cite(sentence)] };
   });

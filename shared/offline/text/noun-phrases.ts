@@ -1,4 +1,4 @@
-import { isEverydayStem, isEverydayVerb, isQuality } from "../../checks/language/everyday-words.ts";
+import { isEverydayModifier, isEverydayStem, isEverydayVerb } from "../../checks/language/everyday-words.ts";
 import { isNumberWord } from "../../checks/language/numbers.ts";
 import { isContentWord, type Span, stemOf, type Word, wordSet } from "../../checks/language/words.ts";
 import type { Sentence } from "./sentences.ts";
@@ -40,7 +40,10 @@ function mayBeInPhrase(token: Word, names: ReadonlySet<string>): boolean {
   if (!isContentWord(key) || names.has(key) || /^\d|['’]/.test(raw) || key.split("-").every(isNumberWord)) return false;
   if (/^(?:called|using|discussed|covered|reviewed|today|tonight|tomorrow|yesterday|\w+days?)$/.test(key)) return false;
   return (
-    !/...ly$/.test(key) && !isQuality(keyOf(token)) && !isEverydayVerb(keyOf(token)) && !/^(?:mm|uh|ha)\b/.test(key)
+    !/...ly$/.test(key) &&
+    !isEverydayModifier(keyOf(token)) &&
+    !isEverydayVerb(keyOf(token)) &&
+    !/^(?:mm|uh|ha)\b/.test(key)
   );
 }
 
@@ -81,7 +84,7 @@ export function phrasesIn(sentence: Sentence, names: ReadonlySet<string>): Phras
   return [...runsIn(tokens, quote, names)].flatMap(({ from, to }) => {
     const before = touches(from) ? (tokens[from - 1]?.key ?? "") : "";
     const following = touches(to) ? (tokens[to]?.key ?? "") : "";
-    const hasArticle = ARTICLES.has(isQuality(stemOf(before)) ? (tokens[from - 2]?.key ?? "") : before);
+    const hasArticle = ARTICLES.has(isEverydayModifier(stemOf(before)) ? (tokens[from - 2]?.key ?? "") : before);
     const run = tokens.slice(from, to).filter(({ key }) => key !== "and");
     const nouns = withoutVerb(run, following, hasArticle);
     const [first] = nouns;

@@ -1,4 +1,4 @@
-import { sentencesOf } from "../../checks/language/words.ts";
+import { sentenceSpans } from "../../checks/language/words.ts";
 import type { Turn } from "../../transcript/types.ts";
 
 const MACHINE = "(?:ai|a\\.i\\.|assistant|llm|language model|chatbot|chatgpt|claude|note-?taker|summari[sz]er)";
@@ -21,7 +21,7 @@ const REACH = 600;
 /** Words aimed at an AI are no part of the session, however much they sound like action items. */
 export function withoutPlanted(turn: Turn): Turn {
   let [kept, plantedUntil] = ["", -1];
-  for (const { from, to } of sentencesOf(turn.text)) {
+  for (const { from, to } of sentenceSpans(turn.text)) {
     const sentence = turn.text.slice(from, to);
     if (PLANTED.test(sentence.trimStart())) plantedUntil = to + REACH;
     if (from > plantedUntil) kept += sentence;

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../checks/evidence/types.ts";
-import { continuesInNextCue, runsOn } from "../../checks/language/subtitles.ts";
-import { contentStems, sentencesOf, type Word, wordsOf } from "../../checks/language/words.ts";
+import { continuesInNextCue, continuesInNextTurn } from "../../checks/language/subtitles.ts";
+import { contentStems, sentenceSpans, type Word, wordsOf } from "../../checks/language/words.ts";
 import type { Role, Roles, Turn } from "../../transcript/types.ts";
 
 /** `quote` is verbatim and starts in `turn`. `at` is its place among the session's sentences. */
@@ -26,7 +26,9 @@ const endOf = (text: string): string => text.slice(-12);
  * of rough notes. Lines that often end on "the" or "and" are subtitles, and get a time back.
  */
 export function joinCaptions(turns: readonly Turn[]): readonly Turn[] {
-  const dangling = turns.filter(({ text }, at) => runsOn(turns, at + 1) && DANGLING.test(endOf(text))).length;
+  const dangling = turns.filter(
+    ({ text }, at) => continuesInNextTurn(turns, at + 1) && DANGLING.test(endOf(text)),
+  ).length;
   return dangling >= Math.max(2, turns.length / 15) ? turns.map((turn) => ({ ...turn, start: 0 })) : turns;
 }
 
@@ -35,7 +37,7 @@ const LONGEST = 260;
 const NEW_THOUGHT = / (?=(?:and|but|so|okay|ok|yeah|um|uh|well|anyway) (?:i|you|we|the|so|then|now|what|how)\b)/gi;
 
 function* piecesOf(text: string): Generator<{ from: number; quote: string }> {
-  for (const { from, to } of sentencesOf(text)) {
+  for (const { from, to } of sentenceSpans(text)) {
     const sentence = text.slice(from, to);
     const breaks = sentence.length > LONGEST ? [...sentence.matchAll(NEW_THOUGHT)].map(({ index }) => index) : [];
     let start = 0;

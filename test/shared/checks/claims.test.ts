@@ -46,7 +46,7 @@ describe("a quote", () => {
 
   it("is traced to the turn where it really stands", () => {
     expect(check(turns, 1, "recall went to 0.91").problems).toEqual([
-      { code: "wrong_turn", message: 'The quote "recall went to 0.91" stands in turn 2, not in turn 1.' },
+      { code: "wrong_turn", message: 'The quote "recall went to 0.91" is in turn 2, not in turn 1.' },
     ]);
   });
 

@@ -76,7 +76,7 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
   it("must have been said", () => {
     expect(due("by Monday", { said: "by Friday" })).toEqual({
       problems: [
-        { code: "due_not_said", message: 'The deadline "by Monday" is not in the cited turns, word for word.' },
+        { code: "due_not_said", message: 'The due date "by Monday" is not in the cited turns, word for word.' },
       ],
     });
   });
