@@ -11,7 +11,7 @@ const CLOCK =
   /^(?:t|,? ?(?:at |@ ?|[-–] )?)(?:(?<noon>noon|midday)|(?<hour>\d\d?)(?:[:.h](?<minute>\d\d)(?<seconds>:\d\d(?:[.,]\d+)?)?)?(?: ?(?<meridiem>[ap])\.?m\b\.?)?)/i;
 const ZONE =
   /^ ?(?:(?:GMT|UTC) ?)?[+-]\d\d?(?::?\d\d)?(?![\d:])|^ ?(?:Z|UTC|GMT|[A-Z]{1,3}T|(?:[A-Z][a-z-]+ ){1,4}Time)\b/;
-/** Abbreviations that several zones use, with their offsets in minutes. The mentor's own zone wins if it is one of them. */
+/** Abbreviations that several zones use, with their offsets in minutes. The mentor's own zone is preferred. */
 const SHARED_ZONES: Record<string, number[]> = { IST: [330, 60, 120], CST: [-360, 480] };
 
 /** Reduces a range to its start: "4:30-5:30 pm" becomes "4:30 pm". "10:00-11:00" is kept, as it may hold a UTC offset. */
@@ -67,7 +67,7 @@ export function inMentorsZone(date: string, clock: TimeMatch | undefined, timeZo
   return offset === undefined ? undefined : whenAt(asUtc - offset * MINUTE, timeZone);
 }
 
-/** "Eastern Standard Time" becomes "GMT-05:00". Taking initials would be wrong: Central European Standard Time is not CEST. */
+/** "Eastern Standard Time" becomes "GMT-05:00". Initials mislead: Central European Standard Time is not CEST. */
 function offsetOfZoneName(name: string, instant: number, ownZone: string): string | undefined {
   const nameOf = (timeZone: string, timeZoneName: "long" | "longOffset"): string | undefined =>
     new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName }).formatToParts(instant).at(-1)?.value;

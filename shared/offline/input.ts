@@ -1,30 +1,28 @@
 import { createGrounding, type Grounding } from "../checks/evidence/grounding.ts";
-import type { Claim, Evidence } from "../checks/evidence/types.ts";
-import { checkClaim, type Statement } from "../checks/flags/claims.ts";
-import { countShared, looksEnglish, stemsIn } from "../checks/language/words.ts";
+import { looksEnglish } from "../checks/language/words.ts";
 import type { readModelInput } from "../drafting/conversation/model-input.ts";
-import { withoutPlanted } from "./text/prompt-injection.ts";
-import { joinCaptions, type Sentence, sentencesIn } from "./text/sentences.ts";
+import { withoutInjection } from "./text/prompt-injection.ts";
+import { markSubtitles, type Sentence, sentencesIn } from "./text/sentences.ts";
 
-type ModelInput = ReturnType<typeof readModelInput>;
+type ModelRequest = ReturnType<typeof readModelInput>;
 
-/** A briefing, read once for all that is drafted from it. Its `turns` hold no planted instructions. */
-export type Session = ModelInput & {
+/** What the model was sent, analysed once for all sections. Prompt injections are removed from `turns`. */
+export type OfflineInput = ModelRequest & {
   sentences: Sentence[];
-  /** As they were said, planted instructions included. */
+  /** The sentences including prompt injections, so that a disclosure next to one is still found. */
   allSentences: Sentence[];
   isEnglish: boolean;
   grounding: Grounding;
 };
 
-export function readSession(briefing: ModelInput): Session {
-  const { roles, student, date, context } = briefing;
-  const said = joinCaptions(briefing.turns);
-  const turns = said.map(withoutPlanted);
+export function prepareInput(request: ModelRequest): OfflineInput {
+  const { roles, student, date, context } = request;
+  const said = markSubtitles(request.turns);
+  const turns = said.map(withoutInjection);
   const sentences = sentencesIn(turns, roles);
   const records = [context.student.background, context.notes.session?.notes ?? "", context.path.project?.text ?? ""];
   return {
-    ...briefing,
+    ...request,
     turns,
     sentences,
     allSentences: turns.every((turn, at) => turn === said[at]) ? sentences : sentencesIn(said, roles),
@@ -32,31 +30,3 @@ export function readSession(briefing: ModelInput): Session {
     grounding: createGrounding({ turns: said, roles, student, sessionDate: date, context: records }),
   };
 }
-
-/** The drafter puts its own lines through the run's checks, and keeps quiet about what would not pass. */
-export const holdsUp = (claim: Statement, { grounding }: Session): boolean =>
-  checkClaim(claim, grounding).problems.length === 0;
-
-export const soundOnly = (evidence: readonly Evidence[], session: Session): Evidence[] =>
-  evidence.filter((each) => holdsUp({ text: "said", evidence: [each] }, session));
-
-/** A check reads the whole turn, so checking every candidate of an enormous turn would take quadratic time. */
-const MOST_TRIED = 60;
-
-/** The first claims that hold up and do not repeat each other. */
-export function pick<Picked extends Claim>(candidates: readonly Picked[], most: number, session: Session): Picked[] {
-  const picked: Picked[] = [];
-  for (const claim of candidates.slice(0, MOST_TRIED)) {
-    if (picked.length === most) break;
-    if (!picked.some(({ text }) => saysTheSame(text, claim.text)) && holdsUp(claim, session)) picked.push(claim);
-  }
-  return picked;
-}
-
-function saysTheSame(one: string, other: string): boolean {
-  const [some, others] = [stemsIn(one), stemsIn(other)];
-  return countShared(some, others) > 0.6 * Math.min(some.size, others.size);
-}
-
-export const inSpokenOrder = <Each extends Claim>(claims: readonly Each[]): Each[] =>
-  claims.toSorted((a, b) => (a.evidence[0]?.turn ?? 0) - (b.evidence[0]?.turn ?? 0));

@@ -11,7 +11,7 @@ const WEEKDAY = new RegExp(String.raw`\b${weekdayPattern("full", "plural", "shor
 const TIME =
   /\b(\d{1,2})(?:[:.h](\d{2}))?\s*(?:([ap])\.?m\b\.?)?(?:\s*(?:-|–|to)\s*(\d{1,2})(?:[:.]\d{2})?\s*([ap])\.?m\b)?/gi;
 
-/** Reads the `Meets` fact: "Tuesdays 4:30 PM", "Mon and Thu at 16:00", "Mon 10am, Thu 4pm". Empty if it has no weekday. */
+/** Reads the `Meets` fact: "Tuesdays 4:30 PM", "Mon and Thu at 16:00", "Mon 10am, Thu 4pm". */
 export function readMeets(text: string): WeeklySlot[] {
   const times = [...text.matchAll(TIME)].flatMap((match) => {
     const time = timeOf(match);

@@ -8,7 +8,7 @@ import { checkDueDatesInText } from "./due-dates-in-text.ts";
 import { type Citation, checkQuotes } from "./quotes.ts";
 import { checkFacts, type FactSources } from "./unsupported-facts.ts";
 
-/** Any number or day this close to a quote counts as supported. Both sides make about a minute of speech. */
+/** Any number or day this close to a quote counts as supported. That is about a minute of speech in all. */
 const NEARBY_CHARACTERS = 500;
 
 /** A claim to check. With `isTask` the text is work to be done, so any time that it names is a due date. */

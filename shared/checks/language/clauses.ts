@@ -10,8 +10,8 @@ export type Clause = Span & {
   /** The doer, or the person addressed: "Maya to rebuild…", "Maya, can you…". */
   name?: string;
   /**
-   * `firm` binds. `soft` is a suggestion until it has a deadline or is taken up. `loose` is a form that people use all
-   * the time without setting a task ("you'll get…", "let's look…", "open the tab"), and is nothing without one of those.
+   * `firm` is a commitment. `soft` is a suggestion until it gets a due date or is accepted. `loose` is wording that
+   * people often use without setting a task ("you'll get…", "let's look…"), so it needs further evidence.
    */
   force: "firm" | "soft" | "loose";
   /** The whole clause, verbatim. */

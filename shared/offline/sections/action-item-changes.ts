@@ -2,28 +2,28 @@ import { stemsWithoutDueWords } from "../../checks/language/due-phrases.ts";
 import { countShared } from "../../checks/language/words.ts";
 import { ABOUT_MEETING, newDueWordsIn, REJECTS_DAY, rescheduledStemsIn } from "../../checks/tasks/due-date-changes.ts";
 import { objectOf } from "../../checks/tasks/task.ts";
-import type { Session } from "../input.ts";
+import type { OfflineInput } from "../input.ts";
 import { cite, isQuestion, type Sentence, withEnoughWords } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 
-const DROPS =
+const CANCELS =
   /\b(?:forget(?<!(?:n['’]t|not|I|always) forget)|(?<!(?:to|from) )(?:scrap|scratch)|(?:let['’]s|you can|we can|actually,?|just) (?:skip|drop|park)|don['’]t (?:bother|worry about)|no need (?:to|for)|hold off on|never mind)\b(.*)/i;
 
 const lastTurnOf = ({ evidence }: ActionItem): number => evidence.at(-1)?.turn ?? 0;
 const dayOf = (dueWords: string | null): string =>
   dueWords?.toLowerCase().replace(/^(?:by|on|before|for|until) /, "") ?? "";
 
-/** Follows each task through the rest of the session, where its deadline may be set or moved, or the task dropped. */
-export function withSecondThoughts(found: readonly ActionItem[], { sentences }: Session): ActionItem[] {
+/** Applies what is said later in the session: a task's due date may be set or changed, or the task cancelled. */
+export function applyLaterChanges(found: readonly ActionItem[], { sentences }: OfflineInput): ActionItem[] {
   const tasks = found.map((item) => ({ item: { ...item }, about: objectOf(item.text) }));
-  // A day that was ruled out still tells which task is meant.
+  // Kept because a rejected day still identifies its task.
   const firstDays = new Map(tasks.map(({ item }) => [item, dayOf(item.dueWords)]));
   const dropped = new Set<ActionItem>();
-  const saidAt = new Map(tasks.map(({ item }) => [item, placeOf(item, sentences)]));
+  const saidAt = new Map(tasks.map(({ item }) => [item, sentenceIndexOf(item, sentences)]));
 
-  /** The task that a sentence is about: by its words, by its old day, or by having just been set. */
-  function meant(sentence: Sentence): ActionItem | undefined {
-    // A sentence that names its own task can move no other.
+  /** The task that a sentence refers to: by shared words, by its old day, or because it was just set. */
+  function taskReferredTo(sentence: Sentence): ActionItem | undefined {
+    // A sentence that sets its own task cannot reschedule a different one.
     const own = tasks.find(({ item, about }) => saidAt.get(item) === sentence.at && about.size > 0);
     const named = own?.about ?? rescheduledStemsIn(sentence.quote);
     const earlier = tasks.filter(
@@ -43,7 +43,7 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
 
   for (const sentence of sentences) {
     const { quote, at } = sentence;
-    const unwanted = isQuestion(sentence) ? undefined : DROPS.exec(quote)?.[1]?.split(/[,;]| and | but /)[0];
+    const unwanted = isQuestion(sentence) ? undefined : CANCELS.exec(quote)?.[1]?.split(/[,;]| and | but /)[0];
     if (unwanted) {
       const named = stemsWithoutDueWords(unwanted);
       for (const { item, about } of tasks) {
@@ -52,7 +52,7 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
     }
     const day = newDueWordsIn(at, sentences);
     const isRuledOut = !day && REJECTS_DAY.test(quote);
-    const item = day || isRuledOut ? meant(sentence) : undefined;
+    const item = day || isRuledOut ? taskReferredTo(sentence) : undefined;
     if (item && day) {
       item.dueWords = day;
       item.evidence = [...item.evidence, cite(withEnoughWords(sentence, sentences))];
@@ -63,8 +63,8 @@ export function withSecondThoughts(found: readonly ActionItem[], { sentences }: 
   return tasks.map(({ item }) => item).filter((item) => !dropped.has(item));
 }
 
-function placeOf({ evidence }: ActionItem, sentences: readonly Sentence[]): number {
+function sentenceIndexOf({ evidence }: ActionItem, sentences: readonly Sentence[]): number {
   const { turn = 0, quote = "" } = evidence.at(-1) ?? {};
-  const holder = sentences.findLast((each) => each.turn === turn && each.quote.includes(quote));
-  return (holder ?? sentences.findLast((each) => each.turn <= turn))?.at ?? 0;
+  const containing = sentences.findLast((each) => each.turn === turn && each.quote.includes(quote));
+  return (containing ?? sentences.findLast((each) => each.turn <= turn))?.at ?? 0;
 }

@@ -5,31 +5,39 @@ import type { Milestone } from "../../drafting/prompts/guide.ts";
 import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
 import { splitByLabel } from "../../students/note-sections.ts";
 import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../../workflows/pre-session.ts";
-import type { Session } from "../input.ts";
+import type { OfflineInput } from "../input.ts";
 import { midSentence, uncapitalised } from "../text/rewording.ts";
-import { readItem } from "./finished-work.ts";
+import { splitOwner } from "./earlier-items.ts";
 
-const MOST_BLOCKERS = 3;
-/** In words. A brief is read on a phone. */
-const LONGEST_LINE = 28;
+const MAX_BLOCKERS = 3;
+/** A brief is read on a phone. */
+const MAX_LINE_WORDS = 28;
 
 /** What the last notes say, whether this product wrote them or the mentor did. */
-type Standing = Record<"progress" | "topics" | "blockers" | "observations" | "other" | "tasks" | "owed", string[]> & {
-  next?: Milestone;
+type LastNotes = {
+  progress: string[];
+  topics: string[];
+  blockers: string[];
+  observations: string[];
+  /** Lines under no known heading. */
+  other: string[];
+  studentTasks: string[];
+  mentorTasks: string[];
+  nextMilestone?: Milestone;
 };
 
-export function writeBrief(session: Session): PreSessionAnswer {
-  const standing = standingOf(session);
+export function writeBrief(input: OfflineInput): PreSessionAnswer {
+  const last = readLastNotes(input);
   return {
-    readFirst: readFirst(standing, session),
-    agenda: timed(agendaOf(standing, session), session.context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES),
-    likelyBlockers: likelyBlockers(standing, session),
+    readFirst: readFirst(last, input),
+    agenda: withMinutes(agendaOf(last, input), input.context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES),
+    likelyBlockers: likelyBlockers(last, input),
   };
 }
 
 function shortened(text: string): string {
   const words = text.replace(/\.$/, "").split(/\s+/);
-  return words.length > LONGEST_LINE ? `${words.slice(0, LONGEST_LINE).join(" ")}…` : words.join(" ");
+  return words.length > MAX_LINE_WORDS ? `${words.slice(0, MAX_LINE_WORDS).join(" ")}…` : words.join(" ");
 }
 
 const linesIn = (blocks: NoteBlock[]): string[] =>
@@ -38,7 +46,7 @@ const linesIn = (blocks: NoteBlock[]): string[] =>
     .map(({ text }) => shortened(text.replace(/^(?:progress|topics?|blockers?|private[\w ]*):\s*/i, "")))
     .filter((text) => text && !/^(?:not discussed|none|unknown|none agreed)$/i.test(text));
 
-function standingOf({ context, student }: Session): Standing {
+function readLastNotes({ context, student }: OfflineInput): LastNotes {
   const notes = context.notes.session?.notes ?? "";
   let rest = fromMarkdown(notes);
   const take = (label: RegExp): string[] => {
@@ -53,10 +61,10 @@ function standingOf({ context, student }: Session): Standing {
   take(/^(?:suggested|action items|earlier action items)\b/);
   const other = linesIn(rest);
 
-  const items = context.notes.openItems.map(({ text }) => readItem(text, student));
+  const items = context.notes.openItems.map(({ text }) => splitOwner(text, student));
   const percents = [...progress.join(" ").matchAll(/(\d+)%(?: \(|\))/g)].map(([, percent]) => Number(percent));
   const milestones = context.path.project?.milestones ?? [];
-  // A percentage that is not one of this project's was another project's.
+  // A percentage that is not one of this project's milestones came from an earlier project.
   const reached = milestones.findLastIndex(({ percent }) => percents.includes(percent));
   return {
     progress,
@@ -65,14 +73,14 @@ function standingOf({ context, student }: Session): Standing {
       blockers.length > 0 ? blockers : other.filter((line) => /\b(?:stuck|blocked|struggl\w+|confused)\b/i.test(line)),
     observations,
     other,
-    tasks: items.filter(({ owner }) => owner !== "mentor").map(({ task }) => shortened(task)),
-    owed: items.filter(({ owner }) => owner === "mentor").map(({ task }) => shortened(task)),
-    next: reached >= 0 || !context.notes.session ? milestones[reached + 1] : undefined,
+    studentTasks: items.filter(({ owner }) => owner !== "mentor").map(({ task }) => shortened(task)),
+    mentorTasks: items.filter(({ owner }) => owner === "mentor").map(({ task }) => shortened(task)),
+    nextMilestone: reached >= 0 || !context.notes.session ? milestones[reached + 1] : undefined,
   };
 }
 
-/** Shortening can part a figure from what it counts, so each line is checked as the run will check it. */
-const firstSound = (lines: (string | undefined)[], { grounding }: Session): string | undefined =>
+/** The first line that passes the checks. Shortening can separate a number from its subject, which fails them. */
+const firstPassing = (lines: (string | undefined)[], { grounding }: OfflineInput): string | undefined =>
   lines.find(
     (text) => text && checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems.length === 0,
   );
@@ -80,13 +88,13 @@ const firstSound = (lines: (string | undefined)[], { grounding }: Session): stri
 const labelled = (label: string, text: string | undefined): string | undefined =>
   text && `${label} ${text}${/[.?!…]"?$/.test(text) ? "" : "."}`;
 
-/** "Stuck on the API key" becomes "the API key", to follow a label that says as much. */
+/** "Stuck on the API key" becomes "the API key", because the label before it already says "blocker". */
 const obstacleIn = (blocker: string | undefined): string | undefined =>
   blocker && midSentence(blocker.replace(/^(?:still )?(?:stuck|blocked)(?: on| with| at| by|:) /i, ""));
 
-function readFirst(standing: Standing, session: Session): string[] {
-  const { progress, topics, blockers, observations, other, tasks, owed, next } = standing;
-  const { student, notes } = session.context;
+function readFirst(last: LastNotes, input: OfflineInput): string[] {
+  const { progress, topics, blockers, observations, other, studentTasks, mentorTasks, nextMilestone } = last;
+  const { student, notes } = input.context;
   const background = student.background
     .split("\n")
     .filter((line) => !line.startsWith("#"))
@@ -95,41 +103,41 @@ function readFirst(standing: Standing, session: Session): string[] {
     .filter((line) => line && line !== "Unknown");
   const learning = background.slice(1).find((line) => /\b(?:learns?|prefers?|likes?|dislikes?)\b/i.test(line));
 
-  const stood = notes.session
+  const recap = notes.session
     ? [
         labelled("Last time:", progress[0]?.replace(/: (?=\d+%)/, " at ")),
         labelled("Last time covered:", topics.slice(0, 2).join("; ")),
         labelled("From the last notes:", other[0]),
       ]
     : [labelled("This is a first session. On record:", background[0])];
-  const matters = [
+  const priority = [
     labelled("Ask first about last time's blocker:", obstacleIn(blockers[0])),
-    labelled("The main task was to", tasks[0] && uncapitalised(tasks[0])),
-    labelled("The milestone to aim for:", next?.name),
+    labelled("The main task was to", studentTasks[0] && uncapitalised(studentTasks[0])),
+    labelled("The milestone to aim for:", nextMilestone?.name),
     labelled("The project in hand:", student.currentProject),
   ];
-  const watch = [
+  const reminder = [
     labelled("You noted:", observations[0]),
-    labelled("You had promised to", owed[0] && uncapitalised(owed[0])),
+    labelled("You had promised to", mentorTasks[0] && uncapitalised(mentorTasks[0])),
     labelled("Keep in mind:", learning ?? background[notes.session ? 0 : 1]),
   ];
   return [
-    firstSound(stood, session) ??
+    firstPassing(recap, input) ??
       (notes.session
         ? "The last notes do not say where the work stood."
         : "This is a first session, with no background on record."),
-    firstSound(matters, session) ?? "No task or project is on record, so agree what to work on.",
-    firstSound(watch, session) ?? "Open by asking what they most want from this session.",
+    firstPassing(priority, input) ?? "No task or project is on record, so agree what to work on.",
+    firstPassing(reminder, input) ?? "Open by asking what they most want from this session.",
   ];
 }
 
-/** `share` is an item's part of the time, against the others'. */
+/** `share` is the item's weight when the minutes are divided. */
 type Step = { item: string; share: number };
 
-function agendaOf({ tasks, owed, blockers, next }: Standing, session: Session): Step[] {
-  const { notes, student } = session.context;
+function agendaOf({ studentTasks, mentorTasks, blockers, nextMilestone }: LastNotes, input: OfflineInput): Step[] {
+  const { notes, student } = input.context;
   const step = (share: number, ...wordings: (string | undefined)[]): Step[] => {
-    const item = firstSound(wordings, session);
+    const item = firstPassing(wordings, input);
     return item ? [{ item, share }] : [];
   };
   const prefixed = (label: string, text: string | undefined): string | undefined => text && `${label}: ${text}`;
@@ -137,25 +145,28 @@ function agendaOf({ tasks, owed, blockers, next }: Standing, session: Session): 
     ? "Ask what has happened since last time"
     : "Introductions: background, goals and the time they have";
   const work = [
-    ...step(3, prefixed("Look at the work together", tasks.slice(0, 2).join("; "))),
+    ...step(3, prefixed("Look at the work together", studentTasks.slice(0, 2).join("; "))),
     ...step(2, prefixed("Clear the blocker, if it remains", obstacleIn(blockers[0]))),
     ...step(
       3,
-      prefixed("Work towards the next milestone", next?.name),
+      prefixed("Work towards the next milestone", nextMilestone?.name),
       prefixed("Work on the project", student.currentProject),
       "Work on what they bring",
     ),
   ];
   return [
-    ...step(notes.session ? 1 : 2, tasks.length + owed.length > 0 ? "Ask how the open action items went" : opening),
+    ...step(
+      notes.session ? 1 : 2,
+      studentTasks.length + mentorTasks.length > 0 ? "Ask how the open action items went" : opening,
+    ),
     ...work,
     ...(work.length < 2 ? step(1, "Take their questions") : []),
     ...step(1, "Agree the next steps and their deadlines"),
   ];
 }
 
-/** In fives where the session is long enough. The largest item takes what rounding leaves over. */
-function timed(steps: Step[], total: number): PreSessionAnswer["agenda"] {
+/** Divides the time in steps of five minutes if the session is long enough. The remainder goes to the largest items. */
+function withMinutes(steps: Step[], total: number): PreSessionAnswer["agenda"] {
   const kept = steps.slice(0, Math.max(1, Math.floor(total)));
   const unit = total >= kept.length * 8 ? 5 : 1;
   const shares = kept.reduce((sum, { share }) => sum + share, 0);
@@ -173,13 +184,16 @@ function timed(steps: Step[], total: number): PreSessionAnswer["agenda"] {
   return agenda;
 }
 
-/** The guide's blockers that share most words with where the student is. With nothing to go on, its first ones. */
-function likelyBlockers({ blockers, tasks, topics, next }: Standing, { context }: Session): string[] {
+/** The guide's blockers that share most words with the student's current work, or its first two if none does. */
+function likelyBlockers(
+  { blockers, studentTasks, topics, nextMilestone }: LastNotes,
+  { context }: OfflineInput,
+): string[] {
   const termsIn = (...texts: (string | undefined)[]): Set<string> => new Set(uncommonStemsIn(texts.join(" ")));
-  const [ahead, behind] = [termsIn(...blockers, ...tasks, next?.name), termsIn(...topics)];
+  const [upcoming, covered] = [termsIn(...blockers, ...studentTasks, nextMilestone?.name), termsIn(...topics)];
   const ranked = (context.path.project?.blockers ?? [])
-    .map((text) => ({ text, fit: 2 * countShared(stemsIn(text), ahead) + countShared(stemsIn(text), behind) }))
+    .map((text) => ({ text, fit: 2 * countShared(stemsIn(text), upcoming) + countShared(stemsIn(text), covered) }))
     .sort((a, b) => b.fit - a.fit);
-  const fitting = ranked.filter(({ fit }) => fit > 0).slice(0, MOST_BLOCKERS);
+  const fitting = ranked.filter(({ fit }) => fit > 0).slice(0, MAX_BLOCKERS);
   return (fitting.length > 0 ? fitting : ranked.slice(0, 2)).map(({ text }) => text);
 }

@@ -2,14 +2,17 @@ import type { Claim } from "../../checks/evidence/types.ts";
 import { isEverydayStem } from "../../checks/language/everyday-words.ts";
 import { stemsIn } from "../../checks/language/words.ts";
 import { BACK_TO_WORK } from "../../drafting/concerns/follow-up.ts";
-import { type Session, soundOnly } from "../input.ts";
-import { showsCare, subjectDisclosed } from "../text/disclosures.ts";
+import type { OfflineInput } from "../input.ts";
+import { passingQuotes } from "../select.ts";
+import { showsSympathy, subjectDisclosed } from "../text/disclosures.ts";
 import { cite, type Sentence, withEnoughWords } from "../text/sentences.ts";
 
-/** In turns: how long the talk is followed after the last plain word about a disclosure. */
-const FOLLOWED = 4;
-/** Each quote is searched for in the whole transcript. Any beyond these are met again in the redraft. */
-const MOST_QUOTES = 40;
+/** How many turns are still cited after the last explicit mention of a disclosure. */
+const FOLLOW_UP_TURNS = 4;
+/**
+ * Each quote costs a search of the whole transcript. Any beyond this are found when the cut transcript is redrafted.
+ */
+const MAX_QUOTES = 40;
 
 function byTurn(sentences: readonly Sentence[]): Sentence[][] {
   const turns: Sentence[][] = [];
@@ -20,14 +23,16 @@ function byTurn(sentences: readonly Sentence[]): Sentence[][] {
   return turns;
 }
 
-/** Each disclosure with the talk that it led to, until that returns to the work. It names a subject and diagnoses nothing. */
-export function findConcerns(session: Session): Claim[] {
-  const { allSentences, context, student } = session;
+/**
+ * Each disclosure, with the conversation that follows until it returns to work. Names the subject and never diagnoses.
+ */
+export function findConcerns(input: OfflineInput): Claim[] {
+  const { allSentences, context, student } = input;
   const work = stemsIn([context.path.project?.text, ...context.notes.openItems.map(({ text }) => text)].join(" "));
   const isAboutWork = ({ quote, stems }: Sentence): boolean =>
     BACK_TO_WORK.test(quote) || [...stems].some((stem) => work.has(stem) && !isEverydayStem(stem));
   const bySubject = new Map<string, Sentence[]>();
-  let open: { cited: Sentence[]; teller: string | null; turnsLeft: number; isAnswered: boolean } | undefined;
+  let current: { cited: Sentence[]; discloser: string | null; turnsLeft: number; isAnswered: boolean } | undefined;
 
   for (const turn of byTurn(allSentences)) {
     const speaker = turn[0]?.speaker ?? null;
@@ -40,30 +45,36 @@ export function findConcerns(session: Session): Claim[] {
       bySubject.set(subject, cited);
       cited.push(sentence);
       // Lines with no speaker are notes, in which the next line is about something else.
-      open = { cited, teller: speaker, turnsLeft: speaker === null ? 0 : FOLLOWED, isAnswered: false };
+      current = { cited, discloser: speaker, turnsLeft: speaker === null ? 0 : FOLLOW_UP_TURNS, isAnswered: false };
     }
     if (disclosures.length > 0) continue;
-    if (!open) {
+    if (!current) {
       for (const { stems } of turn) for (const stem of stems) work.add(stem);
       continue;
     }
 
-    const caring = turn.find(({ quote }) => showsCare(quote));
-    const isFirstReply = !open.isAnswered && speaker !== open.teller;
-    const goesOn = open.turnsLeft > 0 && (isFirstReply || !turn.some(isAboutWork));
-    // "Oh no." is no evidence, and every other turn that says it would be cut too.
-    if (caring || goesOn)
-      open.cited.push(...[caring, ...turn].flatMap((each) => (each && isQuotable(each) ? each : [])).slice(0, 1));
-    open.isAnswered ||= isFirstReply;
-    open.turnsLeft =
-      goesOn && !turn.some(({ quote }) => BACK_TO_WORK.test(quote)) ? (caring ? FOLLOWED : open.turnsLeft - 1) : 0;
+    const sympathetic = turn.find(({ quote }) => showsSympathy(quote));
+    const isFirstReply = !current.isAnswered && speaker !== current.discloser;
+    const continues = current.turnsLeft > 0 && (isFirstReply || !turn.some(isAboutWork));
+    // A short reply such as "Oh no." is not cited: every other turn that says it would be cut too.
+    if (sympathetic || continues)
+      current.cited.push(
+        ...[sympathetic, ...turn].flatMap((each) => (each && isQuotable(each) ? each : [])).slice(0, 1),
+      );
+    current.isAnswered ||= isFirstReply;
+    current.turnsLeft =
+      continues && !turn.some(({ quote }) => BACK_TO_WORK.test(quote))
+        ? sympathetic
+          ? FOLLOW_UP_TURNS
+          : current.turnsLeft - 1
+        : 0;
   }
 
   return [...bySubject].map(([subject, cited]) => {
     const text = `Something personal came up, about ${subject}.`;
-    const evidence = cited.slice(0, MOST_QUOTES).map((sentence) => cite(withEnoughWords(sentence, allSentences)));
-    const sound = soundOnly(evidence, session);
-    return { text, evidence: sound.length > 0 ? sound : evidence };
+    const evidence = cited.slice(0, MAX_QUOTES).map((sentence) => cite(withEnoughWords(sentence, allSentences)));
+    const passing = passingQuotes(evidence, input);
+    return { text, evidence: passing.length > 0 ? passing : evidence };
   });
 }
 

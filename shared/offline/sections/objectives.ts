@@ -4,17 +4,18 @@ import { checkObjective } from "../../checks/flags/objectives.ts";
 import { objectOf, verbOf } from "../../checks/tasks/task.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { inert } from "../../drafting/inert.ts";
-import { holdsUp, type Session } from "../input.ts";
-import { inThirdPerson, tidy } from "../text/rewording.ts";
+import type { OfflineInput } from "../input.ts";
+import { passesChecks } from "../select.ts";
+import { cleanSpeech, inThirdPerson } from "../text/rewording.ts";
 import { cite, isQuestion } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 
 type Objective = SessionAnswer["objectives"][number];
 
-const MOST_OBJECTIVES = 3;
+const MAX_OBJECTIVES = 3;
 
-/** Verbs that leave something to look at. The test says where to look, and sets no target of its own. */
-const WHERE_TO_LOOK: [verbs: RegExp, test: string][] = [
+/** A "done when" for each kind of verb. It says where to see the result, and invents no target. */
+const DEFAULT_DONE_WHEN: [verbs: RegExp, test: string][] = [
   [
     /^(?:write|rewrite|draft|outline|summari[sz]e|document|list|revise)$/,
     "there is a written version to read together",
@@ -31,14 +32,14 @@ const WHERE_TO_LOOK: [verbs: RegExp, test: string][] = [
   [/^(?:deploy|publish)$/, "it can be opened from its public address"],
 ];
 
-const ASKS_FOR_TEST = /\bhow (?:will|would|do) (?:you|we|i) (?:know|tell|test|check)\b|\bwhat does done look like/i;
-const STATES_TEST = /\b(?:(?:done|finished) (?:when|means)|success (?:is|means)):? (.{10,})/i;
+const ASKS_DONE_WHEN = /\bhow (?:will|would|do) (?:you|we|i) (?:know|tell|test|check)\b|\bwhat does done look like/i;
+const STATES_DONE_WHEN = /\b(?:(?:done|finished) (?:when|means)|success (?:is|means)):? (.{10,})/i;
 
-/** The test of done, if the two of them settled one just after the task. */
-function testSaid(
+/** The "done when" that was agreed just after the task, if there was one. */
+function statedDoneWhen(
   { evidence }: ActionItem,
   items: ActionItem[],
-  { sentences }: Session,
+  { sentences }: OfflineInput,
 ): { test: string; evidence: Evidence[] } | undefined {
   const turn = evidence[0]?.turn ?? 0;
   const nextTask = Math.min(
@@ -48,43 +49,44 @@ function testSaid(
   const after = sentences.filter((each) => each.turn >= turn && each.turn < nextTask).slice(0, 20);
   if (items.filter((each) => each.evidence[0]?.turn === turn).length > 1) return undefined;
   for (const [at, sentence] of after.entries()) {
-    const isAnswer = ASKS_FOR_TEST.test(after[at - 1]?.quote ?? "") && /^when /i.test(tidy(sentence.quote));
-    const test = STATES_TEST.exec(sentence.quote)?.[1] ?? (isAnswer ? tidy(sentence.quote).slice(5) : undefined);
-    if (test && !isQuestion(sentence)) return { test: inThirdPerson(tidy(test)), evidence: [cite(sentence)] };
+    const isAnswer = ASKS_DONE_WHEN.test(after[at - 1]?.quote ?? "") && /^when /i.test(cleanSpeech(sentence.quote));
+    const test =
+      STATES_DONE_WHEN.exec(sentence.quote)?.[1] ?? (isAnswer ? cleanSpeech(sentence.quote).slice(5) : undefined);
+    if (test && !isQuestion(sentence)) return { test: inThirdPerson(cleanSpeech(test)), evidence: [cite(sentence)] };
   }
   return undefined;
 }
 
-/** What code puts around an objective: "(due …). Done when: …". */
-const FRAME = 35;
+/** The characters that rendering adds to an objective: "(due …). Done when: …". */
+const FORMATTING_LENGTH = 35;
 
-export function objectivesOf(items: ActionItem[], session: Session): Objective[] {
-  const limits = session.questions.filter(({ kind }) => kind === "objectives").map(({ limit }) => limit);
+export function writeObjectives(items: ActionItem[], input: OfflineInput): Objective[] {
+  const limits = input.questions.filter(({ kind }) => kind === "objectives").map(({ limit }) => limit);
   let room = Math.min(...limits);
   const objectives: Objective[] = [];
 
   for (const item of items) {
     const { text: deliverable, owner, status, dueWords } = item;
     if (owner !== "student" || status !== "agreed" || objectOf(deliverable).size === 0) continue;
-    const test = WHERE_TO_LOOK.find(([verbs]) => verbs.test(verbOf(deliverable)))?.[1];
-    const objective = [testSaid(item, items, session), test ? { test, evidence: [] } : undefined]
+    const test = DEFAULT_DONE_WHEN.find(([verbs]) => verbs.test(verbOf(deliverable)))?.[1];
+    const objective = [statedDoneWhen(item, items, input), test ? { test, evidence: [] } : undefined]
       .flatMap((each) =>
         each ? { deliverable, doneWhen: each.test, dueWords, evidence: [...item.evidence, ...each.evidence] } : [],
       )
-      .find((each) => lengthOf(each) <= room && passes(each, session));
+      .find((each) => lengthOf(each) <= room && passes(each, input));
     if (!objective) continue;
     room -= lengthOf(objective);
-    if (objectives.push(objective) === MOST_OBJECTIVES) break;
+    if (objectives.push(objective) === MAX_OBJECTIVES) break;
   }
   return objectives;
 }
 
 const lengthOf = ({ deliverable, doneWhen, dueWords }: Objective): number =>
-  countCodePoints(inert(deliverable + doneWhen + (dueWords ?? ""))) + FRAME;
+  countCodePoints(inert(deliverable + doneWhen + (dueWords ?? ""))) + FORMATTING_LENGTH;
 
-const passes = (objective: Objective, session: Session): boolean =>
+const passes = (objective: Objective, input: OfflineInput): boolean =>
   checkObjective(objective).length === 0 &&
-  holdsUp(
+  passesChecks(
     { text: `${objective.deliverable}. Done when: ${objective.doneWhen}`, evidence: objective.evidence, isTask: true },
-    session,
+    input,
   );

@@ -2,8 +2,8 @@ import type { Claim } from "../../checks/evidence/types.ts";
 import { isPromiseBySpeaker, wholeWords } from "../../checks/language/other-languages.ts";
 import { isUnspaced } from "../../checks/language/words.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
-import type { Session } from "../input.ts";
-import { tidy } from "../text/rewording.ts";
+import type { OfflineInput } from "../input.ts";
+import { cleanSpeech } from "../text/rewording.ts";
 import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 
 // Outside English the drafter rewords nothing. It quotes promises that name a day, and the most central sentences.
@@ -17,18 +17,18 @@ const DAY = [
   "(?:(?:bis|am) )?(?:nächsten )?(?:montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag|(?<!(?:guten|heute) )(?:über)?morgen|heute abend|nächste woche)",
 ];
 
-export function promisesInOtherLanguages({ sentences }: Session): SessionAnswer["actionItems"] {
+export function promisesInOtherLanguages({ sentences }: OfflineInput): SessionAnswer["actionItems"] {
   const day = wholeWords(DAY.join("|"));
   return sentences.flatMap((sentence) => {
     const { quote, role } = sentence;
     const dueWords = day.exec(quote)?.[0];
     if (!dueWords || !isPromiseBySpeaker(quote) || isQuestion(sentence)) return [];
     const owner = role === "student" || role === "mentor" ? role : "unclear";
-    return { text: tidy(quote), owner, status: "agreed", dueWords, evidence: [cite(sentence)] };
+    return { text: cleanSpeech(quote), owner, status: "agreed", dueWords, evidence: [cite(sentence)] };
   });
 }
 
-/** With no list of a language's small words, length stands in for one. */
+/** There is no stop-word list for these languages, so short words are skipped instead. */
 function termsOf({ words }: Sentence): Set<string> {
   const terms = words.flatMap(({ key }, at) => {
     if (isUnspaced(key)) return /\p{sc=Hiragana}/u.test(key) ? [] : key + (words[at + 1]?.key ?? "");
@@ -38,7 +38,7 @@ function termsOf({ words }: Sentence): Set<string> {
 }
 
 /** Statements whose words come up elsewhere in the session, the most connected first. */
-export function centralSentences({ sentences }: Session): Claim[] {
+export function centralSentences({ sentences }: OfflineInput): Claim[] {
   const uses = new Map<string, number>();
   const read = sentences.map((sentence) => ({ sentence, terms: [...termsOf(sentence)] }));
   for (const term of read.flatMap(({ terms }) => terms)) uses.set(term, (uses.get(term) ?? 0) + 1);
@@ -50,5 +50,5 @@ export function centralSentences({ sentences }: Session): Claim[] {
     }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .map(({ sentence }) => ({ text: `"${tidy(sentence.quote)}"`, evidence: [cite(sentence)] }));
+    .map(({ sentence }) => ({ text: `"${cleanSpeech(sentence.quote)}"`, evidence: [cite(sentence)] }));
 }

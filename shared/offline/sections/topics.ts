@@ -1,9 +1,10 @@
 import { foldedWords } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
 import { capitalised, contentStems, countShared, stemsIn, wordsOf } from "../../checks/language/words.ts";
-import { holdsUp, inSpokenOrder, pick, type Session } from "../input.ts";
-import { type Phrase, phrasesIn } from "../text/noun-phrases.ts";
-import { mainClausesOf, midSentence, tidy } from "../text/rewording.ts";
+import type { OfflineInput } from "../input.ts";
+import { inSpokenOrder, passesChecks, pickClaims } from "../select.ts";
+import { type NounPhrase, nounPhrasesIn } from "../text/noun-phrases.ts";
+import { cleanSpeech, mainClausesOf, midSentence } from "../text/rewording.ts";
 import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 import { centralSentences } from "./other-languages.ts";
@@ -11,17 +12,17 @@ import { centralSentences } from "./other-languages.ts";
 /** `name` fits into a sentence: "the confusion matrix". A topic that is only a quoted sentence has none. */
 export type Topic = Claim & { name?: string };
 
-type Subject = { key: string; uses: Phrase[]; sentences: Sentence[] };
+type Subject = { key: string; uses: NounPhrase[]; sentences: Sentence[] };
 
 /** Three for a short call, up to six for a long one. */
-const mostTopics = ({ sentences }: Session): number => Math.min(6, 3 + Math.floor(sentences.length / 60));
+const maxTopics = ({ sentences }: OfflineInput): number => Math.min(6, 3 + Math.floor(sentences.length / 60));
 
-export function findTopics(session: Session, items: ActionItem[]): Topic[] {
-  if (!session.isEnglish) return inSpokenOrder(pick(centralSentences(session), mostTopics(session), session));
-  const { project } = session.context.path;
+export function findTopics(input: OfflineInput, items: ActionItem[]): Topic[] {
+  if (!input.isEnglish) return inSpokenOrder(pickClaims(centralSentences(input), maxTopics(input), input));
+  const { project } = input.context.path;
   const guide = stemmed(`${project?.name ?? ""}. ${project?.text ?? ""}`);
   const tasks = stemmed(items.map(({ text }) => text).join(". "));
-  const ranked = subjectsOf(session)
+  const ranked = subjectsOf(input)
     .map((subject) => ({ subject, weight: weightOf(subject, guide, tasks, items) }))
     .filter(({ weight }) => weight >= 2)
     .sort((a, b) => b.weight - a.weight)
@@ -37,29 +38,29 @@ export function findTopics(session: Session, items: ActionItem[]): Topic[] {
       ranked.some(({ subject: { key } }) => key !== subject.key && key.split(" ").includes(subject.key));
     if (isPartOfAnother || named.has(stems.at(-1) ?? "") || countShared(stems, named) >= Math.min(2, stems.length))
       continue;
-    const point = pointAbout(subject, quoted, items);
+    const point = bestSentenceAbout(subject, quoted, items);
     const topic = topicOf(subject, point);
-    if (!holdsUp(topic, session)) continue;
+    if (!passesChecks(topic, input)) continue;
     for (const stem of stems) named.add(stem);
     if (point) quoted.add(point);
-    if (topics.push(topic) === mostTopics(session)) break;
+    if (topics.push(topic) === maxTopics(input)) break;
   }
   return inSpokenOrder(topics);
 }
 
 const stemmed = (text: string): string => ` ${contentStems(wordsOf(text)).join(" ")} `;
 
-function subjectsOf({ sentences, student, turns }: Session): Subject[] {
+function subjectsOf({ sentences, student, turns }: OfflineInput): Subject[] {
   const names = new Set([student, ...new Set(turns.map(({ speaker }) => speaker ?? ""))].flatMap(foldedWords));
   const subjects = new Map<string, Subject>();
   for (const sentence of sentences) {
-    for (const phrase of phrasesIn(sentence, names)) {
+    for (const phrase of nounPhrasesIn(sentence, names)) {
       const subject = subjects.get(phrase.key) ?? { key: phrase.key, uses: [], sentences: [] };
       subject.uses.push(phrase);
       subjects.set(phrase.key, subject);
     }
   }
-  // Once a phrase is known, it counts wherever it stands, with an article or without.
+  // Once a phrase is known, count all its occurrences, with or without an article.
   for (const sentence of sentences) {
     const stems = contentStems(sentence.words);
     const runs = stems.flatMap((_, at) => [1, 2, 3, 4].map((length) => stems.slice(at, at + length).join(" ")));
@@ -68,24 +69,24 @@ function subjectsOf({ sentences, student, turns }: Session): Subject[] {
   return [...subjects.values()].filter((subject) => subject.sentences.length > 0);
 }
 
-/** Small talk comes up once or twice, and neither the guide nor the homework knows of it. */
+/** Scores low for small talk, which comes up once or twice and is in neither the guide nor the tasks. */
 function weightOf({ key, uses, sentences }: Subject, guide: string, tasks: string, items: ActionItem[]): number {
   const isCompound = key.includes(" ");
   const spread = Math.log2(sentences.length);
   const isShared = new Set(sentences.map(({ speaker }) => speaker)).size > 1;
-  const signs = [
+  const signals = [
     guide.includes(` ${key} `),
     tasks.includes(` ${key} `),
-    uses.some(({ isNamed }) => isNamed),
+    uses.some(({ isIntroduced }) => isIntroduced),
     uses.some(({ isTaught }) => isTaught),
   ].filter(Boolean).length;
-  // What is only named in passing, as a thing to send, was not talked about.
+  // Something mentioned once, as a thing to send, was not a topic.
   if (
     sentences.length === 1 &&
     items.some(({ text }) => /^(?:Send|Email|Share)\b/.test(text) && stemmed(text).includes(` ${key} `))
   )
     return 0;
-  return (Math.min(spread, isCompound ? 4 : 2.5) + signs * 1.25 + (isShared ? 0.5 : 0)) * (isCompound ? 1.7 : 0.8);
+  return (Math.min(spread, isCompound ? 4 : 2.5) + signals * 1.25 + (isShared ? 0.5 : 0)) * (isCompound ? 1.7 : 0.8);
 }
 
 const ABOUT_THE_CALL =
@@ -94,38 +95,42 @@ const EXPLAINS =
   /\b(?:because|means|so that|otherwise|instead|rather than|the (?:fix|trick|point|idea|answer|reason)|is (?:when|how|what|for)|needs? to|has to|have to|should|always|never|don['’]t)\b/i;
 
 /** The sentence that best says something about a subject: the mentor's explanation, if there is one. */
-function pointAbout({ sentences }: Subject, quoted: ReadonlySet<Sentence>, items: ActionItem[]): Sentence | undefined {
+function bestSentenceAbout(
+  { sentences }: Subject,
+  quoted: ReadonlySet<Sentence>,
+  items: ActionItem[],
+): Sentence | undefined {
   const isTask = ({ turn, quote }: Sentence): boolean =>
     items.some(({ evidence }) =>
       evidence.some((each) => each.turn === turn && (quote.includes(each.quote) || each.quote.includes(quote))),
     );
-  const worth = ({ role, quote, stems }: Sentence): number =>
+  const score = ({ role, quote, stems }: Sentence): number =>
     (role === "mentor" ? 2 : 0) +
     (EXPLAINS.test(quote) ? 2 : 0) +
     Math.min(stems.size, 8) / 4 -
     (/\bI\b/.test(quote) ? 1.5 : 0) -
-    (/^(?:it|that|this|they|which)\b/i.test(tidy(quote)) ? 1 : 0);
+    (/^(?:it|that|this|they|which)\b/i.test(cleanSpeech(quote)) ? 1 : 0);
   return sentences
     .filter(
       (each) =>
         each.stems.size >= 4 && each.words.length <= 32 && !isQuestion(each) && !quoted.has(each) && !isTask(each),
     )
-    .filter((each) => !ABOUT_THE_CALL.test(each.quote) && worth(each) >= (each.role === "mentor" ? 3 : 2.5))
-    .sort((a, b) => worth(b) - worth(a))[0];
+    .filter((each) => !ABOUT_THE_CALL.test(each.quote) && score(each) >= (each.role === "mentor" ? 3 : 2.5))
+    .sort((a, b) => score(b) - score(a))[0];
 }
 
-/** In words. A longer point is left to the evidence, so that the draft does not say it twice. */
-const LONGEST_POINT = 18;
+/** A longer point is left to the quote, so that the draft does not show it twice. */
+const MAX_GIST_WORDS = 18;
 
 const opensWith = (clause: string, key: string): boolean => stemmed(clause).startsWith(` ${key} `);
 
-/** The one clause that makes the point. A later clause stands alone only if it opens with the subject. */
+/** The clause that makes the point. A later clause makes sense alone only if it starts with the subject. */
 const gistOf = ({ quote }: Sentence, key: string): string | undefined =>
   mainClausesOf(quote)
     .filter((clause, at) => (at === 0 ? stemmed(clause).includes(` ${key} `) : opensWith(clause, key)))
     .find(
       (clause) =>
-        stemsIn(clause).size >= 4 && clause.split(" ").length <= LONGEST_POINT && !/\b(?:I|my|me)\b/.test(clause),
+        stemsIn(clause).size >= 4 && clause.split(" ").length <= MAX_GIST_WORDS && !/\b(?:I|my|me)\b/.test(clause),
     );
 
 function topicOf({ key, uses, sentences }: Subject, point: Sentence | undefined): Topic {

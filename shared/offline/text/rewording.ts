@@ -13,8 +13,8 @@ import type { Sentence } from "./sentences.ts";
 const OPENERS =
   /^(?:[-*•] |\d\d?[.)] )?(?:(?:and|but|so|then|also|well|oh|ah|um+|uh+|erm?|okay|ok|yeah|yes|yep|sorry|actually|honestly|basically|anyway|i mean|you know)[, ]+|(?:no|right|like|now|good|great), |note: ){0,6}/i;
 
-/** Without its bullet, its run-up, its hesitations and its full stop. */
-export const tidy = (said: string): string =>
+/** Removes a bullet, opening fillers ("so, um"), hesitations, stutters and the final full stop. */
+export const cleanSpeech = (said: string): string =>
   collapseSpace(
     withoutHesitations(said.trim().replace(OPENERS, "")).replace(
       /\b(I|the|an?|and|to|my|we|so|but|of|in)(?:,? +\1\b)+/gi,
@@ -23,20 +23,21 @@ export const tidy = (said: string): string =>
   ).replace(/(?:,? (?:too|as well)|, (?:though|sorry|actually|really|honestly))?[.,;:!…。 ]{0,4}$/i, "");
 
 /** The clauses of a spoken sentence. One is enough for a note, which has the whole sentence as its evidence. */
-export const mainClausesOf = (said: string): string[] => tidy(said).split(/[,;] (?:and|but|so|which|because) |; /);
+export const mainClausesOf = (said: string): string[] =>
+  cleanSpeech(said).split(/[,;] (?:and|but|so|which|because) |; /);
 
 /** An acronym or a name such as GitHub keeps its capital. */
 export const uncapitalised = (text: string): string =>
   text.replace(/^\p{Lu}(?=[\p{Ll}'’-]*(?: |$))/u, (first) => first.toLowerCase());
 
-/** For after a colon. A first word that may be a name, such as Docker, keeps its capital. */
+/** Lower-cases text that will follow a colon. A first word that may be a name, such as Docker, keeps its capital. */
 export function midSentence(text: string): string {
   const first = wordsOf(text)[0]?.key ?? "";
   const mayBeAName = /^I\b/.test(text) || (isContentWord(first) && !isEverydayStem(stemOf(first)));
   return mayBeAName ? text : uncapitalised(text);
 }
 
-export const listed = (items: readonly string[]): string =>
+export const joinWithAnd = (items: readonly string[]): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 
 const IRREGULAR_PAST = wordSet(`began bought broke brought built came caught chose did drew drove fell felt found gave
@@ -81,18 +82,19 @@ const SUBJECT =
 
 /** "I'm stuck on my tests" becomes "Stuck on their tests": a note has no subject, and guesses nobody's gender. */
 function asNote(said: string): string {
-  const plain = tidy(said).replaceAll("’", "'");
-  const headless = plain.replace(SUBJECT, (_, short: string | undefined, adverbs: string, verb: string) => {
+  const plain = cleanSpeech(said).replaceAll("’", "'");
+  const withoutSubject = plain.replace(SUBJECT, (_, short: string | undefined, adverbs: string, verb: string) => {
     if (short === "'m") return `${/^(?:an?|the|in|at|on)$/.test(verb) ? "is " : ""}${adverbs}${verb}`;
     if (short === "'d") return `${isPast(verb) ? "had" : "would"} ${adverbs}${verb}`;
     if (short) return `has ${adverbs}${verb}`;
     return adverbs + thirdPerson(verb);
   });
-  return capitalised(inThirdPerson(headless.replace(/^has got (?!to\b)/, "has ")));
+  return capitalised(inThirdPerson(withoutSubject.replace(/^has got (?!to\b)/, "has ")));
 }
 
-/** The student's words become a note. When it is not known who "I" or "you" is, they stay in quotation marks. */
-export function reported(said: string, { role }: Sentence): string {
-  const isAmbiguous = /\b(?:you|your)\b/i.test(tidy(said)) || (role !== "student" && /\b(?:I|my|me)\b/i.test(said));
-  return isAmbiguous ? `"${capitalised(tidy(said))}"` : asNote(said);
+/** Rewords the student's speech as a note, or quotes it if it is unclear who "I" or "you" is. */
+export function asNoteOrQuote(said: string, { role }: Sentence): string {
+  const isAmbiguous =
+    /\b(?:you|your)\b/i.test(cleanSpeech(said)) || (role !== "student" && /\b(?:I|my|me)\b/i.test(said));
+  return isAmbiguous ? `"${capitalised(cleanSpeech(said))}"` : asNote(said);
 }

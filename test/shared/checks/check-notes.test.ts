@@ -93,7 +93,7 @@ describe("checking anyone's notes", () => {
 });
 
 describe("an item that mentor-desk saved as replaced", () => {
-  it("is passed over, as its words come from an earlier session", () => {
+  it("is skipped, as its words come from an earlier session", () => {
     const notes = "Attendance: held\n\n- Maya Okafor: Draw 12 wireframes in Figma (due 2026-11-24) (replaced)";
     const { claims } = checkNotes(notes, [{ speaker: "Dana Whitfield", text: "Let's drop that one." }]);
     expect(claims.map(({ flagged }) => flagged)).toEqual([false, false]);

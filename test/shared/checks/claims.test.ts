@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { checkClaim } from "../../../shared/checks/flags/claims.ts";
-import { codesOf, cues, groundsOf, mentor, student } from "./session.ts";
+import { codesOf, cues, groundingOf, mentor, student } from "./session.ts";
 
 const check = (turns, turn, quote, text = "It was said.") =>
-  checkClaim({ text, evidence: [{ turn, quote }] }, groundsOf(turns));
+  checkClaim({ text, evidence: [{ turn, quote }] }, groundingOf(turns));
 
 describe("a quote", () => {
   const turns = [
@@ -44,7 +44,7 @@ describe("a quote", () => {
     expect(evidence[0].found).toBe(false);
   });
 
-  it("is traced to the turn where it really stands", () => {
+  it("is traced to the turn where it really is", () => {
     expect(check(turns, 1, "recall went to 0.91").problems).toEqual([
       { code: "wrong_turn", message: 'The quote "recall went to 0.91" is in turn 2, not in turn 1.' },
     ]);
@@ -62,19 +62,19 @@ describe("a quote", () => {
     [2, ""],
     [2, "…"],
     [3, "Okay."],
-  ])("must mean something: %s %j", (turn, quote) => {
+  ])("must be long enough: %s %j", (turn, quote) => {
     expect(codesOf(check(turns, turn, quote).problems)).toEqual(["quote_too_short"]);
   });
 
-  it("may be a bare reply beside a sound quote", () => {
+  it("may be a bare reply beside a longer quote", () => {
     const evidence = [
       { turn: 2, quote: "recall went to 0.91" },
       { turn: 3, quote: "Okay." },
     ];
-    expect(checkClaim({ text: "Recall rose.", evidence }, groundsOf(turns)).problems).toEqual([]);
+    expect(checkClaim({ text: "Recall rose.", evidence }, groundingOf(turns)).problems).toEqual([]);
   });
 
-  it("runs on into the next cues, but not into another person's speech", () => {
+  it("continues into the next cues, but not into another person's speech", () => {
     const subtitles = cues("so I rebuilt", "the whole", "pipeline last night");
     expect(check(subtitles, 1, "I rebuilt the whole pipeline").problems).toEqual([]);
     expect(codesOf(check(subtitles, 3, "I rebuilt the whole pipeline").problems)).toEqual(["wrong_turn"]);
@@ -124,25 +124,27 @@ describe("a statement", () => {
   const problemsOf = (said, text, context = []) =>
     checkClaim(
       { text, evidence: [{ turn: 1, quote: said }] },
-      groundsOf([student(said), mentor("Ask Priya about the 7 folds on Monday.")], { context }),
+      groundingOf([student(said), mentor("Ask Priya about the 7 folds on Monday.")], { context }),
     ).problems;
 
   it("needs text and evidence", () => {
-    expect(codesOf(checkClaim({ text: " ", evidence: [] }, groundsOf([])).problems)).toEqual([
+    expect(codesOf(checkClaim({ text: " ", evidence: [] }, groundingOf([])).problems)).toEqual([
       "empty_text",
       "no_evidence",
     ]);
   });
 
-  it("may rest on the context alone where evidence is optional", () => {
-    const grounding = groundsOf([], { context: ["Recall was 0.84 with XGBoost."] });
+  it("may rely on the context alone where evidence is optional", () => {
+    const grounding = groundingOf([], { context: ["Recall was 0.84 with XGBoost."] });
     const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
     expect(codes("Ask whether XGBoost still gives 0.84.")).toEqual([]);
     expect(codes("Ask whether LightGBM still gives 0.48.")).toEqual(["number_unsupported", "name_unsupported"]);
   });
 
   it("may put the context's dates and percentages in a brief's own words", () => {
-    const grounding = groundsOf([], { context: ["Rebuild the pipeline (due 2026-12-25)\n| Baseline running | 50% |"] });
+    const grounding = groundingOf([], {
+      context: ["Rebuild the pipeline (due 2026-12-25)\n| Baseline running | 50% |"],
+    });
     const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
     expect(codes("She promised it for Friday 25 December, and is 50% through.")).toEqual([]);
     expect(codes("She promised it for Monday, and is 60% through.")).toEqual([
@@ -177,7 +179,7 @@ describe("a statement", () => {
     ["lo entrego el quince de enero", "Hands it in on 15 January."],
     ["金曜日までに作り直します", "Will rebuild it by Friday."],
     ["ich baue das Modell neu", "Sie hat die Arbeit an der Pipeline begonnen."],
-  ])("is borne out by %j: %s", (said, text) => {
+  ])("is supported by %j: %s", (said, text) => {
     expect(problemsOf(said, text)).toEqual([]);
   });
 
@@ -200,7 +202,7 @@ describe("a statement", () => {
     ["I rebuilt the pipeline", "Priya's pipeline was rebuilt.", "name_unsupported"],
     ["the F1 score looks fine", "The R2 score is fine.", "name_unsupported"],
     ["voy a terminarlo para el viernes", "Will finish by Monday.", "date_unsupported"],
-  ])("is not borne out by %j: %s", (said, text, code) => {
+  ])("is not supported by %j: %s", (said, text, code) => {
     expect(codesOf(problemsOf(said, text))).toEqual([code]);
   });
 
@@ -222,12 +224,12 @@ describe("a statement", () => {
       ["I used five folds for it", "Used 10 folds."],
       ["it went up to 0.91", "Recall is 0.84."],
       ["I will finish the charts soon", "Will finish the charts by Monday."],
-    ])("does not let it vouch for anything else: %j, %s", (said, text) => {
+    ])("does not let it support anything else: %j, %s", (said, text) => {
       expect(problemsOf(said, text, context)).toHaveLength(1);
     });
   });
 
-  it("is not borne out by a chance number far off in a long turn", () => {
+  it("is not supported by a chance number far off in a long turn", () => {
     const turns = [student(`I made three charts. ${"And then we talked some more. ".repeat(60)}I have four cats.`)];
     expect(codesOf(check(turns, 1, "I made three charts", "Made four charts.").problems)).toEqual([
       "number_unsupported",

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { checkClaim } from "../../../shared/checks/flags/claims.ts";
 import { missedCommitments } from "../../../shared/checks/flags/missed-commitments.ts";
 import { findCommitments } from "../../../shared/checks/tasks/commitments.ts";
-import { cues, groundsOf, line, mentor, ROLES, student } from "./session.ts";
+import { cues, groundingOf, line, mentor, ROLES, student } from "./session.ts";
 
 const BOTH = "Please rebuild the pipeline by Friday, and I'll send you my notes on cross-validation tonight.";
 const find = (...turns) => findCommitments(turns, ROLES, "Maya Okafor");
@@ -88,7 +88,7 @@ describe("commitments", () => {
     "Last week I said I'll write the tests by Friday.",
     "How would you design the schema?",
     "I can't send the report tomorrow.",
-  ])("are not heard in %j", (text) => {
+  ])("are not found in %j", (text) => {
     expect(find(mentor(text))).toEqual([]);
   });
 
@@ -119,7 +119,7 @@ describe("commitments", () => {
     );
   });
 
-  it("lose a deadline that was refused, and keep the task", () => {
+  it("lose a due date that was refused, and keep the task", () => {
     const [found] = find(mentor("Please write the report by Friday."), student("I can't do Friday."));
     expect([found.task, found.dueWords]).toEqual(["Write the report", undefined]);
   });
@@ -128,7 +128,7 @@ describe("commitments", () => {
     const turns = cues("okay so I'll rebuild", "the pipeline by", "Friday. Thanks.");
     const found = find(...turns);
     expect(found).toMatchObject([{ turn: 1, task: "Rebuild the pipeline", dueWords: "by Friday" }]);
-    expect(checkClaim({ text: found[0].task, evidence: found }, groundsOf(turns)).problems).toEqual([]);
+    expect(checkClaim({ text: found[0].task, evidence: found }, groundingOf(turns)).problems).toEqual([]);
   });
 });
 
@@ -136,7 +136,7 @@ describe("a commitment is possibly missed", () => {
   const missed = (turns, ...cited) =>
     missedCommitments(
       cited.map(([turn, quote]) => ({ turn, quote })),
-      groundsOf(turns),
+      groundingOf(turns),
     ).map(({ task }) => task);
 
   it("when only its neighbour in the turn is cited", () => {

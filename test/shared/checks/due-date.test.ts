@@ -1,14 +1,14 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { resolveDue } from "../../../shared/checks/flags/due-date.ts";
 import { findDueWords } from "../../../shared/checks/language/due-phrases.ts";
-import { codesOf, cues, groundsOf, mentor, student } from "./session.ts";
+import { codesOf, cues, groundingOf, mentor, student } from "./session.ts";
 
 function due(words, { sessionDate = "2026-12-22", said = words } = {}) {
-  const grounding = groundsOf([mentor(`Please rebuild the pipeline ${said}.`)], { sessionDate });
+  const grounding = groundingOf([mentor(`Please rebuild the pipeline ${said}.`)], { sessionDate });
   return resolveDue(words, [{ turn: 1, quote: "rebuild the pipeline" }], grounding);
 }
 
-describe("a deadline said on Tuesday 22 December 2026", () => {
+describe("a due date said on Tuesday 22 December 2026", () => {
   afterEach(() => vi.unstubAllEnvs());
 
   it.each([
@@ -88,7 +88,9 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
   });
 
   it("cannot be borrowed from another task in the same turn", () => {
-    const grounding = groundsOf([mentor("Please rebuild the pipeline by Friday, and I'll send you my notes tonight.")]);
+    const grounding = groundingOf([
+      mentor("Please rebuild the pipeline by Friday, and I'll send you my notes tonight."),
+    ]);
     const evidence = [{ turn: 1, quote: "Please rebuild the pipeline" }];
     expect(codesOf(resolveDue("tonight", evidence, grounding).problems)).toEqual(["due_of_other_task"]);
     expect(resolveDue("by Friday", evidence, grounding).date).toBe("2026-12-25");
@@ -102,17 +104,17 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
           { turn: 1, quote: "write the tests" },
           { turn: 2, quote: said },
         ],
-        groundsOf([student("I'll write the tests."), mentor(said)]),
+        groundingOf([student("I'll write the tests."), mentor(said)]),
       );
     expect(codesOf(due("See you next week").problems)).toEqual(["due_of_other_task"]);
     expect(due("Before I see you next week").problems).toEqual([]);
   });
 
-  describe("that the next turns take up", () => {
+  describe("that the next turns discuss", () => {
     const asked = "Please rebuild the pipeline by Friday";
     const after = (...turns) =>
       codesOf(
-        resolveDue("by Friday", [{ turn: 1, quote: asked }], groundsOf([mentor(`${asked}.`), ...turns])).problems,
+        resolveDue("by Friday", [{ turn: 1, quote: asked }], groundingOf([mentor(`${asked}.`), ...turns])).problems,
       );
 
     it.each([
@@ -130,13 +132,13 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
       ["Can we push the slides to Monday?", "Sure."],
       ["Sure. I'll write the README too.", "For that, let's say Monday."],
       ["Sure.", "And when can you do the slides?"],
-    ])("stands after %j, %j", (first, second) => {
+    ])("is unchanged after %j, %j", (first, second) => {
       expect(after(student(first), mentor(second))).toEqual([]);
     });
   });
 
-  it("may stand in the cue that the quote runs into", () => {
-    const grounding = groundsOf(cues("please rebuild the", "pipeline by Friday"));
+  it("may be in the cue that the quote runs into", () => {
+    const grounding = groundingOf(cues("please rebuild the", "pipeline by Friday"));
     expect(resolveDue("by Friday", [{ turn: 1, quote: "rebuild the pipeline" }], grounding).date).toBe("2026-12-25");
   });
 
@@ -148,7 +150,7 @@ describe("a deadline said on Tuesday 22 December 2026", () => {
   });
 });
 
-describe("a deadline's words in a sentence", () => {
+describe("a due date's words in a sentence", () => {
   it.each([
     ["Rebuild it by Friday, please.", "by Friday"],
     ["I'll send Monday's slides tomorrow morning.", "tomorrow morning"],

@@ -1,20 +1,20 @@
 import { describe, expect, it } from "vitest";
 import { checkClaim } from "../../../shared/checks/flags/claims.ts";
-import { codesOf, groundsOf, mentor, student } from "./session.ts";
+import { codesOf, groundingOf, mentor, student } from "./session.ts";
 
 const turns = [
   mentor("Please rebuild the pipeline by Friday."),
   student("I'll also do five SQL exercises."),
   mentor("Monday is fine for the slides. And I'll send you my notes on thresholds tonight."),
 ];
-const grounding = groundsOf(turns, { context: ["Meets: Tuesdays", "Clean the data (due 2026-11-24)"] });
+const grounding = groundingOf(turns, { context: ["Meets: Tuesdays", "Clean the data (due 2026-11-24)"] });
 const PIPELINE = [{ turn: 1, quote: "rebuild the pipeline" }];
 const SQL = [{ turn: 2, quote: "do five SQL exercises" }];
 const NOTES = [{ turn: 3, quote: "I'll send you my notes on thresholds tonight" }];
 const codes = (text, evidence, isTask = false) =>
   codesOf(checkClaim({ text, evidence, isTask }, grounding, { evidence: "optional" }).problems);
 
-describe("a deadline inside a statement", () => {
+describe("a due date inside a statement", () => {
   it.each([
     ["Please send me the pipeline by Tuesday.", []],
     ["Please send me the pipeline on Tuesday.", []],
@@ -50,12 +50,12 @@ describe("a deadline inside a statement", () => {
     ["Rebuild the pipeline by 25 December", PIPELINE],
     ["Rebuild the pipeline by the end of this week", PIPELINE],
     ["I will send my notes today.", NOTES],
-  ])("is no fault in: %s", (text, evidence) => {
+  ])("is not flagged in: %s", (text, evidence) => {
     expect(codes(text, evidence)).toEqual([]);
   });
 });
 
-describe("a good wish", () => {
+describe("a greeting", () => {
   it.each(["Happy holidays, and Merry Christmas.", "Have a lovely Easter, and a Happy New Year."])(
     "names nobody: %s",
     (text) => {
@@ -63,7 +63,7 @@ describe("a good wish", () => {
     },
   );
 
-  it("does not hide a name or a deadline", () => {
+  it("does not hide a name or a due date", () => {
     expect(codes("Merry Christmas to you and Priya.", [])).toEqual(["name_unsupported"]);
     expect(codes("Finish it by Christmas.", [])).toEqual(["name_unsupported"]);
   });

@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { checkDone, checkMilestone } from "../../../shared/checks/flags/finished-work.ts";
-import { codesOf, groundsOf, mentor, student } from "./session.ts";
+import { codesOf, groundingOf, mentor, student } from "./session.ts";
 
 describe("an item that is called done", () => {
   const codes = (said, quote = said) =>
-    codesOf(checkDone("Write a data dictionary", [{ turn: 1, quote }], groundsOf([student(said)])));
+    codesOf(checkDone("Write a data dictionary", [{ turn: 1, quote }], groundingOf([student(said)])));
 
   it.each([
     ["I never got to the data dictionary, sorry."],
@@ -29,7 +29,7 @@ describe("an item that is called done", () => {
 
 describe("a milestone", () => {
   const codes = (name, said, asked = "Hello.") =>
-    codesOf(checkMilestone(name, [{ turn: 2, quote: said }], groundsOf([mentor(asked), student(said)])));
+    codesOf(checkMilestone(name, [{ turn: 2, quote: said }], groundingOf([mentor(asked), student(said)])));
 
   it("is flagged when its quote is about something else, or denies it", () => {
     expect(codes("Results presented", "See you next week.")).toEqual(["milestone_not_shown"]);

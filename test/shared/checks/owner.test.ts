@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { checkOwner } from "../../../shared/checks/flags/owner.ts";
-import { codesOf, groundsOf, line, mentor, student } from "./session.ts";
+import { codesOf, groundingOf, line, mentor, student } from "./session.ts";
 
 const BOTH = "Please rebuild the pipeline by Friday, and I'll send you my notes on cross-validation tonight.";
 const unknown = { roles: new Map() };
@@ -17,7 +17,7 @@ describe("an action item's owner", () => {
     [mentor("I'll ask you to rebuild the pipeline."), "I'll ask you to rebuild the pipeline", "student"],
     [mentor("I can send you the slides."), "I can send you the slides", "mentor"],
   ])("follows the quoted clause of %j: %s", (turn, quote, owner) => {
-    const problems = (who) => codesOf(checkOwner(who, [{ turn: 1, quote }], groundsOf([turn])));
+    const problems = (who) => codesOf(checkOwner(who, [{ turn: 1, quote }], groundingOf([turn])));
     expect(problems(owner)).toEqual([]);
     expect(problems(owner === "student" ? "mentor" : "student")).toEqual(["owner_mismatch"]);
     expect(problems("unclear")).toEqual([]);
@@ -25,7 +25,7 @@ describe("an action item's owner", () => {
 
   it("goes by the task when one quote holds both people's", () => {
     const problems = (who) =>
-      checkOwner(who, [{ turn: 1, quote: BOTH }], groundsOf([mentor(BOTH)]), "Rebuild the pipeline");
+      checkOwner(who, [{ turn: 1, quote: BOTH }], groundingOf([mentor(BOTH)]), "Rebuild the pipeline");
     expect(problems("student")).toEqual([]);
     expect(problems("mentor")).toEqual([
       {
@@ -36,17 +36,17 @@ describe("an action item's owner", () => {
   });
 
   it("is left alone when a known speaker's words show nothing", () => {
-    const grounding = groundsOf([student("Voy a terminar el informe.")]);
+    const grounding = groundingOf([student("Voy a terminar el informe.")]);
     expect(checkOwner("student", [{ turn: 1, quote: "terminar el informe" }], grounding)).toEqual([]);
   });
 
   it("may be the student who repeats the homework as an order", () => {
-    const grounding = groundsOf([student("Okay, rebuild the pipeline by Friday.")]);
+    const grounding = groundingOf([student("Okay, rebuild the pipeline by Friday.")]);
     expect(checkOwner("student", [{ turn: 1, quote: "rebuild the pipeline" }], grounding)).toEqual([]);
   });
 
   it("is a guess when the task was left to somebody, until one of them takes it", () => {
-    const grounding = groundsOf([
+    const grounding = groundingOf([
       mentor("Good. Somebody should ask the owner about the export."),
       student("Leave that with me."),
     ]);
@@ -56,7 +56,7 @@ describe("an action item's owner", () => {
   });
 
   it("is a guess when nobody knows who spoke", () => {
-    const grounding = groundsOf([line(BOTH)], unknown);
+    const grounding = groundingOf([line(BOTH)], unknown);
     const evidence = [{ turn: 1, quote: "Please rebuild the pipeline" }];
     expect(codesOf(checkOwner("student", evidence, grounding))).toEqual(["owner_guessed"]);
     expect(checkOwner("unclear", evidence, grounding)).toEqual([]);
@@ -69,8 +69,8 @@ describe("an action item's owner", () => {
     "Maya will containerize the pipeline",
     "Maya, can you rebuild the pipeline?",
     "Student to rebuild the pipeline",
-  ])("is no guess when the words name the owner: %s", (text) => {
-    const problems = (who) => codesOf(checkOwner(who, [{ turn: 1, quote: text }], groundsOf([line(text)], unknown)));
+  ])("is not a guess when the words name the owner: %s", (text) => {
+    const problems = (who) => codesOf(checkOwner(who, [{ turn: 1, quote: text }], groundingOf([line(text)], unknown)));
     expect(problems("student")).toEqual([]);
     expect(problems("mentor")).toEqual(["owner_mismatch"]);
   });

@@ -13,7 +13,7 @@ export const cues = (...texts: string[]): Turn[] =>
   texts.map((text, index) => ({ speaker: null, text, start: index * 3 }));
 
 /** The session is on Tuesday 22 December 2026. */
-export const groundsOf = (turns: Turn[], more = {}) =>
+export const groundingOf = (turns: Turn[], more = {}) =>
   createGrounding({ turns, roles: ROLES, context: [], sessionDate: "2026-12-22", student: "Maya Okafor", ...more });
 
 export const codesOf = (problems: { code: string }[]) => problems.map(({ code }) => code);

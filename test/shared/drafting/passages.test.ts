@@ -38,18 +38,18 @@ describe("cutting a disclosure", () => {
     expect(cutPassages(turns, evidence).complete).toBe(false);
   });
 
-  it("takes every echo, however many", () => {
+  it("cuts every repetition, however many", () => {
     const echoes = Array.from({ length: 6 }, () => mentor("About your landlord evicting you."));
     expect(cutPassages([...turns, ...echoes], [{ turn: 2, quote }]).cut).toEqual([2, 5, 6, 7, 8, 9, 10]);
   });
 
-  it("takes a reply that picks up one telling word", () => {
+  it("cuts a reply that repeats one distinctive word", () => {
     expect(cutPassages(turns.with(2, mentor("I'm sorry about the eviction.")), [{ turn: 2, quote }]).cut).toEqual([
       2, 3,
     ]);
   });
 
-  it("takes an echo made of small words", () => {
+  it("cuts a repetition made of small words", () => {
     const dark = [
       student("I don't want to be here."),
       mentor("Back to the charts."),
@@ -70,7 +70,7 @@ describe("cutting a disclosure", () => {
     const cutOf = (...after) => cutPassages([...opening, ...after], [{ turn: 2, quote: said }]).cut;
     const foggy = student("The lithium makes me foggy in the mornings.");
 
-    it("takes the talk that follows from it", () => {
+    it("cuts the conversation that follows", () => {
       expect(cutOf(mentor("Thank you for telling me."), foggy, mentor("Then we will go slower."))).toEqual([
         2, 3, 4, 5,
       ]);
@@ -89,7 +89,7 @@ describe("cutting a disclosure", () => {
       expect(cutOf(mentor("I'm so sorry, the churn model can wait."), foggy)).toEqual([2, 4]);
     });
 
-    it("takes no more than four replies", () => {
+    it("cuts no more than four replies", () => {
       const chat = Array.from({ length: 8 }, (_, at) => (at % 2 ? student : mentor)("Quite so."));
       expect(cutOf(...chat)).toEqual([2, 3, 4, 5, 6]);
     });

@@ -6,7 +6,7 @@ const TESTS = "S: I'll write the login tests by Thursday.";
 const ASIDE = ["M: Good. Flexbox only goes one way.", "S: Right, and grid goes both.", "M: Exactly.", "S: Nice."];
 
 describe("offline action items", () => {
-  it("gives each person their own task and deadline", async () => {
+  it("gives each person their own task and due date", async () => {
     expect(
       await agreed("M: Please fix the footer by Friday, and I'll send you my checklist tonight.", "S: Will do."),
     ).toEqual(["Nina Park: Fix the footer (due 2026-03-13)", "Omar Reyes: Send my checklist (due 2026-03-10)"]);
@@ -63,7 +63,7 @@ describe("offline action items", () => {
     ["M: Then the tests are due Saturday, not Thursday."],
     ["S: I can't do Thursday after all.", "M: Saturday, then?", "S: Saturday works."],
     ["S: I can't do Thursday for the tests after all.", "M: When could you?", "S: Saturday should be fine."],
-  ])("gives the last deadline after: %s", async (...change) => {
+  ])("gives the last due date after: %s", async (...change) => {
     const items = await agreed(TESTS, "M: I'll send you my checklist tomorrow.", ...ASIDE, ...change);
 
     expect(items).toEqual([
@@ -79,17 +79,17 @@ describe("offline action items", () => {
     ["M: Let's make it look nicer today.", "S: And I built the login from scratch."],
     ["M: Can we move our next meeting to Wednesday?", "S: Sure."],
     ["M: And could we do next week's session on Wednesday instead?", "S: Sure."],
-  ])("keeps the deadline after: %s", async (...talk) => {
+  ])("keeps the due date after: %s", async (...talk) => {
     expect(await agreed(TESTS, ...talk)).toEqual(["Nina Park: Write the login tests (due 2026-03-12)"]);
   });
 
-  it("gives no deadline when the day was ruled out and no other was named", async () => {
+  it("gives no due date when the day was ruled out and no other was named", async () => {
     expect(await agreed(TESTS, ...ASIDE, "S: Oh, Thursday won't work for the tests.")).toEqual([
       "Nina Park: Write the login tests",
     ]);
   });
 
-  it("takes the deadline from the answer to 'by when?'", async () => {
+  it("takes the due date from the answer to 'by when?'", async () => {
     expect(await agreed("S: I'll write the login tests.", "M: By when?", "S: Let me see. Friday, I think.")).toEqual([
       "Nina Park: Write the login tests (due 2026-03-13)",
     ]);
