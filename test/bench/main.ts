@@ -34,10 +34,9 @@ try {
 }
 
 const missed = rows.filter(isMissed).length;
-process.stdout.write(`
-${tableOf(rows)}
+process.stdout.write(`${tableOf(rows)}
 
-Node ${process.versions.node}, ${process.platform} ${process.arch}, ${availableParallelism()} cores of ${cpus()[0]?.model}. \
-Load ${loadBefore} before and ${load()} after. Targets missed: ${missed}.
+Measured on Node ${process.versions.node}, ${process.platform} ${process.arch}, with ${availableParallelism()} cores of ${cpus()[0]?.model}. \
+The load average was ${loadBefore} before and ${load()} after. Targets missed: ${missed}.
 `);
 if (missed > 0 && args.includes("--check")) process.exitCode = 1;

@@ -1,5 +1,5 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
-import { generateText, stepCountIs, tool } from "ai";
+import { stepCountIs, streamText, tool } from "ai";
 import * as z from "zod";
 import { KEY, MAX_CALLS, MAX_TOKENS, MODEL, QUESTION, SYSTEM, TOOLS } from "./task.ts";
 
@@ -12,5 +12,5 @@ export function createAgent(url: string) {
     ]),
   );
   const settings = { model, system: SYSTEM, tools, maxOutputTokens: MAX_TOKENS, stopWhen: stepCountIs(MAX_CALLS) };
-  return async () => (await generateText({ ...settings, prompt: QUESTION })).text;
+  return async () => await streamText({ ...settings, prompt: QUESTION }).text;
 }

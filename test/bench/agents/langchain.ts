@@ -5,7 +5,7 @@ import { KEY, MAX_TOKENS, MODEL, QUESTION, SYSTEM, TOOLS } from "./task.ts";
 
 export function createAgent(anthropicApiUrl: string) {
   const agent = createLangChainAgent({
-    model: new ChatAnthropic({ model: MODEL, apiKey: KEY, anthropicApiUrl, maxTokens: MAX_TOKENS }),
+    model: new ChatAnthropic({ model: MODEL, apiKey: KEY, anthropicApiUrl, maxTokens: MAX_TOKENS, streaming: true }),
     systemPrompt: SYSTEM,
     tools: TOOLS.map(({ run, ...named }) => tool(run, { ...named, schema: z.object({ name: z.string() }) })),
   });

@@ -11,6 +11,7 @@ export function createAgent(baseURL: string) {
       model: MODEL,
       max_tokens: MAX_TOKENS,
       max_iterations: MAX_CALLS,
+      stream: true,
       // Without a thread on the server, it sends the same history as the others.
       thread: false,
       system: SYSTEM,

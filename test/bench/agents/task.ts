@@ -1,5 +1,5 @@
-// One task for every agent: the model calls all three tools, then answers. Each file beside this one does it in
-// its library's ordinary way, and builds whatever it can once.
+// One task for every agent: the model calls all three tools, then answers. Each file beside this one does it with
+// its library's streaming call and the built-in `fetch`, and builds its client and tools once.
 
 export const MODEL = "claude-opus-5-5";
 export const KEY = "dummy-anthropic-key";

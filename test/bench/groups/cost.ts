@@ -14,8 +14,8 @@ function recordedClaude() {
   return { model, requests, answers, bytesSent: (): number => requests.reduce((sum, { bytes }) => sum + bytes, 0) };
 }
 
-/** Our request, but with the file as it was exported, and with the model left to call for its context. */
-async function bytesThePlainWay({ system, tools, messages, output_config }): Promise<number> {
+/** The bytes sent if our request held the raw exported file, and the model had to call tools for its context. */
+async function baselineBytes({ system, tools, messages, output_config }): Promise<number> {
   const [request, calls, results] = messages.map(({ content }) => content);
   const claude = recordedClaude();
   claude.answers.push({ tools: calls.map(({ name }) => ({ name })) }, { text: "{}" });
@@ -47,7 +47,7 @@ export async function cost(): Promise<Row[]> {
   const claude = recordedClaude();
   const run = await runOnce(testServices({ model: claude.model }), "post-session", SESSION);
   assert.equal(run.status, "completed");
-  const plainBytes = await bytesThePlainWay(claude.requests[0].body);
+  const plainBytes = await baselineBytes(claude.requests[0].body);
   return [
     {
       work: "45 minutes of Zoom",

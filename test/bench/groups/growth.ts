@@ -21,7 +21,7 @@ const USUAL_RUNS = 4 * USUAL_STUDENTS;
 /** Does the work once, and throws if the outcome is wrong. */
 type Work = () => unknown;
 
-/** Enough repeats that the collector's pauses fall on a small input as they do on a large one. */
+/** Repeats the work for 100 ms, so that garbage collection weighs on a small input as it does on a large one. */
 async function meanMs(work: Work): Promise<number> {
   const started = performance.now();
   let repeats = 0;
@@ -40,7 +40,7 @@ const tenfold = (label: string, workOf: (times: number) => Work): Promise<Row> =
 const reading = (shape: keyof typeof SHAPES) => (times: number) => {
   const file = SHAPES[shape](times);
   if (shape === "colons") return () => assert.throws(() => readTranscript(file), { code: "no_speech" });
-  // On one line, a name after a broken-off sentence opens no turn.
+  // The one-line shape has fewer turns: a name that follows an unfinished sentence does not start one.
   const turns = shape === "oneLine" ? readTranscript(SHAPES.oneLine(1)).turns.length : TURNS.length;
   return () => assert.equal(readTranscript(file).turns.length, times * turns);
 };
@@ -50,7 +50,7 @@ function drafting(times: number): Work {
   return async () => assert.equal((await runOnce(testServices(), "post-session", request)).status, "completed");
 }
 
-/** The daily tick, and every brief that it queues, on a day when all the students have a session. */
+/** The daily schedule, and every brief that it queues, on a day when all the students have a session. */
 function briefing(times: number): Work {
   const [maya] = readExampleStudents(shippedPath("example-data", "students.json"));
   const students = Array.from({ length: times * USUAL_STUDENTS }, (_, at) => ({

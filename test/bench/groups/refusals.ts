@@ -10,13 +10,13 @@ import type { Row } from "../support/table.ts";
 
 const ROUNDS = 5;
 
-/** As much as an upload may hold, so that it is only found too long by reading it. */
+/** The largest upload allowed, so it passes the size check and is refused only once it has been read. */
 const fullUpload = (shape: (times: number) => Uint8Array): Uint8Array => shape(120).subarray(0, MAX_UPLOAD_BYTES);
 
 const shortParagraph = (_: unknown, at: number): string =>
   `${at % 2 ? "Maya" : "Dana"}: ${TURNS[at % TURNS.length].text.slice(0, 11)}`;
 
-/** The worst case is many turns, in just too few lines to be refused for their number. */
+/** The worst case: as many turns as fit just under the limit on lines. */
 const SHORT_TURNS = "Dana: And what’s the score on that one?\nMaya: It’s a little over the baseline.\n";
 
 const UPLOADS: Record<string, { make(): Uint8Array; code?: string }> = {

@@ -23,7 +23,7 @@ const repeated = <Item>(times: number, make: (offsetMs: number) => Item[]): Item
 const turnsOver = (times: number) =>
   repeated(times, (offset) => TURNS.map((turn) => ({ ...turn, at: stamp(offset + turn.start * 1000).slice(0, -4) })));
 
-/** Each gives the session `times` over, with its clock running on. */
+/** Each repeats the session `times` times in one format, with timestamps that keep increasing. */
 export const SHAPES = {
   zoom(times: number): Uint8Array {
     const cues = ZOOM.toString()
@@ -56,7 +56,7 @@ export const SHAPES = {
 export function overinflatingWordFile(declaredBytes: number): Uint8Array {
   const mebibyte = deflateRawSync(Buffer.alloc(2 ** 20, " "), { finishFlush: constants.Z_FULL_FLUSH });
   const deflated = Buffer.concat([...Array(3 * 1024).fill(mebibyte), deflateRawSync("")]);
-  // Stored as it is, then marked as deflated in the file's header and in the directory.
+  // The deflated bytes are stored uncompressed, then marked as deflated in both of the zip's headers.
   const zip = Buffer.from(zipSync({ "word/document.xml": deflated }, { level: 0 }));
   for (const method of [8, zip.lastIndexOf("PK\x01\x02") + 10]) {
     zip.writeUInt16LE(8, method);

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage } from "node:http";
 
 export type Reply = { status?: number; type: string; body: string };
 
-/** As little as a server can be, so that its own time hides little of a client's. */
+/** A minimal server, so that it adds as little as possible to the clients' times. */
 export async function listen(answer: (body: string, request: IncomingMessage) => Reply | Promise<Reply>) {
   const server = createServer((request, response) => {
     const chunks: Buffer[] = [];

@@ -22,7 +22,7 @@ export async function bundle(entry: string, folder: string): Promise<string> {
   await build({
     ...BUNDLE_OPTIONS,
     absWorkingDir: shippedPath(),
-    // An alias is resolved from the working directory, so everyone gets the product's copy of these, and only one.
+    // Aliases resolve from the working directory, so every agent is bundled with the product's one copy of each.
     alias: { zod: "zod", "@anthropic-ai/sdk": "@anthropic-ai/sdk" },
     entryPoints: [benchPath(entry)],
     outfile,

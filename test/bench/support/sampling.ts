@@ -12,7 +12,7 @@ function shuffled<Item>(items: readonly Item[]): Item[] {
   return result;
 }
 
-/** Every round takes one sample of each, in a new order. A first round is thrown away. */
+/** Each round takes one sample for each name, in a random order. An extra first round warms up and is discarded. */
 export async function interleave<Name extends string, Sample>(
   names: readonly Name[],
   rounds: number,

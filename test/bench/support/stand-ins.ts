@@ -32,7 +32,7 @@ const startQueuesAndSecrets = (secrets: Record<string, string>) =>
 
 export type StandIns = Awaited<ReturnType<typeof startStandIns>>;
 
-/** All that the post-session Lambda talks to, on loopback. `env` points it there. */
+/** Every service that the post-session Lambda talks to, on loopback. `env` points it there. */
 export async function startStandIns() {
   const [dynamo, notion] = await Promise.all([startDynamo(), startNotion()]);
   const aws = await startQueuesAndSecrets({ anthropic: STAND_IN_KEY, notion: notion.token });

@@ -6,13 +6,13 @@ export type Row = {
   measured: string;
   result: number;
   unit: Unit;
-  /** A row without one is only shown. */
+  /** A row with no target is shown, and cannot be missed. */
   target?: { atMost: number } | { under: number };
 };
 
 export function isMissed({ result, target }: Row): boolean {
   if (!target) return false;
-  // Written so that a result that is not a number misses.
+  // Negated, so that NaN counts as a miss.
   return !("atMost" in target ? result <= target.atMost : result < target.under);
 }
 
@@ -33,12 +33,8 @@ function cellsOf(row: Row): string[] {
   ];
 }
 
-/** Markdown, padded so that it also reads in a terminal. */
+/** A Markdown table, as docs/benchmarks.md holds it. */
 export function tableOf(rows: readonly Row[]): string {
-  const head = ["Work", "Measured", "Result", "Target", "Met"];
-  const body = rows.map(cellsOf);
-  const widths = head.map((title, at) => Math.max(title.length, ...body.map((cells) => cells[at].length)));
-  return [head, widths.map((width) => "-".repeat(width)), ...body]
-    .map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`)
-    .join("\n");
+  const lines = rows.map((row) => `| ${cellsOf(row).join(" | ")} |`);
+  return ["| Work | Measured | Result | Target | Met |", "|---|---|---:|---:|---|", ...lines].join("\n");
 }
