@@ -7,7 +7,7 @@ import { shippedPath } from "../shared/base/package-root.ts";
 // Builds `dist/`: the command, the demo and the web page. The Lambdas are bundled by the CDK app.
 const dist = shippedPath("dist");
 
-// npm 10 prepares the checkout again for every `npx mentor`, which would pull files from under a running server.
+// npm 10 runs `prepare` on every `npx mentor`. Rebuilding then would delete files that a running server needs.
 const { npm_command: command, npm_lifecycle_event: event } = process.env;
 if (command === "exec" && event === "prepare" && existsSync(dist)) process.exit(0);
 

@@ -16,8 +16,8 @@ type Props = { api: HttpApi; functions: AppFunction[]; deadLetterQueues: Queue[]
 
 const period = Duration.minutes(5);
 
-/** Handlers catch everything, so most faults show as log lines and not in Lambda's own error count. */
-const LOGGED_FAULTS: Record<string, { events: LogLine["event"][]; description: string }> = {
+/** Handlers catch their errors, so most appear only as log lines and not in Lambda's own error count. */
+const LOGGED_ERRORS: Record<string, { events: LogLine["event"][]; description: string }> = {
   WorkFailed: {
     events: ["handler_failed", "work_failed", "brief_failed"],
     description: "A run or a scheduled brief failed. `mentor runs` says why; the function's log has the error code.",
@@ -35,21 +35,29 @@ export class Alarms extends Construct {
     super(scope, id);
     this.topic = this.createTopic(email);
 
-    this.onAny("ServerErrors", api.metricServerError({ period }), "The API answered 5xx. Its log names the route.");
+    this.alarmOnAny(
+      "ServerErrors",
+      api.metricServerError({ period }),
+      "The API answered 5xx. Its log names the route.",
+    );
     for (const { node, lambda } of functions) {
       const description = `The ${node.id} function ran out of time or memory, or could not finish its event.`;
-      this.onAny(`${node.id}Errors`, lambda.metricErrors({ period }), description);
+      this.alarmOnAny(`${node.id}Errors`, lambda.metricErrors({ period }), description);
     }
     for (const queue of deadLetterQueues) {
       const description = `Messages wait in ${queue.node.id}. Mend the cause, then redrive them from the SQS console.`;
-      this.onAny(queue.node.id, queue.metricApproximateNumberOfMessagesVisible({ period }), description);
+      this.alarmOnAny(queue.node.id, queue.metricApproximateNumberOfMessagesVisible({ period }), description);
     }
-    for (const [metricName, { events, description }] of Object.entries(LOGGED_FAULTS)) {
+    for (const [metricName, { events, description }] of Object.entries(LOGGED_ERRORS)) {
       const filterPattern = FilterPattern.anyTerm(...events);
       for (const { logs } of functions) {
         logs.addMetricFilter(metricName, { filterPattern, metricName, metricNamespace: STACK_NAME });
       }
-      this.onAny(metricName, new Metric({ namespace: STACK_NAME, metricName, period, statistic: "Sum" }), description);
+      this.alarmOnAny(
+        metricName,
+        new Metric({ namespace: STACK_NAME, metricName, period, statistic: "Sum" }),
+        description,
+      );
     }
   }
 
@@ -70,7 +78,7 @@ export class Alarms extends Construct {
     return topic;
   }
 
-  private onAny(id: string, metric: IMetric, alarmDescription: string): void {
+  private alarmOnAny(id: string, metric: IMetric, alarmDescription: string): void {
     const settings = { threshold: 1, evaluationPeriods: 1, treatMissingData: TreatMissingData.NOT_BREACHING };
     new Alarm(this, id, { metric, alarmDescription, ...settings }).addAlarmAction(new SnsAction(this.topic));
   }

@@ -22,8 +22,8 @@ export const createLogGroup = (scope: Construct, id: string): LogGroup =>
   new LogGroup(scope, id, { retention: RetentionDays.ONE_MONTH, removalPolicy: RemovalPolicy.DESTROY });
 
 /**
- * A Lambda with a role of its own that starts with nothing but its log group.
- * Each method tells it where a resource is and lets it use that resource, so the two cannot drift apart.
+ * A Lambda with its own role, which at first may only write to its log group.
+ * Each method sets a resource's environment variable and grants access to it together, so neither can be forgotten.
  */
 export class AppFunction extends Construct {
   readonly lambda: LambdaFunction;
@@ -64,7 +64,7 @@ export class AppFunction extends Construct {
     this.allow(["secretsmanager:GetSecretValue"], [secret.ref]);
   }
 
-  /** Two at a time, the least that Lambda allows: a new account may have ten slots in all. */
+  /** Two invocations at a time, the lowest that Lambda allows: a new account may be limited to ten in all. */
   consume(queue: Queue, batching: Pick<SqsEventSourceProps, "batchSize">): void {
     this.lambda.addEventSource(
       new SqsEventSource(queue, { ...batching, maxConcurrency: 2, reportBatchItemFailures: true }),

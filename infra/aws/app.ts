@@ -4,7 +4,7 @@ import type { FunctionName } from "./bundle.ts";
 import type { StackSettings } from "./settings.ts";
 import { MentorDeskStack } from "./stack.ts";
 
-/** Any finding of cdk-nag or of CDK's validator makes this app's `synth` throw. */
+/** The app's `synth` throws if cdk-nag or CDK's validator finds a problem. */
 export function createApp(settings: StackSettings, bundleOf: (name: FunctionName) => string, props?: AppProps): App {
   const app = new App(props);
   new MentorDeskStack(app, settings, bundleOf);

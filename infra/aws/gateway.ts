@@ -6,7 +6,7 @@ import { Construct } from "constructs";
 import { STACK_NAME } from "../../shared/wiring/aws/deployment.ts";
 import { type AppFunction, createLogGroup } from "./app-function.ts";
 
-/** The route's template stands in for the path. No address, header or error text is logged. */
+/** Logs the route's template and not the path. No IP address, header or error text is logged. */
 const ACCESS_LOG = {
   requestId: "$context.requestId",
   time: "$context.requestTimeEpoch",

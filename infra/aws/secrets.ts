@@ -3,7 +3,7 @@ import { CfnSecret, type CfnSecretProps } from "aws-cdk-lib/aws-secretsmanager";
 import type { Construct } from "constructs";
 import { SECRETS, type SecretKey, URL_TAG } from "../../shared/wiring/aws/deployment.ts";
 
-/** The two keys start with no value, which only `CfnSecret` allows, so no deployment can write over a stored one. */
+/** The Anthropic and Notion secrets are created empty, which needs `CfnSecret`, so a deployment cannot overwrite them. */
 export function createSecrets(scope: Construct, apiUrl: string): Record<SecretKey, CfnSecret> {
   function create(id: string, key: SecretKey, whyNotRotated: string, props: CfnSecretProps = {}): CfnSecret {
     const { name, label } = SECRETS[key];

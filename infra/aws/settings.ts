@@ -13,7 +13,7 @@ export type StackSettings = Pick<
   "model" | "profile" | "timeZone" | "briefTime" | "promptsFolder" | "exampleData"
 > & { notionRoot?: string; alarmEmail?: string };
 
-/** Read as the command reads them. A mistake stops the deployment here, and not the first run. */
+/** Reads the settings as the `mentor` command does, and checks them so that a mistake fails the deployment and not a run. */
 export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSettings {
   const { modelIsSet, model, profile, timeZone, briefTime, promptsFolder, exampleData, notion } = readSettings({
     env,
@@ -40,7 +40,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSet
   };
 }
 
-/** JavaScript takes a zone's name in any case, and EventBridge Scheduler does not. */
+/** Corrects the capitals in a time zone's name: JavaScript ignores case, and EventBridge Scheduler does not. */
 function schedulerTimeZone(timeZone: string): string {
   const known = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
   return known.toLowerCase() === timeZone.toLowerCase() || !/^[A-Z]/.test(timeZone) ? known : timeZone;

@@ -28,19 +28,19 @@ import type { StackSettings } from "./settings.ts";
 import { createRunsTable, createTracesTable } from "./tables.ts";
 
 const WORKER_TIMEOUT = Duration.minutes(14);
-/** After an approval's calls are aborted, at 25 seconds, and before its lease ends, at 55. */
+/** Longer than an approval's deadline of 25 seconds, and shorter than its lease of 55. */
 const CONSOLE_TIMEOUT = Duration.seconds(45);
 const TRACE_TIMEOUT = Duration.seconds(30);
 
-/** Just past a killed worker's lease. A worker that lives sets its own delays. */
+/** If a worker is killed, its message returns just after its lease expires. Otherwise the worker sets the retry delay. */
 const RUN_DELIVERY = {
   visibilityTimeout: WORKER_TIMEOUT.plus(Duration.minutes(1)),
   maxReceiveCount: deliveriesToOutlast(RETRY_WINDOW_MS + HOUR),
 };
 const TRACE_DELIVERY = { visibilityTimeout: Duration.minutes(3), maxReceiveCount: 20 };
 
-/** A Lambda's share of a processor grows with its memory, and cold starts are bound by the processor. */
-const DESK_MEMORY_MB = 1024;
+/** Lambda gives a function CPU in proportion to its memory, and more CPU shortens a cold start. */
+const MEMORY_MB = 1024;
 
 const idOf = (name: string): string => name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -111,7 +111,7 @@ export class MentorDeskStack extends Stack {
       bundle,
       timeout,
       environment,
-      memorySize: DESK_MEMORY_MB,
+      memorySize: MEMORY_MB,
     });
     const actions = ["dynamodb:GetItem", "dynamodb:PutItem"];
     fn.useTable("MENTOR_RUNS_TABLE", this.runs, actions);

@@ -15,7 +15,7 @@ const text = (name: string): Attribute => ({ name, type: AttributeType.STRING })
 
 const everyTable = { billingMode: BillingMode.PAY_PER_REQUEST, encryption: TableEncryption.AWS_MANAGED };
 
-/** Holds student content, so it has no backups and goes with the stack. */
+/** Holds student content, so it has no backups and is deleted with the stack. */
 export function createRunsTable(scope: Construct): Table {
   const table = new Table(scope, "Runs", {
     ...everyTable,
@@ -37,7 +37,7 @@ export function createRunsTable(scope: Construct): Table {
   return table;
 }
 
-/** Holds no content and is the only history, so it has backups and outlives the stack. */
+/** Holds no student content and is the only history of runs, so it has backups and is kept when the stack is deleted. */
 export function createTracesTable(scope: Construct): Table {
   const table = new Table(scope, "Traces", {
     ...everyTable,

@@ -6,7 +6,7 @@ const FAILURES = {
   invalid_answer: "The model's answer did not have the shape that was asked for. Try again, or use another model.",
   unknown_stop:
     "The model stopped for a reason that this version does not know, so its answer was not used. Try again.",
-  turn_limit: "The model had not answered when its calls ran out. Try again with simpler instructions.",
+  turn_limit: "The model reached its limit of calls without answering. Try again with simpler instructions.",
 };
 
 /** `category` is the reason that a model gave for refusing. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import type { JsonSchema } from "./model.ts";
 
-/** Structured output refuses these keywords. zod still enforces them on what comes back. */
+/** Structured output refuses these keywords. zod still checks them on the answer. */
 const UNSUPPORTED = [
   "$schema",
   "minimum",
@@ -32,7 +32,7 @@ export function toJsonSchema(schema: z.ZodType): JsonSchema {
   return json;
 }
 
-/** An enum that forgives capitals, which structured output does not always keep. */
+/** A lower-case enum that accepts any case, because structured output sometimes changes it. */
 export const lenientEnum = <const Values extends readonly [string, ...string[]]>(values: Values) =>
   z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(values));
 
@@ -49,6 +49,6 @@ export function parseAnswer<Answer>(schema: z.ZodType<Answer>, text: string): { 
   } catch {
     return { fault: "It is not JSON." };
   }
-  const parsed = z.safeParse(schema, json);
+  const parsed = schema.safeParse(json);
   return parsed.success ? { answer: parsed.data } : { fault: describeIssues(parsed.error) };
 }

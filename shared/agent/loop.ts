@@ -16,14 +16,14 @@ export type Agent = {
   tools: readonly Tool[];
   answerSchema?: JsonSchema;
   signal: AbortSignal;
-  /** Events carry content. What to keep of them is the caller's decision. */
+  /** Events hold the content of replies and tool results, so the caller must choose what is safe to record. */
   onEvent?: (event: AgentEvent) => void;
 };
 
 /** `messages` is the whole history, ready to be continued. */
 export type AgentResult = { ending: Ending; messages: Message[] };
 
-/** Asks the model, runs the tools it calls, and goes round until it answers or `maxCalls` are spent. */
+/** Asks the model, runs the tools it calls, and repeats until it answers or `maxCalls` calls have been made. */
 export async function runAgent(
   agent: Agent,
   opening: readonly Message[],
@@ -34,7 +34,7 @@ export async function runAgent(
   let textBeforePause = "";
 
   for (let call = 1; call <= maxCalls; call++) {
-    // The last call keeps the tools and forbids them: taking them away would invalidate earlier thinking blocks.
+    // The last call still lists the tools but forbids their use: removing them would invalidate earlier thinking blocks.
     const isLast = call === maxCalls;
     const { content, stopReason, refusalCategory } = await ask(agent, messages, isLast ? "none" : "auto");
     // The API refuses an empty message, and a caller may continue this history.

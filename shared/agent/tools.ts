@@ -1,9 +1,9 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { AppError } from "../base/errors.ts";
 import { describeIssues, toJsonSchema } from "./json-schema.ts";
 import type { ToolCall, ToolResult, ToolSpec } from "./model.ts";
 
-/** Its message is written for the model. No other exception's text ever reaches it. */
+/** An error whose message is sent to the model. The message of any other error is withheld. */
 export class ToolError extends Error {}
 
 export type Tool = ToolSpec & { run(input: unknown): Promise<unknown> };
@@ -21,7 +21,7 @@ export function defineTool<Input extends z.ZodObject>(tool: {
     description: tool.description,
     inputSchema: toJsonSchema(tool.input),
     async run(input) {
-      const parsed = z.safeParse(tool.input, input);
+      const parsed = tool.input.safeParse(input);
       if (!parsed.success) throw new ToolError(`Invalid input. ${describeIssues(parsed.error)}`);
       return tool.run(parsed.data);
     },
@@ -30,14 +30,14 @@ export function defineTool<Input extends z.ZodObject>(tool: {
 
 /**
  * Runs the calls together and answers every one, in order.
- * A `AppError` is not the model's to work around, so it is thrown once all the calls have ended.
+ * An `AppError`, such as an outage, is thrown once all the calls have ended, so that the model cannot answer without the data.
  */
 export async function runTools(
   tools: readonly Tool[],
   calls: readonly ToolCall[],
   onOutcome: (outcome: ToolOutcome) => void,
 ): Promise<ToolResult[]> {
-  const faults: AppError[] = [];
+  const appErrors: AppError[] = [];
 
   async function answer(call: ToolCall): Promise<ToolResult> {
     const started = performance.now();
@@ -46,7 +46,7 @@ export async function runTools(
       const output = await toolNamed(call.name, tools).run(call.input);
       result.content = typeof output === "string" ? output : JSON.stringify(output);
     } catch (error) {
-      if (error instanceof AppError) faults.push(error);
+      if (error instanceof AppError) appErrors.push(error);
       result.content = error instanceof ToolError ? error.message : "The tool failed.";
       result.is_error = true;
     }
@@ -55,7 +55,7 @@ export async function runTools(
   }
 
   const results = await Promise.all(calls.map(answer));
-  if (faults[0]) throw faults[0];
+  if (appErrors[0]) throw appErrors[0];
   return results;
 }
 

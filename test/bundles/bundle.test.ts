@@ -9,14 +9,14 @@ import { tempFolder } from "../support/temp.ts";
 test.each([
   ["an unhandled rejection", 'Promise.reject(new Error("Maya said"))'],
   ["an uncaught exception", 'setImmediate(() => { throw new Error("Maya said"); })'],
-])("%s ends the process with a code in the log, and no message", async (_what, fault) => {
+])("%s ends the process with a code in the log, and no message", async (_what, statement) => {
   const folder = tempFolder();
   await bundleFunction("trace", folder);
   // Lambda's runtime has listeners of its own in place before it loads a handler.
   const script = `
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, console.error);
     await import(${JSON.stringify(pathToFileURL(join(folder, "index.mjs")))});
-    ${fault};`;
+    ${statement};`;
   const env = { ...process.env, AWS_LAMBDA_FUNCTION_NAME: "trace" };
   const crash = promisify(execFile)(process.execPath, ["--input-type=module", "--eval", script], { env });
   await expect(crash).rejects.toMatchObject({

@@ -148,7 +148,7 @@ test("a new student is drafted, approved and listed, and the run can be deleted"
   expect((await get(`/v1/runs/${run.id}`)).error.code).toBe("run_not_found");
 });
 
-test("a worker can approve by itself, and the console can send each workflow's runs round again", async () => {
+test("a worker can approve by itself, and the console can redo each workflow's runs", async () => {
   const cancelled = await finished(
     post("/v1/post-session", { student: "Wren", attendance: "cancelled", approve: true }),
   );
@@ -219,11 +219,11 @@ test.each([
 });
 
 test("a permission that a role lacks fails here", async () => {
-  const { gate } = system.functions.PreSession;
-  const { grants } = gate;
-  gate.grants = grants.filter(({ action }) => action !== "dynamodb:PutItem");
+  const { iam } = system.functions.PreSession;
+  const { grants } = iam;
+  iam.grants = grants.filter(({ action }) => action !== "dynamodb:PutItem");
   const { json } = await post("/v1/pre-session", { student: "Hana", date: "2026-01-05" });
-  gate.grants = grants;
+  iam.grants = grants;
   expect(json.error.code).toBe("storage_denied");
   expect(system.takeRefused()).toEqual(["PreSession dynamodb:PutItem"]);
 });

@@ -6,7 +6,7 @@ import { notionStandIn } from "../stand-ins/notion.ts";
 import { studentsRoot } from "../stand-ins/notion-students.ts";
 import { startSystem } from "./support/system.ts";
 
-// The stack's other shape, whose roles differ: Notion, and the offline drafter in place of Claude.
+// The stack with Notion and the offline drafter, which gives the functions different permissions.
 
 const notion = notionStandIn();
 let server;
@@ -42,7 +42,7 @@ test("a plain form's post is drafted by a worker, and approved into Notion by th
   );
 });
 
-test("a tick that meets a Notion outage makes its briefs once Notion is back", async () => {
+test("a schedule that fires during a Notion outage makes its briefs once Notion is back", async () => {
   const briefs = async () => (await system.request("/v1/runs?workflow=pre-session")).json.items;
   notion.fail({ answer: 503, times: Number.POSITIVE_INFINITY });
   await system.fireSchedule();

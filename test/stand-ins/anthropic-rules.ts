@@ -7,8 +7,8 @@ const KEYWORDS = new Set(
   ),
 );
 
-/** The reason the request would be refused, if there is one. `earlier` is the body that gave each thinking signature. */
-export function refusalOf(body, earlier): string | undefined {
+/** The reason the request would be refused, if there is one. `earlier` maps each thinking signature to the request that produced it. */
+export function whyInvalid(body, earlier): string | undefined {
   if (!(body.max_tokens > 0)) return "max_tokens: required";
   const sampling = SAMPLING.find((name) => name in body);
   if (sampling) return `${sampling} is not supported`;
@@ -17,13 +17,13 @@ export function refusalOf(body, earlier): string | undefined {
   if (body.tool_choice && !body.tools?.length) return "tool_choice needs tools";
   if (body.tools?.some((tool) => !/^[\w-]{1,64}$/.test(tool.name))) return "invalid tool name";
   if (JSON.stringify(body).split('"cache_control":').length > 5) return "at most four cache_control blocks";
-  return historyFault(body, earlier) ?? schemaFault(body);
+  return historyProblem(body, earlier) ?? schemaProblem(body);
 }
 
 const blocksOf = (message) =>
   typeof message?.content === "string" ? [{ type: "text", text: message.content }] : (message?.content ?? []);
 
-function historyFault(body, earlier): string | undefined {
+function historyProblem(body, earlier): string | undefined {
   const { messages } = body;
   if (messages?.[0]?.role !== "user") return "the first message must be the user's";
   if (messages.at(-1).role !== "user") return "assistant prefill is not supported";
@@ -50,7 +50,7 @@ function historyFault(body, earlier): string | undefined {
   return undefined;
 }
 
-function schemaFault(body): string | undefined {
+function schemaProblem(body): string | undefined {
   const format = body.output_config?.format;
   if (format && format.type !== "json_schema") return "unknown output format";
   const nodes = [

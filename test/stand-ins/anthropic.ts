@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { CLAUDE_MODELS } from "../../shared/base/claude-models.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
-import { refusalOf } from "./anthropic-rules.ts";
+import { whyInvalid } from "./anthropic-rules.ts";
 
 /** A reply, an HTTP error, or a stream that goes wrong after it has begun. */
 export type Answer =
@@ -63,10 +63,10 @@ export function anthropicStandIn(respond: (body) => Answer | Promise<Answer> = d
     });
     if (request.headers.get("authorization") !== `Bearer ${STAND_IN_KEY}`) return failure({ status: 401 });
     if (!CLAUDE_MODELS.includes(body.model)) return failure({ status: 404 });
-    const refusal = request.headers.has("anthropic-version")
-      ? refusalOf(body, signatures)
+    const problem = request.headers.has("anthropic-version")
+      ? whyInvalid(body, signatures)
       : "anthropic-version: required";
-    if (refusal) return failure({ status: 400, message: refusal });
+    if (problem) return failure({ status: 400, message: problem });
 
     const answer = answers.shift() ?? (await respond(body));
     if ("status" in answer) return failure(answer);

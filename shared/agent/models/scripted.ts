@@ -50,12 +50,12 @@ function withResults(reply: ScriptedReply, messages: readonly Message[]): Script
   const results = messages.flatMap(({ content }) =>
     content.flatMap((block) => (block.type === "tool_result" ? block.content : [])),
   );
-  const fill = (mark: string, number: string): string => {
+  const fill = (placeholder: string, number: string): string => {
     const result = results[Number(number) - 1];
     if (result !== undefined) return result;
     throw new AppError(
       "invalid_data_file",
-      `The script uses ${mark} before there is such a tool result. Call the tool in an earlier reply.`,
+      `The script uses ${placeholder} before there is such a tool result. Call the tool in an earlier reply.`,
     );
   };
   return JSON.parse(

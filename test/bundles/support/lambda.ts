@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 const RUNTIME = fileURLToPath(new URL("runtime.mjs", import.meta.url));
-const MOST_PROCESSES = 4;
+const MAX_PROCESSES = 4;
 
 /** Runs a synthesized bundle as Lambda does: in processes of its own, each kept warm and given one event at a time. */
 export function startLambda({ folder, handler, timeoutSeconds, env }) {
@@ -22,7 +22,7 @@ export function startLambda({ folder, handler, timeoutSeconds, env }) {
 
   async function acquire() {
     if (idle.length > 0) return idle.pop();
-    if (processes.size === MOST_PROCESSES) return new Promise((resolve) => waiting.push(resolve));
+    if (processes.size === MAX_PROCESSES) return new Promise((resolve) => waiting.push(resolve));
     const child = fork(RUNTIME, {
       cwd: folder,
       env: { ...env, LAMBDA_TASK_ROOT: folder, _HANDLER: handler },
@@ -50,7 +50,7 @@ export function startLambda({ folder, handler, timeoutSeconds, env }) {
       if (error) throw new Error(error);
       return result;
     },
-    /** The next event meets a cold start. */
+    /** Kills every process, so the next event gets a cold start. */
     stop() {
       for (const child of processes) child.kill("SIGKILL");
       processes.clear();

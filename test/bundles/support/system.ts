@@ -5,9 +5,9 @@ import { DeleteMessageCommand, ReceiveMessageCommand } from "@aws-sdk/client-sqs
 import { gatewayEvent, queueEvent } from "../../support/aws-events.ts";
 import { constructOf } from "../../support/template.ts";
 import { mentor } from "./command.ts";
+import { startIamProxy } from "./iam-proxy.ts";
 import { startLambda } from "./lambda.ts";
 import { API_HOST, CREDENTIALS, createResources, motoEndpoint } from "./resources.ts";
-import { startRoleGate } from "./role-gate.ts";
 import { synth } from "./synth.ts";
 
 /** What Lambda itself needs from a function's role to poll a queue for it. */
@@ -34,11 +34,11 @@ export async function startSystem({ region, settings, standIns }) {
 
   const functions = {};
   for (const { id, Metadata, Handler, Timeout, Environment } of stack.all("Lambda::Function")) {
-    const gate = await startRoleGate(stack.grantsOf(id), resources.arnOf);
-    const env = { ...Environment.Variables, ...standIns, ...awsEnv(gate.endpoint), AWS_LAMBDA_FUNCTION_NAME: id };
+    const iam = await startIamProxy(stack.grantsOf(id), resources.arnOf);
+    const env = { ...Environment.Variables, ...standIns, ...awsEnv(iam.endpoint), AWS_LAMBDA_FUNCTION_NAME: id };
     const bundle = join(out, Metadata["aws:asset:path"]);
     const lambda = startLambda({ folder: bundle, handler: Handler, timeoutSeconds: Timeout, env });
-    functions[constructOf(id)] = { ...lambda, gate, bundle };
+    functions[constructOf(id)] = { ...lambda, iam, bundle };
   }
   const functionAt = (reference) => functions[constructOf(reference.replace(/\.Arn$/, ""))];
 
@@ -49,7 +49,7 @@ export async function startSystem({ region, settings, standIns }) {
 
   async function deliver({ QueueUrl, EventSourceArn, BatchSize, target }, remainingMs) {
     for (const action of POLLING) {
-      const allowed = target.gate.grants.some((grant) => grant.action === action && grant.resource === EventSourceArn);
+      const allowed = target.iam.grants.some((grant) => grant.action === action && grant.resource === EventSourceArn);
       if (!allowed) throw new Error(`Lambda could not poll ${EventSourceArn}: the role lacks ${action}.`);
     }
     const receive = { QueueUrl, MaxNumberOfMessages: BatchSize, AttributeNames: ["All"] };
@@ -73,10 +73,10 @@ export async function startSystem({ region, settings, standIns }) {
     output: (name) => stack.outputs()[name].Value,
     queueOf: (name) => mappings.find(({ target }) => target === functions[name]).QueueUrl,
     logs: () => Object.values(functions).reduce((text, { logs }) => text + logs(), ""),
-    /** Takes the calls that were refused since it was last asked. */
+    /** Returns the AWS calls that were refused, and clears the list. */
     takeRefused: () =>
-      Object.entries(functions).flatMap(([name, { gate }]) =>
-        gate.calls.splice(0).flatMap(({ allowed, action }) => (allowed ? [] : [`${name} ${action}`])),
+      Object.entries(functions).flatMap(([name, { iam }]) =>
+        iam.calls.splice(0).flatMap(({ allowed, action }) => (allowed ? [] : [`${name} ${action}`])),
       ),
 
     /** An HTTP request, through the template's routes. */
@@ -109,9 +109,9 @@ export async function startSystem({ region, settings, standIns }) {
     },
 
     async close() {
-      for (const { stop, gate } of Object.values(functions)) {
+      for (const { stop, iam } of Object.values(functions)) {
         stop();
-        gate.close();
+        iam.close();
       }
       await resources.close();
       rmSync(folder, { recursive: true, force: true });

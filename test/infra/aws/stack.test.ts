@@ -20,7 +20,7 @@ let folder;
 let stack;
 let templateText;
 
-/** The real bundles have a suite of their own. */
+/** Uses an empty bundle. The real ones are tested in test/bundles/. */
 function appWith(env) {
   const bundle = mkdtempSync(join(folder, "bundle-"));
   writeFileSync(join(bundle, "index.mjs"), "");
@@ -147,7 +147,7 @@ test("the gateway is throttled, and logs no path, address or header", () => {
   expect(AccessLogSettings.Format).not.toMatch(/path|identity|error/i);
 });
 
-test("every log expires, and goes with the stack", () => {
+test("every log expires, and is deleted with the stack", () => {
   expect(stack.all("Logs::LogGroup")).toMatchObject(Array(6).fill({ RetentionInDays: 30, DeletionPolicy: "Delete" }));
 });
 

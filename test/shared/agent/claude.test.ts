@@ -121,7 +121,7 @@ describe("Claude, through the real SDK", () => {
     [{ status: 529 }, "model_unavailable", 3],
     [{ text: "half", stream: "dropped" }, "model_unavailable", 3],
     [{ text: "half", stream: "overloaded" }, "model_unavailable", 3],
-  ])("reads %j as %s after %i requests, without the server's words", async (answer, code, requests) => {
+  ])("reads %j as %s after %i requests, without the server's message", async (answer, code, requests) => {
     anthropic.answers.push(...Array(3).fill({ message: "ECHOED", ...answer }));
     const error = await ask().catch((caught) => caught);
     expect(error.code).toBe(code);

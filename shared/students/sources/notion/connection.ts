@@ -3,16 +3,16 @@ import { type Clock, SECOND } from "../../../base/clock.ts";
 import { AppError, isTransient } from "../../../base/errors.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
 import type { SourceRequest } from "../../source.ts";
-import { type Answer, badToken, faultOf, wasTurnedAway } from "./errors.ts";
+import { badToken, type HttpOutcome, isThrottled, notionError } from "./errors.ts";
 import type { Pacer } from "./pacer.ts";
 
 const NOTION_VERSION = "2026-03-11";
 const ATTEMPT_TIMEOUT_MS = 20 * SECOND;
-const ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 const FIRST_BACKOFF_MS = 500;
-/** A longer wait is better spent on the queue than in a running Lambda or in front of the mentor. */
+/** If Notion asks for a longer wait, the request fails at once, so that neither a Lambda nor the mentor sits waiting. */
 const LONGEST_WAIT_MS = 10 * SECOND;
-/** Keeps one deeply nested page from booking all of the pacer's slots ahead of other runs. */
+/** Stops one deeply nested page from using up the shared rate limit while other runs wait. */
 const REQUESTS_AT_ONCE = 4;
 
 export type ConnectionOptions = {
@@ -29,7 +29,7 @@ export type ConnectionOptions = {
 
 type Call<Result> = (client: Client) => Promise<Result>;
 
-/** One run's way to Notion: paced, retried where that is safe, cancellable, and failing only with a `AppError`. */
+/** One run's requests to Notion: rate-limited, retried where that is safe, and cancellable. Throws only `AppError`. */
 export type Connection = {
   send<Result extends { object: string }>(operation: NotionOperation, call: Call<Result>): Promise<Result>;
   pause(ms: number): Promise<void>;
@@ -39,26 +39,28 @@ export function connect(options: ConnectionOptions): Connection {
   const { clock, pacer, signal } = options;
   const auth = options.token.trim();
   if (!/^[!-~]+$/.test(auth)) throw badToken();
-  const inTurn = limitConcurrency(REQUESTS_AT_ONCE);
+  const limited = limitConcurrency(REQUESTS_AT_ONCE);
 
   const rethrow = (error: unknown): never => {
     if (!signal.aborted) throw error;
     if (signal.reason instanceof AppError) throw signal.reason;
-    throw outOfTime();
+    throw timeoutError();
   };
 
   async function attempt<Result extends { object: string }>(
     operation: NotionOperation,
     call: Call<Result>,
-  ): Promise<{ result: Result } | { error: unknown; answer: Answer }> {
+  ): Promise<{ result: Result } | { error: unknown; answer: HttpOutcome }> {
     signal.throwIfAborted();
     await pacer.turn(signal);
     signal.throwIfAborted();
-    if (writes(operation) && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY)) throw outOfTime();
-    const answer: Answer = { status: 0 };
+    if (isWriteOperation(operation) && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY))
+      throw timeoutError();
+    const answer: HttpOutcome = { status: 0 };
     const request = new AbortController();
     const cancel = (): void => request.abort();
-    // The SDK takes no signal and its timeout neither covers the body nor cancels, so each attempt has its own fetch.
+    // The SDK takes no abort signal, and its timeout neither covers the body nor cancels the request.
+    // So each attempt gets its own client, with a `fetch` that does both.
     const client = new Client({
       auth,
       baseUrl: options.baseUrl?.replace(/(?:\/v1)?\/*$/, "") || undefined,
@@ -93,33 +95,34 @@ export function connect(options: ConnectionOptions): Connection {
     operation: NotionOperation,
     call: Call<Result>,
   ): Promise<Result> {
-    const isWrite = writes(operation);
+    const isWrite = isWriteOperation(operation);
     for (let tries = 1; ; tries++) {
       const outcome = await attempt(operation, call);
       if ("result" in outcome) return outcome.result;
-      const fault = faultOf(outcome.error, outcome.answer, isWrite);
-      const turnedAway = wasTurnedAway(outcome.answer.status);
-      const wait = fault.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
-      if (!isTransient(fault.code) || wait > LONGEST_WAIT_MS) throw fault;
-      const holdsEveryone = turnedAway || fault.retryAfterMs !== undefined;
-      if (holdsEveryone) pacer.holdFor(wait);
-      // Any other failed write may have committed: its caller has to look before writing again.
-      if (tries >= (turnedAway ? 2 * ATTEMPTS : ATTEMPTS) || (isWrite && !turnedAway)) throw fault;
-      if (!holdsEveryone) await clock.sleep(wait, signal);
+      const error = notionError(outcome.error, outcome.answer, isWrite);
+      const throttled = isThrottled(outcome.answer.status);
+      const wait = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
+      if (!isTransient(error.code) || wait > LONGEST_WAIT_MS) throw error;
+      const pausesAllRuns = throttled || error.retryAfterMs !== undefined;
+      if (pausesAllRuns) pacer.holdFor(wait);
+      // A failed write that was not throttled may have been applied, so its caller must check before writing again.
+      if (tries >= (throttled ? 2 * MAX_ATTEMPTS : MAX_ATTEMPTS) || (isWrite && !throttled)) throw error;
+      if (!pausesAllRuns) await clock.sleep(wait, signal);
     }
   }
 
   return {
-    send: (operation, call) => inTurn(() => withRetries(operation, call)).catch(rethrow),
+    send: (operation, call) => limited(() => withRetries(operation, call)).catch(rethrow),
     pause: (ms) => clock.sleep(ms, signal).catch(rethrow),
   };
 }
 
-const writes = (operation: NotionOperation): boolean => operation === "create_page" || operation === "append_children";
+const isWriteOperation = (operation: NotionOperation): boolean =>
+  operation === "create_page" || operation === "append_children";
 
-const outOfTime = (): AppError => new AppError("timeout", "Time ran out while waiting for Notion. Try again.");
+const timeoutError = (): AppError => new AppError("timeout", "Time ran out while waiting for Notion. Try again.");
 
-export const asksForLongWait = (fault: AppError): boolean => (fault.retryAfterMs ?? 0) > LONGEST_WAIT_MS;
+export const asksForLongWait = (error: AppError): boolean => (error.retryAfterMs ?? 0) > LONGEST_WAIT_MS;
 
 /** The header holds seconds or a date. */
 function retryAfterMs(header: string | null, now: number): number | undefined {
@@ -128,12 +131,12 @@ function retryAfterMs(header: string | null, now: number): number | undefined {
   return Number.isFinite(ms) ? Math.max(0, Math.ceil(ms)) : undefined;
 }
 
-/** When Notion is down, the tasks still waiting fail with the first, so a failed run sends no more. */
-function limitConcurrency(most: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
+/** When a task fails, those still waiting fail with the same error, so a failed run sends no more requests. */
+function limitConcurrency(max: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
   const waiting: { start(): void; fail(error: unknown): void }[] = [];
   let running = 0;
   return async (task) => {
-    if (running < most) running++;
+    if (running < max) running++;
     else await new Promise<void>((start, fail) => waiting.push({ start, fail }));
     try {
       return await task();

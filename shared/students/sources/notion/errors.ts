@@ -3,17 +3,18 @@ import { SECOND } from "../../../base/clock.ts";
 import { AppError } from "../../../base/errors.ts";
 import { plural } from "../../../base/text.ts";
 
-export type Answer = { status: number; retryAfterMs?: number };
+/** What Notion answered to one request. `status` is 0 if no complete response arrived. */
+export type HttpOutcome = { status: number; retryAfterMs?: number };
 
 export const HOW_TO_SHARE = "Open it in Notion, choose ••• and Connections, and add the connection of NOTION_TOKEN.";
 
-/** Notion turned the request away before doing anything, so even a write can be sent again. */
-export const wasTurnedAway = (status: number): boolean => status === 429 || status === 529;
+/** Notion refused the request without acting on it, so even a write is safe to retry. */
+export const isThrottled = (status: number): boolean => status === 429 || status === 529;
 
 export const hasCode = (error: unknown, code: AppError["code"]): error is AppError =>
   error instanceof AppError && error.code === code;
 
-/** A page or block that the connection cannot see gives undefined; any other fault stays a fault. */
+/** Gives undefined for a page or block that is not shared with the connection. Any other error is rethrown. */
 export const unlessHidden = <Value>(read: Promise<Value>): Promise<Value | undefined> =>
   read.catch((error: unknown) => (hasCode(error, "notion_not_shared") ? undefined : Promise.reject(error)));
 
@@ -24,7 +25,7 @@ export const badToken = (): AppError =>
   );
 
 /** Notion's own message is left out, because it quotes what was sent. */
-export function faultOf(error: unknown, { status, retryAfterMs }: Answer, isWrite: boolean): AppError {
+export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcome, isWrite: boolean): AppError {
   if (status === 429) {
     const wait = retryAfterMs ? `in ${plural(Math.ceil(retryAfterMs / SECOND), "second")}` : "in a minute";
     return new AppError("notion_rate_limited", `Notion is limiting requests. Try again ${wait}.`, { retryAfterMs });
@@ -63,7 +64,7 @@ export function faultOf(error: unknown, { status, retryAfterMs }: Answer, isWrit
       "notion_unauthorized",
       isWrite
         ? 'Notion refused to save. Give the connection the "Insert content" capability, and check that the workspace is under its block limit.'
-        : 'Notion refused to be read. Give the connection the "Read content" capability.',
+        : 'Notion refused to let mentor-desk read. Give the connection the "Read content" capability.',
     );
   }
   return new AppError(

@@ -56,7 +56,7 @@ test("a read that fails once is tried again, and both attempts are reported", as
   ]);
 });
 
-test.each([4, "Mon, 20 Apr 2026 15:00:04 GMT"])("Retry-After: %s holds back every run", async (retryAfter) => {
+test.each([4, "Mon, 20 Apr 2026 15:00:04 GMT"])("Retry-After: %s delays every run", async (retryAfter) => {
   const { notion, open } = notionSetup();
   notion.fail({ answer: 429, retryAfter });
   const first = roster(open);
@@ -66,7 +66,7 @@ test.each([4, "Mon, 20 Apr 2026 15:00:04 GMT"])("Retry-After: %s holds back ever
   expect(Math.min(...later) - (refused ?? 0)).toBe(4000);
 });
 
-test("a long Retry-After is handed to the caller instead of being slept", async () => {
+test("a long Retry-After is passed to the caller, with no wait", async () => {
   const { notion, open } = notionSetup();
   notion.fail({ answer: 429, retryAfter: 120 });
   await expect(roster(open)).rejects.toMatchObject({ code: "notion_rate_limited", retryAfterMs: 120_000 });

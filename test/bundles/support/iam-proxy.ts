@@ -16,39 +16,39 @@ function permissionFor(target = "", input, arnOf) {
   return { action: `${SERVICES[prefix]}:${operation}`, resource: resources[SERVICES[prefix]]?.() };
 }
 
-// moto's threads share no lock, while DynamoDB's conditional writes are atomic. One call at a time makes them so.
+// DynamoDB's conditional writes are atomic and moto's are not, so moto gets one call at a time.
 let lastCall = Promise.resolve();
-function inTurn(call) {
+function oneAtATime(call) {
   const result = lastCall.then(call);
   lastCall = result.catch(() => {});
   return result;
 }
 
 /**
- * One function's only way to AWS. It passes a call on to moto if `grants` has exactly that action on exactly that
+ * A proxy for all of one function's AWS calls. It passes a call on to moto if `grants` has exactly that action on exactly that
  * resource, and otherwise refuses it as IAM would. It knows no wildcards, so a role that has one fails too.
  */
-export async function startRoleGate(grants, arnOf) {
-  const gate = { grants, calls: [] };
+export async function startIamProxy(grants, arnOf) {
+  const iam = { grants, calls: [] };
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
     const { authorization, "content-type": type, "x-amz-target": target } = request.headers;
     const { action, resource } = permissionFor(target, JSON.parse(body.toString() || "{}"), arnOf);
-    const allowed = gate.grants.some((grant) => grant.action === action && grant.resource === resource);
-    gate.calls.push({ action, resource, allowed });
+    const allowed = iam.grants.some((grant) => grant.action === action && grant.resource === resource);
+    iam.calls.push({ action, resource, allowed });
     if (!allowed) {
       response.writeHead(400, { "content-type": type }).end('{"__type":"AccessDeniedException"}');
       return;
     }
     const headers = { authorization, "content-type": type, "x-amz-target": target };
-    const [status, reply] = await inTurn(async () => {
+    const [status, reply] = await oneAtATime(async () => {
       const answer = await fetch(motoEndpoint(), { method: "POST", headers, body });
       return [answer.status, await answer.text()];
     });
     response.writeHead(status, { "content-type": type }).end(reply);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return Object.assign(gate, {
+  return Object.assign(iam, {
     endpoint: `http://127.0.0.1:${server.address().port}`,
     close: () => server.close().closeAllConnections(),
   });
