@@ -11,7 +11,7 @@ const criterionScore = z.object({ reason: z.string(), score: z.literal([1, 2, 3,
 export const judgeScores = z.object({ accuracy: criterionScore, objectives: criterionScore, tone: criterionScore });
 export type JudgeScores = z.output<typeof judgeScores>;
 
-/** The judge sees the sources and the draft's words. It sees neither the case's labels nor which model wrote the draft. */
+/** The judge sees the sources and the draft, but not the case's labels or which model wrote the draft. */
 export function judgeDraft(evalCase: EvalCase, draft: Draft, options: JudgeOptions): Promise<JudgeScores> {
   const { workflow, date, student, transcript } = evalCase;
   const material = {

@@ -13,7 +13,7 @@ export function hasWords(text: string, words: readonly string[]): boolean {
 }
 
 /**
- * Pairs as many expected items as it can, one to one, so a repeated item is an extra and two tasks in one item count once.
+ * Pairs as many expected items as it can, one to one. A repeated item is an extra, and two tasks in one count once.
  * The owner and the date only break ties: they are scored afterwards.
  */
 export function pairItems(

@@ -22,7 +22,7 @@ export function scoreDraft(evalCase: EvalCase, draft: Draft): Outcome[] {
   ];
 }
 
-/** A failed run misses everything expected of it, and gets no credit for leaving out what it should. */
+/** A failed run misses everything expected of it, and gets no credit for checks that empty notes would pass. */
 export function scoreFailure({ expect }: EvalCase, reason: string): Outcome[] {
   const missed = contentOutcomes(expect, { actionItems: [], earlierItems: [], prose: "" });
   return [

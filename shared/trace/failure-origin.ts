@@ -14,8 +14,8 @@ const LOOKUP_OUTCOMES: Partial<Record<ErrorCode, EventOf<"notion_retrieval">["ou
 const UNUSABLE_REPLY: readonly ErrorCode[] = ["invalid_answer", "turn_limit"];
 
 /**
- * The innermost step that caused an attempt to fail, or undefined if no traced step did. A step that failed without
- * ending the attempt, such as a request that succeeded when it was retried, is not the origin.
+ * The innermost step that caused an attempt to fail, or undefined if no traced step did. It is chosen by the error,
+ * so that a step that the run got past, such as a request that was retried, is not blamed for an unrelated failure.
  */
 export function failureOrigin(
   { reason, stage }: EventOf<"run_failed">,

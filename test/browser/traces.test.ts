@@ -97,6 +97,7 @@ test("empty and unreachable screens say what is going on", async () => {
   await sees(page, "You have no students yet");
   await page.goto(`${origin}/#/trace/run_${"0".repeat(20)}`);
   await sees(page, "No trace for this run");
+  await sees(page, "A trace appears a moment after its run starts");
   await page.goto(`${origin}/#/nowhere`);
   await sees(page, "There is no page at this address");
 

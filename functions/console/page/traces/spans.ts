@@ -24,11 +24,13 @@ const spaced = (code: string): string => code.replaceAll("_", " ");
 
 /** Each segment gets its own time scale, because hours can pass between two of them. */
 export function layOutSpans({ events, origin }: Segment): { durationMs: number; spans: Span[] } {
-  const start = Math.min(...events.map(startOf));
+  // An attempt is timed from `run_started`, as the run's own duration is. An approval has no such event.
+  const started = events.find(({ event }) => event === "run_started");
+  const start = started ? startOf(started) : Math.min(...events.map(startOf));
   const spans = events.filter(isStep).map((step) => ({
     id: step.spanId,
     ...describe(step),
-    offset: startOf(step) - start,
+    offset: Math.max(0, startOf(step) - start),
     durationMs: step.durationMs,
     failed: step === origin || hasFailed(step),
     isOrigin: step === origin,

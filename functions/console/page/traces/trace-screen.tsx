@@ -11,7 +11,7 @@ import { studentLabel } from "./labels.ts";
 import { TraceRow } from "./trace-row.tsx";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
-/** In AWS, events arrive through a queue a formatInstant after the run. */
+/** In AWS, events arrive through a queue a moment after the run. */
 const POLL_MS = 3000;
 
 export function TraceScreen({ runId }: { runId: string }): VNode {
@@ -27,7 +27,7 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
         <LoadState of={loaded} />
         {loaded.value && (
           <Empty icon="chart" title="No trace for this run">
-            A trace appears a formatInstant after its run starts, and is kept for 400 days.
+            A trace appears a moment after its run starts, and is kept for 400 days.
           </Empty>
         )}
       </Screen>
