@@ -4,7 +4,7 @@ import { addAbortSignal } from "node:stream";
 import { unreadableFile } from "../../shared/base/data-file.ts";
 import { decodeText } from "../../shared/base/decode.ts";
 import { AppError } from "../../shared/base/errors.ts";
-import { MAX_UPLOAD_BYTES } from "../../shared/transcript/limits.ts";
+import { MAX_UPLOAD_BYTES } from "../../shared/transcript/upload-limit.ts";
 import type { Context } from "./context.ts";
 
 /**

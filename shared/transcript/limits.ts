@@ -3,7 +3,6 @@ import { plural } from "../base/text.ts";
 import { normalisedText } from "./fingerprint.ts";
 import type { Transcript } from "./types.ts";
 
-export { MAX_UPLOAD_BYTES } from "./upload-limit.ts";
 export const MAX_UNZIPPED_BYTES = 20 * 1024 * 1024;
 export const MIN_RUN_CHARS = 100;
 const MAX_RUN_BYTES = 500_000;

@@ -1,5 +1,5 @@
 import { AppError } from "../../base/errors.ts";
-import { MAX_UPLOAD_BYTES } from "../../transcript/limits.ts";
+import { MAX_UPLOAD_BYTES } from "../../transcript/upload-limit.ts";
 
 /** Room for the largest file, plus the other fields and the multipart framing. */
 const MAX_BODY_BYTES = MAX_UPLOAD_BYTES + 128 * 1024;

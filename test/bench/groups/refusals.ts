@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
+import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/upload-limit.ts";
 import { wordFile } from "../../shared/transcript/word-file.ts";
 import { overinflatingWordFile, SHAPES, TURNS } from "../support/inputs.ts";
 import { bundle, inFreshProcess } from "../support/processes.ts";

@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from "vitest";
 import { MINUTE } from "../../../shared/base/clock.ts";
 import { changeRun, getRun } from "../../../shared/runs/run-store.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
-import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
+import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/upload-limit.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, transcript } from "../../shared/http/setup.ts";
 import { runOnce, testServices } from "../../support/services.ts";
 import { pausedModel, testServer } from "./setup.ts";

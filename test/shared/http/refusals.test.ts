@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 import { createLog } from "../../../shared/base/log.ts";
-import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
+import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/upload-limit.ts";
 import { testServices } from "../../support/services.ts";
 import { BEARER, multipart, refusalOf, SESSION, TOKEN, testApi, transcript } from "./setup.ts";
 

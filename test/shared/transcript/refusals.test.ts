@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/limits.ts";
 import { readForRun, readTranscript } from "../../../shared/transcript/read.ts";
+import { MAX_UPLOAD_BYTES } from "../../../shared/transcript/upload-limit.ts";
 import { wordFile, wordFileOf } from "./word-file.ts";
 
 const refusal = (code, words = "") => expect.objectContaining({ code, message: expect.stringContaining(words) });
