@@ -45,7 +45,7 @@ export class Alarms extends Construct {
       this.alarmOnAny(`${node.id}Errors`, lambda.metricErrors({ period }), description);
     }
     for (const queue of deadLetterQueues) {
-      const description = `Messages wait in ${queue.node.id}. Mend the cause, then redrive them from the SQS console.`;
+      const description = `Messages wait in ${queue.node.id}. Fix the cause, then redrive them from the SQS console.`;
       this.alarmOnAny(queue.node.id, queue.metricApproximateNumberOfMessagesVisible({ period }), description);
     }
     for (const [metricName, { events, description }] of Object.entries(LOGGED_ERRORS)) {

@@ -12,7 +12,7 @@ export function readFields<Fields>(schema: FieldsSchema<Fields>, fields: unknown
 }
 
 /** `error` must come from a parse with `reportInput`, which tells a missing field from a wrong one. */
-export function invalidRequest(error: z.ZodError, knownFields: string[]): AppError {
+function invalidRequest(error: z.ZodError, knownFields: string[]): AppError {
   // A misspelt field also makes the right one look missing. The misspelling is the better clue.
   const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
   return new AppError("invalid_request", issue ? explain(issue, knownFields) : "The request is not valid.");

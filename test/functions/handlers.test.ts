@@ -77,7 +77,7 @@ async function deliver(message, { receives = 1, age = 0 } = {}) {
   return reply.batchItemFailures.length > 0 ? "kept" : "acknowledged";
 }
 
-describe("the gateway door", () => {
+describe("an API request", () => {
   test("a request that the queue did not take is refused, and sending it again queues the same run", async () => {
     sqs.on(SendMessageCommand).rejectsOnce(new Error("down")).resolves({});
     expect(await post()).toMatchObject({ statusCode: 503, error: { code: "queue_unavailable" } });
@@ -98,7 +98,7 @@ describe("the gateway door", () => {
   });
 });
 
-describe("the queue door", () => {
+describe("a queue message", () => {
   test("a run's trace is sent before its message is acknowledged, and a second delivery costs nothing", async () => {
     const { id } = await post();
     expect(await deliver({ runId: id })).toBe("acknowledged");
@@ -152,7 +152,7 @@ describe("the queue door", () => {
   });
 });
 
-describe("the scheduler door", () => {
+describe("the schedule's event", () => {
   test("a tick that could not finish goes to the queue, where it is tried for six hours", async () => {
     handler = workflowHandler("pre-session", async () => false);
     await handler(TICK, deadline);

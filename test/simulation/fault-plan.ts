@@ -44,7 +44,7 @@ export function badSpells(start: number): Spell[] {
   return spells.map((spell, day) => ({ ...spell, from: start + (36 + 24 * day) * HOUR }));
 }
 
-/** Without `spells` it is calm, and nothing strikes. */
+/** Without `spells` no fault happens. */
 export function createFaultPlan(random: Random, now: () => number, spells?: Spell[]) {
   const rateOf = (fault: Fault) =>
     spells?.find(({ from, lastsMs }) => from <= now() && now() < from + lastsMs)?.rates[fault] ?? EVERYDAY[fault];

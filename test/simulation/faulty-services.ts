@@ -7,7 +7,7 @@ import type { Fault as NotionFault, NotionStandIn } from "../stand-ins/notion.ts
 import { hasMarker, marker, tagsIn } from "./students.ts";
 import { type Process, SILENCE, type World } from "./world.ts";
 
-// The outside services as a process meets them: each call is a step, and the faults decides how it goes.
+// The outside services as a process sees them: each call is a step, and the fault plan decides whether it fails.
 
 export type Stores = { records: RecordStore; traces: TraceStore };
 

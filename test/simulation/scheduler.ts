@@ -48,7 +48,7 @@ export function createScheduler<Process extends Owner>(start: number) {
       }),
   };
 
-  // Shifts and both SDKs take their timeouts from the global timers.
+  // Deadlines and both SDKs take their timeouts from the global timers.
   const fake = {
     setTimeout(run: () => void, ms = 0) {
       const timer = { cancel: after(ms, current, () => void run()), unref: () => timer };

@@ -19,7 +19,7 @@ const MIX: WorkflowName[] = [...Array(10).fill("post-session"), ...Array(5).fill
 export function simulate({ seed, runs, stores = "memory" }: { seed: number; runs: number; stores?: StoreKind }) {
   const spells = badSpells(START);
   const random = seededRandom(`arrivals ${seed}`);
-  // Requests come in bursts, and some are aimed at the bad spells, so that a short week meets every one.
+  // Requests come in bursts, and some are aimed at the outages, so that a short week meets every one.
   const bursts = Array.from({ length: Math.ceil(runs / 10) }, () => {
     return START + random.between(0, DAYS - 1) * DAY + random.between(0, 10 * HOUR);
   });
@@ -37,7 +37,7 @@ export function simulate({ seed, runs, stores = "memory" }: { seed: number; runs
   });
 }
 
-/** One request and its approval in calm faults, but for the death of whichever process takes step `killAtStep`. */
+/** One request and its approval with no faults, except that the process that takes step `killAtStep` is killed. */
 export const simulateOne = (workflow: WorkflowName, approval: "at once" | "by hand", killAtStep?: number) =>
   play({ seed: 1, start: START, killAtStep }, "memory", 1, (mentor) => mentor.tellAt(START, 0, workflow, approval));
 

@@ -29,7 +29,7 @@ const TOKEN = "simulated-token";
 const MODEL = "claude-opus-5-5";
 const baseUrl = "http://127.0.0.1:9";
 
-/** The deployed stack in one process: the real routes, queue door, tick, trace Lambda and clients, with its timeouts. */
+/** The deployed stack in one process: the real routes, queue handler, tick, trace Lambda and clients, with its timeouts. */
 export function createSystem(world: World, stores: Stores, layout: Layout) {
   const { clock } = world;
   const notion = notionStandIn({ now: clock.now });
@@ -113,7 +113,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
 
     tick: () => sqs.send("pre-session", TICK),
 
-    /** Runs until nothing is left to do. The queue door logs to standard output, so that is read meanwhile. */
+    /** Runs until nothing is left to do. The queue handler logs to standard output, so that is read meanwhile. */
     async run(limit: number) {
       const { write } = process.stdout;
       process.stdout.write = readLog;

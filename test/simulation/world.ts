@@ -8,9 +8,9 @@ import { createScheduler, type Owner } from "./scheduler.ts";
 /** One invocation of a Lambda. */
 export type Process = Owner & {
   runId?: string;
-  /** What the faults that it met would be called, were it to report them. */
+  /** The error codes of the faults that it met. */
   met: Set<ErrorCode>;
-  /** The attempt that it claimed. */
+  /** The attempt that it began. */
   attempt?: number;
   stepsLeft: number;
   fate?: "process killed" | "process stalled past its lease";
@@ -26,7 +26,7 @@ export type WorldOptions = { seed: number; start: number; spells?: Spell[]; kill
 /** A reply that never comes. */
 export const SILENCE = Symbol("silence");
 
-/** Time, chance and processes, and the tally of what befell them. */
+/** Time, chance and processes, and a count of the faults. */
 export function createWorld({ seed, start, spells, killAtStep }: WorldOptions) {
   const scheduler = createScheduler<Process>(start);
   const { clock, after, current } = scheduler;
@@ -87,7 +87,7 @@ export function createWorld({ seed, start, spells, killAtStep }: WorldOptions) {
       if (!holds) broken.push({ invariant, detail });
     },
 
-    /** Gives undefined as soon as the process is killed or stalls. A stalled one carries on later, unheard. */
+    /** Gives undefined as soon as the process is killed or stalls. A stalled one carries on later, when nobody is waiting for it. */
     spawn<Result>(work: () => Promise<Result>, { runId, mostSteps }: { runId?: string; mostSteps: number }) {
       const parent = current();
       return new Promise<Result | undefined>((resolve, reject) => {

@@ -42,9 +42,9 @@ async function prepareSession(saving: Saving, student: RosterEntry, blocks: Note
   const { sessions } = await source.sessions(student.recordId);
   const same = await Promise.all(sessions.filter(({ when }) => isSame(when)).map((session) => source.notes(session)));
   const savedBy = same.flatMap((notes) => notes.savedBy);
-  const mayShare = allow.includes("already_saved") || savedBy.includes(run.id);
+  const isAllowed = allow.includes("already_saved") || savedBy.includes(run.id);
 
-  if (!mayShare && (savedBy.length > 0 || approved.some(isSame))) {
+  if (!isAllowed && (savedBy.length > 0 || approved.some(isSame))) {
     throw new AppError(
       "already_saved",
       `Another run's notes are saved for ${student.name} on ${formatWhen(sessions.find(({ when }) => isSame(when))?.when ?? run.when)}. Allow already_saved to add these below them.`,
@@ -77,10 +77,10 @@ async function prepareStudent(
   const { services, source, run, allow, deadline } = saving;
   const { name } = run.student;
   const approved = await lockForSave(services, run, `name.${sha256(fold(name))}`, deadline);
-  const mayShare = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
-  const taken = mayShare ? [] : namesakes(await source.roster(), name);
+  const isAllowed = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
+  const taken = isAllowed ? [] : namesakes(await source.roster(), name);
 
-  if (taken.length > 0 || (!mayShare && approved.length > 0)) {
+  if (taken.length > 0 || (!isAllowed && approved.length > 0)) {
     throw new AppError(
       "student_exists",
       `${name} was added since this draft was made. Allow student_exists if this is someone else.`,

@@ -70,7 +70,7 @@ test("a rejected schema is named by its workflow, and the others are still tried
 });
 
 describe.each(LAYOUTS)("on a Notion %s", (layout) => {
-  test("it names everything it cannot use, with the way to mend it, and writes nothing", async () => {
+  test("it names everything it cannot use, with the way to fix it, and writes nothing", async () => {
     const { mentor, notion, root } = await notionCli(layout);
     root.addStudent("Ana Silva", { ...SOUND, meets: "Tuesdays 4:30 PM" }, [b.page("2026-03-03", b.paragraph("Fine"))]);
     root.addStudent("ana silva", { path: "Pottery" });

@@ -108,7 +108,7 @@ test("--new-token replaces the token and prints the new one", async () => {
 test.each([
   ["ResourceNotFoundException", "no mentor-desk stack in us-east-1"],
   ["CredentialsProviderError", "AWS credentials"],
-])("%s says what to mend", async (name, message) => {
+])("%s says what to fix", async (name, message) => {
   manager.on(DescribeSecretCommand).rejects(Object.assign(new Error(), { name }));
   const { code, stderr } = await testCli().mentor(["secrets"], { stdin: "sk-ant-a1" });
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
