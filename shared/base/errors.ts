@@ -12,6 +12,9 @@ const ERRORS = {
   not_found: [404, "input"],
   run_not_found: [404, "input"],
   student_not_found: [404, "input"],
+  session_not_found: [404, "input"],
+  item_not_found: [404, "input"],
+  changed_meanwhile: [409, "input"],
   student_ambiguous: [409, "input"],
   transcript_mismatch: [409, "input"],
   student_exists: [409, "input"],
@@ -30,6 +33,7 @@ const ERRORS = {
   model_unauthorized: [502, "input"],
   model_not_found: [502, "input"],
   notion_unauthorized: [502, "input"],
+  notion_cannot_update: [502, "input"],
   notion_not_shared: [502, "input"],
 
   approval_in_progress: [409, "transient"],

@@ -7,7 +7,7 @@ export type ToolName = (typeof TOOL_NAMES)[number];
 export const PROFILES = ["example", "notion"] as const;
 export type Profile = (typeof PROFILES)[number];
 
-export const ATTENDANCES = ["held", "cancelled", "no-show"] as const;
+export const ATTENDANCES = ["held", "cancelled", "late-cancelled", "no-show", "rescheduled"] as const;
 export type Attendance = (typeof ATTENDANCES)[number];
 
 /** Refusals that the mentor can lift with `--allow`. */

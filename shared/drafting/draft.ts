@@ -18,7 +18,7 @@ import { checkSpeakers } from "./speakers.ts";
 /** The stages of drafting, in order: speakers, context, conversation and checks, concerns, rendering. Saves nothing. */
 export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> {
   const { prompts, tracker } = options;
-  if (job.attendance && job.attendance !== "held") return recordNotHeld(job, prompts);
+  if (job.attendance && job.attendance !== "held") return recordNotHeld(job, job.attendance, prompts);
 
   const allTurns = job.transcript?.turns ?? [];
   const speakers = checkSpeakers(job);

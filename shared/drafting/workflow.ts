@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { ToolName, WorkflowName } from "../base/names.ts";
 import type { FieldsSchema } from "../base/request-fields.ts";
 import type { Grounding } from "../checks/evidence/grounding.ts";
-import type { NoteBlock } from "../students/note-blocks.ts";
+import type { NoteBlock } from "../students/notes/blocks.ts";
 import type { StudentToAdd } from "../students/source.ts";
 import type { Roles } from "../transcript/types.ts";
 import type { CheckedAnswer } from "./answer/checked-answer.ts";

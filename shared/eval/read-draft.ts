@@ -1,8 +1,9 @@
 import { UNCONFIRMED } from "../base/wording.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
-import { fromMarkdown, type NoteBlock } from "../students/note-blocks.ts";
-import { splitByLabel } from "../students/note-sections.ts";
-import { splitProfile } from "../students/profile-notes.ts";
+import type { NoteBlock } from "../students/notes/blocks.ts";
+import { fromMarkdown } from "../students/notes/markdown.ts";
+import { splitProfile } from "../students/notes/profile.ts";
+import { splitByLabel } from "../students/notes/sections.ts";
 
 export type DraftedItem = { line: string; task: string; owner: "student" | "mentor" | "unclear"; due: string | null };
 
@@ -16,7 +17,7 @@ export type DraftContents = {
 
 /** Reads what the mentor would save, not the model's answer, so that what code does to the answer is scored too. */
 export function readDraft(draft: Draft, student: string): DraftContents {
-  const blocks = fromMarkdown(draft.notes ?? draft.draft);
+  const blocks = fromMarkdown(draft.notes ?? draft.draft, { escaped: true });
   const todosUnder = (label: RegExp): Extract<NoteBlock, { kind: "todo" }>[] =>
     splitByLabel(blocks, label).inside.filter((block) => block.kind === "todo");
   return {

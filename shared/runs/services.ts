@@ -13,6 +13,8 @@ import type { TraceSink } from "../trace/store.ts";
 export type Services = {
   profile: Profile;
   timeZone: string;
+  /** `names` are the mentor's in transcripts. `currency` is for a rate that names none. */
+  mentor: { names: string[]; currency?: string };
   prompts: Prompts;
   modelId: string;
   model(): Promise<Model>;

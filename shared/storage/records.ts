@@ -6,7 +6,19 @@ export type StoredRecord = RecordBody & { key: string; revision: string };
 
 export type ListPage<T> = { items: T[]; next?: string };
 
-export type Collection = "runs" | "inputs" | "requests" | "claims" | "example-students" | "example-notes";
+export type Collection =
+  | "runs"
+  | "inputs"
+  | "requests"
+  | "claims"
+  | "example-students"
+  | "example-notes"
+  | "students"
+  | "migrations"
+  | PerStudent;
+
+/** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */
+type PerStudent = `${"sessions" | "runs" | "notion-index"}.${string}`;
 
 /**
  * Keyed JSON records with single-item conditional writes: files on a laptop, DynamoDB in AWS.

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { AppError } from "../base/errors.ts";
 import type { StoredRecord } from "./records.ts";
 
-/** The format that this release writes, in the `v` of every stored value. A later format's migrations belong here. */
-const FORMAT = 1;
+/** The highest `v` that this release writes. Runs are still at 1, and students' records at 2. A later format's migrations belong here. */
+const FORMAT = 2;
 
 const newerFormat = z.object({ v: z.number().gt(FORMAT) });
 

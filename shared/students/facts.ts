@@ -3,6 +3,9 @@ import { collapseSpace, fold } from "../base/text.ts";
 
 // How a student's facts are labelled and read, wherever they are written: in Notion or in a new student's notes.
 
+export const STATUSES = ["active", "paused", "finished"] as const;
+export type Status = (typeof STATUSES)[number];
+
 export const studentFacts = z.object({
   path: z.string().optional(),
   currentProject: z.string().optional(),
@@ -11,13 +14,24 @@ export const studentFacts = z.object({
   nextSession: z.string().optional(),
   /** A weekly slot as written, such as `Tuesdays 4:30 PM`. */
   meets: z.string().optional(),
+  /** Of the current project. */
+  deadline: z.string().optional(),
+  /** Absent means active. */
+  status: z.enum(STATUSES).optional(),
+  /** Other names that the student has in transcripts. */
+  aliases: z.array(z.string()).optional(),
+  email: z.string().optional(),
+  /** As typed: see `readRate`. */
+  rate: z.string().optional(),
+  payer: z.string().optional(),
+  form: z.string().optional(),
 });
 export type StudentFacts = z.output<typeof studentFacts>;
 
 export type FactName = keyof StudentFacts;
 export const FACT_NAMES = studentFacts.keyof().options;
 
-/** Facts as they are written, before the session length is read as a number. */
+/** Facts as they are written, before any is read as a number, a status or a list. */
 export type WrittenFacts = Partial<Record<FactName, string>>;
 
 export const FACT_LABELS: Record<FactName, string> = {
@@ -26,11 +40,40 @@ export const FACT_LABELS: Record<FactName, string> = {
   sessionMinutes: "Session length",
   nextSession: "Next session",
   meets: "Meets",
+  deadline: "Deadline",
+  status: "Status",
+  aliases: "Aliases",
+  email: "Email",
+  rate: "Rate",
+  payer: "Payer",
+  form: "Form",
 };
 
-/** Ignores case and punctuation. Also takes `Learning path`, and a unit as in `Session length (min)`. */
+const OTHER_LABELS: Record<string, FactName> = {
+  "learning path": "path",
+  "project deadline": "deadline",
+  alias: "aliases",
+  "e mail": "email",
+  "email address": "email",
+};
+
+/** No model that drafts sees these, as facts or as lines of the background. */
+export const FACTS_HIDDEN_FROM_MODELS: readonly FactName[] = ["email", "rate", "payer", "form"];
+
+/** `null` clears a fact. */
+export type FactChanges = { [Name in FactName]?: StudentFacts[Name] | null };
+
+export function withChanges(facts: StudentFacts, changes: FactChanges = {}): StudentFacts {
+  const changed = FACT_NAMES.map((name) => [name, changes[name] === undefined ? facts[name] : changes[name]]);
+  return studentFacts.parse(Object.fromEntries(changed.filter(([, value]) => value !== null && value !== undefined)));
+}
+
+export const isActive = ({ status = "active" }: StudentFacts): boolean => status === "active";
+
+/** Ignores case and punctuation. Also takes a unit, as in `Session length (min)`. */
 export function factNamed(label: string): FactName | undefined {
-  const words = fold(label).replace(/^learning (?=path$)| (?:in )?min(?:ute)?s?$/g, "");
+  const words = fold(label).replace(/ (?:in )?min(?:ute)?s?$/, "");
+  if (Object.hasOwn(OTHER_LABELS, words)) return OTHER_LABELS[words];
   return FACT_NAMES.find((name) => FACT_LABELS[name].toLowerCase() === words);
 }
 
@@ -43,11 +86,27 @@ export function factInLine(line: string): { name: FactName; label: string; value
   return name && { name, label, value: collapseSpace(value) };
 }
 
-/** A session length that cannot be read is left out. */
-export function toFacts({ sessionMinutes, ...texts }: WrittenFacts): StudentFacts {
+/** A session length or a status that cannot be read is left out. */
+export function toFacts({ sessionMinutes, status, aliases, ...texts }: WrittenFacts): StudentFacts {
   const minutes = minutesIn(sessionMinutes ?? "");
-  return minutes ? { ...texts, sessionMinutes: minutes } : texts;
+  const known = STATUSES.find((each) => STATUS_WORDS[each].test(fold(status ?? "")));
+  const names = aliases?.split(/[,;]/).map(collapseSpace).filter(Boolean) ?? [];
+  return {
+    ...texts,
+    ...(minutes ? { sessionMinutes: minutes } : {}),
+    ...(known && { status: known }),
+    ...(names.length > 0 && { aliases: names }),
+  };
 }
+
+/** The inverse of `toFacts`, for one fact. Empty if the student has none. */
+export const factText = (facts: FactChanges, name: FactName): string => [facts[name] ?? []].flat().join(", ");
+
+const STATUS_WORDS: Record<Status, RegExp> = {
+  active: /^(active|current|ongoing|in progress)$/,
+  paused: /^(paused|on hold|on a break)$/,
+  finished: /^(finished|completed|graduated)$/,
+};
 
 /** `45`, `45 min`, `1 hour`, `1.5h`, `1h 30` and `1:30`. */
 function minutesIn(written: string): number | undefined {

@@ -1,7 +1,7 @@
 import type { When } from "../base/dates.ts";
 import type { Attendance } from "../base/names.ts";
 import { fold } from "../base/text.ts";
-import type { NoteBlock } from "./note-blocks.ts";
+import type { NoteBlock } from "./notes/blocks.ts";
 import type { Session, StudentSource } from "./source.ts";
 
 type Held = { when: When; blocks: NoteBlock[] };

@@ -1,6 +1,6 @@
 import { isCalendarDate } from "../base/dates.ts";
 import { collapseSpace, fold } from "../base/text.ts";
-import type { NoteBlock } from "./note-blocks.ts";
+import type { NoteBlock } from "./notes/blocks.ts";
 
 export type OpenItem = { text: string; since: string };
 

@@ -1,7 +1,7 @@
 import type { When } from "../base/dates.ts";
 import type { NotionOperation } from "../trace/events.ts";
 import type { StudentFacts } from "./facts.ts";
-import type { NoteBlock } from "./note-blocks.ts";
+import type { NoteBlock } from "./notes/blocks.ts";
 
 /** `recordId` is the source's own random id; `id` is the student ID made from it. */
 export type RosterEntry = { recordId: string; id: string; name: string };

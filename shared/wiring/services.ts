@@ -21,6 +21,7 @@ export function buildServices(settings: Settings, { secrets, ...parts }: HostSer
     ...parts,
     profile: settings.profile,
     timeZone: settings.timeZone,
+    mentor: settings.mentor,
     prompts: loadPrompts(settings.promptsFolder),
     modelId: settings.model,
     model: () => buildModel(settings, secrets),

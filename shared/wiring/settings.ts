@@ -4,6 +4,8 @@ import envPaths from "env-paths";
 import { isTimeZone, TIME_OF_DAY } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
 import { OFFLINE_MODEL, type Profile } from "../base/names.ts";
+import { collapseSpace } from "../base/text.ts";
+import { readRate } from "../students/rate.ts";
 import { readEnvFile, type SettingValue } from "./env-file.ts";
 
 export type Settings = {
@@ -12,6 +14,7 @@ export type Settings = {
   modelIsSet: boolean;
   profile: Profile;
   timeZone: string;
+  mentor: { names: string[]; currency?: string };
   /** `HH:MM`. */
   briefTime: string;
   home: string;
@@ -71,6 +74,10 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
         (value) => (isTimeZone(value) ? value : undefined),
         "an IANA time zone, such as Europe/London",
       ) ?? machineTimeZone(),
+    mentor: {
+      names: setting("MENTOR_NAME", (value) => value.split(",").map(collapseSpace).filter(Boolean)) ?? [],
+      currency: setting("MENTOR_CURRENCY", (value) => readRate(`1 ${value}`)?.currency, "a currency code, such as EUR"),
+    },
     briefTime:
       setting(
         "MENTOR_BRIEF_TIME",

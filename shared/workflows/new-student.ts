@@ -7,7 +7,7 @@ import { findNamed } from "../drafting/prompts/guide.ts";
 import { commonFields, newStudentFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import { type FactName, factLine } from "../students/facts.ts";
-import { splitProfile, UNKNOWN } from "../students/profile-notes.ts";
+import { splitProfile, UNKNOWN } from "../students/notes/profile.ts";
 
 const { concerns, ...firstSessionFields } = sessionFields;
 const answer = z.object({

@@ -10,7 +10,7 @@ import { findNamed } from "../drafting/prompts/guide.ts";
 import { attendanceFields, commonFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import { attendanceBlock, attendanceIn } from "../students/latest-notes.ts";
-import type { NoteBlock } from "../students/note-blocks.ts";
+import type { NoteBlock } from "../students/notes/blocks.ts";
 
 const { objectives, report, ...notesFields } = sessionFields;
 const answer = z.object({ ...notesFields, earlierItems, milestone: namedFact, objectives, report });

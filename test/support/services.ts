@@ -34,6 +34,7 @@ export function testServices({ model = offlineModel, students, ...overrides }: O
   const services: Services & { traces: TraceStore; logs: LogLine[] } = {
     profile: "example",
     timeZone: "UTC",
+    mentor: { names: [] },
     prompts: loadPrompts(),
     modelId: model.id,
     model: async () => model,

@@ -3,9 +3,11 @@ import { defineTool, type Tool, ToolError } from "../../agent/tools.ts";
 import { daysBetween, isCalendarDate, type When } from "../../base/dates.ts";
 import { lazy } from "../../base/lazy.ts";
 import type { ToolName } from "../../base/names.ts";
+import type { StudentFacts } from "../../students/facts.ts";
 import { type LatestNotes, latestNotes } from "../../students/latest-notes.ts";
-import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
-import { withoutPrivate, withoutPrivateText } from "../../students/note-sections.ts";
+import type { NoteBlock } from "../../students/notes/blocks.ts";
+import { toMarkdown } from "../../students/notes/markdown.ts";
+import { withoutPrivate, withoutPrivateText } from "../../students/notes/sections.ts";
 import { openItems } from "../../students/open-items.ts";
 import type { StudentRecord, StudentSource } from "../../students/source.ts";
 import type { Tracer } from "../../trace/tracer.ts";
@@ -55,7 +57,7 @@ export function studentTools(job: Job, { source, guides, tracer }: Sources): Too
       hasBackground: Boolean(found.background),
     }));
     const shown = seesPrivate ? background : withoutPrivateText(background);
-    return { name, isNew: !recordId, ...facts, background: shown, ...(incomplete && { incomplete }) };
+    return { name, isNew: !recordId, ...factsForModel(facts), background: shown, ...(incomplete && { incomplete }) };
   }
 
   async function notesContext({ before }: { before?: string }): Promise<NotesContext> {
@@ -115,6 +117,18 @@ export function studentTools(job: Job, { source, guides, tracer }: Sources): Too
     defineTool({ name: "get_latest_session_notes", ...TOOL_DEFINITIONS.get_latest_session_notes, run: notesContext }),
     defineTool({ name: "get_path_context", ...TOOL_DEFINITIONS.get_path_context, run: pathContext }),
   ];
+}
+
+/** Listed one by one, so that a new fact, such as a rate or an address, reaches no model by default. */
+function factsForModel({
+  path,
+  currentProject,
+  deadline,
+  sessionMinutes,
+  nextSession,
+  meets,
+}: StudentFacts): StudentFacts {
+  return { path, currentProject, deadline, sessionMinutes, nextSession, meets };
 }
 
 const outline = ({ name, overview, projects }: Guide): NonNullable<PathContext["guide"]> => ({

@@ -5,7 +5,8 @@ import { countCodePoints, plural } from "../../base/text.ts";
 import { clockTime, DRAFT_HEADINGS, listTurns, UNCONFIRMED } from "../../base/wording.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
 import { attendanceBlock } from "../../students/latest-notes.ts";
-import { type NoteBlock, toMarkdown } from "../../students/note-blocks.ts";
+import type { NoteBlock } from "../../students/notes/blocks.ts";
+import { toMarkdown } from "../../students/notes/markdown.ts";
 import { carriedText } from "../../students/open-items.ts";
 import {
   type CheckedAnswer,
@@ -66,7 +67,7 @@ export function renderDraft(parts: DraftParts): Draft {
 
   return {
     draft: draft.filter(Boolean).join("\n\n"),
-    notes: checked.notes && toMarkdown([attendance, ...checked.notes.flatMap(savedBlocks)]),
+    notes: checked.notes && toMarkdown([attendance, ...checked.notes.flatMap(savedBlocks)], { escaped: true }),
     report: checked.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
       id,
       question,

@@ -4,7 +4,8 @@ import type { Guard } from "../../base/names.ts";
 import { fold, sha256 } from "../../base/text.ts";
 import type { ToSave } from "../../drafting/workflow.ts";
 import { namesakes, toCandidate } from "../../students/match.ts";
-import { fromMarkdown, type NoteBlock } from "../../students/note-blocks.ts";
+import type { NoteBlock } from "../../students/notes/blocks.ts";
+import { fromMarkdown } from "../../students/notes/markdown.ts";
 import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { Deadline } from "../deadline.ts";
@@ -18,7 +19,7 @@ type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
 /** Takes the save lock, checks the guards against what is already saved, and returns the write to perform. */
 export function prepareSave(saving: Saving, notes: string): Promise<Write> {
   const { run } = saving;
-  const toSave = WORKFLOW_BY_NAME[run.workflow].toSave?.(fromMarkdown(notes), run);
+  const toSave = WORKFLOW_BY_NAME[run.workflow].toSave?.(fromMarkdown(notes, { escaped: true }), run);
   if (!toSave) throw nothingToSave(run);
   if (toSave.profile) return prepareStudent(saving, toSave.profile, toSave.sessionNotes);
   const { name, id, recordId } = run.student;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { inert } from "../../../shared/drafting/inert.ts";
 import { factInLine } from "../../../shared/students/facts.ts";
-import { fromMarkdown, toMarkdown } from "../../../shared/students/note-blocks.ts";
-import { splitProfile } from "../../../shared/students/profile-notes.ts";
+import { fromMarkdown, toMarkdown } from "../../../shared/students/notes/markdown.ts";
+import { splitProfile } from "../../../shared/students/notes/profile.ts";
 
 function profile(markdown) {
   const { facts, background } = splitProfile(fromMarkdown(`## Profile\n\n${markdown}`));

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { runText } from "../../../shared/runs/view.ts";
-import { fromMarkdown } from "../../../shared/students/note-blocks.ts";
+import { fromMarkdown } from "../../../shared/students/notes/markdown.ts";
 import { openItems } from "../../../shared/students/open-items.ts";
 import {
   cite,

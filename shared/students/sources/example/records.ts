@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { whenSchema } from "../../../base/schemas.ts";
 import { studentFacts } from "../../facts.ts";
-import { noteBlock } from "../../note-blocks.ts";
+import { noteBlock } from "../../notes/blocks.ts";
 
 // What approval stores under the example profile. These are released formats: a change needs a migration.
 

@@ -6,7 +6,7 @@ import { lazy } from "../../../base/lazy.ts";
 import { sha256 } from "../../../base/text.ts";
 import { allRecords, type Collection, type RecordStore, updateRecord } from "../../../storage/records.ts";
 import { parseStored, type StoredSchema } from "../../../storage/stored-value.ts";
-import { fromMarkdown, toMarkdown } from "../../note-blocks.ts";
+import { fromMarkdown, toMarkdown } from "../../notes/markdown.ts";
 import type { RosterEntry, Session, SessionNotes, StudentSource } from "../../source.ts";
 import type { ExampleStudent } from "./file.ts";
 import {

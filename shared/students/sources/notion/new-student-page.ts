@@ -1,7 +1,7 @@
 import type { CreatePageParameters, DataSourceObjectResponse } from "@notionhq/client";
 import { collapseSpace, fold } from "../../../base/text.ts";
 import { FACT_NAMES, factLine, factNamed } from "../../facts.ts";
-import type { NoteBlock } from "../../note-blocks.ts";
+import type { NoteBlock } from "../../notes/blocks.ts";
 import type { StudentToAdd } from "../../source.ts";
 import type { Connection } from "./connection.ts";
 import type { Layout } from "./read-roster.ts";

@@ -1,5 +1,5 @@
-import type { NoteBlock } from "../../note-blocks.ts";
-import { withoutPrivate } from "../../note-sections.ts";
+import type { NoteBlock } from "../../notes/blocks.ts";
+import { withoutPrivate } from "../../notes/sections.ts";
 import type { SessionNotes } from "../../source.ts";
 import { FORMAT } from "./markers.ts";
 import { everyItem, isListItem, type Outline, type OutlineItem } from "./outline.ts";

@@ -1,6 +1,7 @@
 import { collapseSpace, fold } from "../../../base/text.ts";
 import { factInLine, factNamed, type WrittenFacts } from "../../facts.ts";
-import { type NoteBlock, toMarkdown } from "../../note-blocks.ts";
+import type { NoteBlock } from "../../notes/blocks.ts";
+import { toMarkdown } from "../../notes/markdown.ts";
 import { unlessHidden } from "./errors.ts";
 import type { Outline, OutlineItem } from "./outline.ts";
 import { toNoteBlocks } from "./read-notes.ts";

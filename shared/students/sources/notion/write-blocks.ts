@@ -1,5 +1,5 @@
 import type { BlockObjectRequest } from "@notionhq/client";
-import type { NoteBlock } from "../../note-blocks.ts";
+import type { NoteBlock } from "../../notes/blocks.ts";
 import { closingLine, openingLine, parseMarker } from "./markers.ts";
 
 // Notion's limits for one request, less room for the heading, the facts and the marker lines.

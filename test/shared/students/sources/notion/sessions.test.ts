@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { latestNotes } from "../../../../../shared/students/latest-notes.ts";
-import { withoutPrivate } from "../../../../../shared/students/note-sections.ts";
+import { withoutPrivate } from "../../../../../shared/students/notes/sections.ts";
 import * as b from "../../../../stand-ins/notion-blocks.ts";
 import { notionSetup, texts } from "./setup.ts";
 

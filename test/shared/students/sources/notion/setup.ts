@@ -1,5 +1,5 @@
 import type { Clock } from "../../../../../shared/base/clock.ts";
-import type { NoteBlock } from "../../../../../shared/students/note-blocks.ts";
+import type { NoteBlock } from "../../../../../shared/students/notes/blocks.ts";
 import type { SourceRequest } from "../../../../../shared/students/source.ts";
 import {
   type NotionOptions,

@@ -1,7 +1,7 @@
-import { UNCONFIRMED } from "../base/wording.ts";
-import { factInLine, isOnlyLength, type StudentFacts, toFacts } from "./facts.ts";
-import type { NoteBlock } from "./note-blocks.ts";
-import { splitByHeading } from "./note-sections.ts";
+import { UNCONFIRMED } from "../../base/wording.ts";
+import { factInLine, isOnlyLength, type StudentFacts, toFacts } from "../facts.ts";
+import { type NoteBlock, withoutEmphasis } from "./blocks.ts";
+import { splitByHeading } from "./sections.ts";
 
 /** What a new student's draft says for a fact that the first session did not give. */
 export const UNKNOWN = "unknown";
@@ -26,7 +26,7 @@ export function splitProfile(blocks: readonly NoteBlock[]): ProfileNotes {
 
 /** `keep` is true if the line says more than `facts` holds. It then goes into the background, so no words are lost. */
 function readLine(line: string): { facts?: StudentFacts; keep: boolean } {
-  const fact = factInLine(line);
+  const fact = factInLine(withoutEmphasis(line));
   if (!fact || fact.value.endsWith(UNCONFIRMED.trim())) return { keep: true };
   const { name, value } = fact;
   if (!value || value.toLowerCase() === UNKNOWN) return { keep: false };

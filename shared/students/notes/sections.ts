@@ -1,5 +1,6 @@
-import { fold } from "../base/text.ts";
-import { fromMarkdown, type NoteBlock, toMarkdown } from "./note-blocks.ts";
+import { fold } from "../../base/text.ts";
+import { type NoteBlock, withoutEmphasis } from "./blocks.ts";
+import { fromMarkdown, toMarkdown } from "./markdown.ts";
 
 type Split = { inside: NoteBlock[]; rest: NoteBlock[] };
 
@@ -43,7 +44,7 @@ const PRIVATE_LABEL = /^\W*(my )?(private|confidential)( (observation|note|comme
 const PRIVATE_MARK = /[([](private|confidential)[)\]]/i;
 
 const isPrivate = (block: NoteBlock): boolean =>
-  isHeaded(block, PRIVATE_HEADING) || PRIVATE_LABEL.test(block.text) || PRIVATE_MARK.test(block.text);
+  isHeaded(block, PRIVATE_HEADING) || PRIVATE_LABEL.test(withoutEmphasis(block.text)) || PRIVATE_MARK.test(block.text);
 
 export function withoutPrivate(blocks: readonly NoteBlock[]): NoteBlock[] {
   // A label may open any line of a paragraph.

@@ -1,0 +1,112 @@
+import type { Attendance } from "../../base/names.ts";
+import { foldedWords } from "../../base/text.ts";
+import { attendanceIn } from "./attendance.ts";
+import type { NoteBlock } from "./blocks.ts";
+import {
+  type ItemFields,
+  type ItemLine,
+  isItem,
+  itemText,
+  type NoteLine,
+  type People,
+  readItem,
+  readProse,
+} from "./lines.ts";
+
+/** A line counts as reworded, not new, if it keeps at least this share of the longer line's words. */
+const REWORDED_SHARE = 0.5;
+/** Looking for rewordings compares every new line with every removed one, so a wholesale rewrite skips it. */
+const MAX_COMPARISONS = 10_000;
+
+export type EditContext = {
+  /** The lines that were edited: a draft's, or a saved session's. */
+  before: readonly NoteLine[];
+  people: People;
+  /** An id for a new item in the block at this index. */
+  newId(index: number): string;
+};
+
+/**
+ * Typed lines from notes that the mentor edited as text. Text carries no ids, so an item keeps its id by matching a line
+ * of `before`: exactly, or else by most of its words. `attendance` is set if a line states it.
+ */
+export function readEditedNotes(
+  blocks: readonly NoteBlock[],
+  { before, people, newId }: EditContext,
+): { lines: NoteLine[]; attendance?: Attendance } {
+  const earlier = before.filter(isItem);
+  const labelsOf = (owner: ItemLine["owner"]): string[] => [
+    ...new Set(earlier.flatMap((line) => (line.owner === owner && line.ownerLabel) || [])),
+  ];
+  const known = {
+    student: [...people.student, ...labelsOf("student")],
+    mentor: [...people.mentor, ...labelsOf("mentor")],
+  };
+  const items = blocks.map((block) => readItem(block, known));
+  const matches = matchItems(items, earlier);
+
+  const lines = blocks.flatMap((block, at): NoteLine[] => {
+    const [item, match] = [items[at], matches.get(at)];
+    if (attendanceIn(block)) return [];
+    if (item && match) return editedItem(item, match, () => newId(at));
+    // A bullet that ends in "(replaced)" and matches nothing is just a remark.
+    if (item && block.kind === "todo") return [{ ...item, id: newId(at) }];
+    return [readProse(block, blocks[at - 1])];
+  });
+  return { lines, attendance: blocks.map(attendanceIn).find(Boolean) };
+}
+
+/** A copy cannot change its item, which belongs to another session. So a reworded copy replaces it with a new item. */
+export function editedItem(edited: ItemFields, original: ItemLine, newId: () => string): ItemLine[] {
+  const { id, copy, legacy } = original;
+  const isSameText = itemText(edited) === itemText(original);
+  // A line that names no owner keeps the one that it had.
+  const line = { ...edited, owner: edited.ownerLabel || original.ownerLabel ? edited.owner : original.owner };
+  if (!copy || isSameText || edited.status !== "open") {
+    return [{ ...line, id, ...(copy && { copy }), ...(legacy && { legacy }) }];
+  }
+  const { since: _since, ...replaced } = original;
+  return [
+    { ...line, id: newId() },
+    { ...replaced, depth: edited.depth, status: "replaced" },
+  ];
+}
+
+/** By each edited item's index, the line that it came from. No line is used twice. */
+function matchItems(edited: readonly (ItemFields | undefined)[], earlier: readonly ItemLine[]): Map<number, ItemLine> {
+  const matches = new Map<number, ItemLine>();
+  const unused = new Set(earlier);
+  const unmatched = (): [number, ItemFields][] =>
+    edited.flatMap((item, at): [number, ItemFields][] => (item && !matches.has(at) ? [[at, item]] : []));
+
+  function pair(at: number, line: ItemLine | undefined): void {
+    if (!line || matches.has(at) || !unused.delete(line)) return;
+    matches.set(at, line);
+  }
+
+  function matchBy(keyOf: (item: ItemFields) => string): void {
+    const byKey = new Map<string, ItemLine[]>();
+    for (const line of unused) if (!byKey.get(keyOf(line))?.push(line)) byKey.set(keyOf(line), [line]);
+    for (const [at, item] of unmatched()) pair(at, byKey.get(keyOf(item))?.shift());
+  }
+
+  matchBy((item) => JSON.stringify([itemText(item), item.since, item.status]));
+  matchBy((item) => JSON.stringify([itemText(item), item.since]));
+  matchBy(itemText);
+
+  if (unmatched().length * unused.size > MAX_COMPARISONS) return matches;
+  const candidates = unmatched().flatMap(([at, item]) =>
+    [...unused]
+      // A new to-do may well resemble an earlier one. Only the date that a copy carries shows that it is that copy.
+      .filter((line) => !line.copy || (line.since !== undefined && line.since === item.since))
+      .map((line) => ({ at, line, share: sharedWords(item.text, line.text) })),
+  );
+  const likely = candidates.filter(({ share }) => share >= REWORDED_SHARE).sort((a, b) => b.share - a.share);
+  for (const { at, line } of likely) pair(at, line);
+  return matches;
+}
+
+function sharedWords(a: string, b: string): number {
+  const [ours, theirs] = [new Set(foldedWords(a)), new Set(foldedWords(b))];
+  return [...ours].filter((word) => theirs.has(word)).length / Math.max(ours.size, theirs.size, 1);
+}
