@@ -116,7 +116,7 @@ export class MentorDeskStack extends Stack {
     const actions = ["dynamodb:GetItem", "dynamodb:PutItem"];
     fn.useTable("MENTOR_RUNS_TABLE", this.runs, actions);
     // The example profile lists its approved notes. With Notion, only the console lists anything.
-    if (name === "console" || profile === "example") {
+    if (name === "console" || profile !== "notion") {
       fn.useTable("MENTOR_RUNS_TABLE", this.runs, ["dynamodb:Query"], [RUNS_TABLE.index.name]);
     }
     fn.sendTo(TRACE_QUEUE_VARIABLE, this.traceQueue);

@@ -22,7 +22,7 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
     .version(version)
     .optionsGroup("Options for every command:")
     .option("--model <id>", "offline, or a Claude model id (default: MENTOR_MODEL, or offline)")
-    .option("--profile <name>", "where students are kept: example or notion (default: MENTOR_PROFILE, or example)")
+    .option("--profile <name>", "where students are kept: own, notion or example (default: MENTOR_PROFILE, or example)")
     .configureHelp({ showGlobalOptions: true })
     .addHelpText(
       "after",

@@ -4,7 +4,7 @@ export type WorkflowName = (typeof WORKFLOWS)[number];
 export const TOOL_NAMES = ["get_student_context", "get_latest_session_notes", "get_path_context"] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
-export const PROFILES = ["example", "notion"] as const;
+export const PROFILES = ["example", "own", "notion"] as const;
 export type Profile = (typeof PROFILES)[number];
 
 export const ATTENDANCES = ["held", "cancelled", "late-cancelled", "no-show", "rescheduled"] as const;

@@ -167,10 +167,13 @@ export async function listRuns(
   return { items, ...(next && { next }) };
 }
 
-export async function* allRuns(stores: Stores): AsyncGenerator<RunRecord> {
+/** One student's runs, newest first. Deleted runs are left out. */
+export const runsOf = (stores: Stores, studentId: string): AsyncGenerator<RunRecord> => allRuns(stores, { studentId });
+
+export async function* allRuns(stores: Stores, filter: RunFilter = {}): AsyncGenerator<RunRecord> {
   let after: string | undefined;
   do {
-    const page = await listRuns(stores, {}, { limit: 1000, after });
+    const page = await listRuns(stores, filter, { limit: 1000, after });
     yield* page.items;
     after = page.next;
   } while (after);

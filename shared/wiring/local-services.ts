@@ -14,13 +14,22 @@ export type LocalServices = Services & { traces: TraceStore };
 
 /** Keys come from the settings, and stores are files in the home folder unless a table is named. */
 export async function localServices(settings: Settings, log: Log): Promise<LocalServices> {
-  const { home, runsTable, tracesTable } = settings;
+  const { home, runsTable, studentsTable, tracesTable } = settings;
   const clock = systemClock;
   const tables = () => import("./aws/tables.ts");
-  const records = runsTable ? (await tables()).runsTable(runsTable, clock) : fileRecords(home, clock);
+  const records = runsTable ? (await tables()).recordsTable(runsTable, clock) : fileRecords(home, clock);
+  const studentRecords = studentsTable ? (await tables()).recordsTable(studentsTable, clock) : records;
   const traces = tracesTable ? (await tables()).tracesTable(tracesTable, clock) : fileTraces(home, clock);
   return {
-    ...buildServices(settings, { records, traces, clock, log, secrets: secretsOf(settings), process: thisProcess() }),
+    ...buildServices(settings, {
+      records,
+      studentRecords,
+      traces,
+      clock,
+      log,
+      secrets: secretsOf(settings),
+      process: thisProcess(),
+    }),
     traces,
   };
 }

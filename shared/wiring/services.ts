@@ -5,6 +5,7 @@ import { OFFLINE_MODEL } from "../base/names.ts";
 import { shippedPath } from "../base/package-root.ts";
 import { loadPrompts } from "../drafting/prompts/prompts.ts";
 import type { Services } from "../runs/services.ts";
+import type { RecordStore } from "../storage/records.ts";
 import type { OpenSource } from "../students/source.ts";
 import { readExampleStudents } from "../students/sources/example/file.ts";
 import { exampleSource } from "../students/sources/example/source.ts";
@@ -13,10 +14,14 @@ import type { Settings } from "./settings.ts";
 /** Asked at each use, so that a rotated key takes effect. An unset one throws `not_configured`. */
 export type Secrets = { anthropicKey(): Promise<string>; notionToken(): Promise<string> };
 
-export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log" | "process"> & { secrets: Secrets };
+export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log" | "process"> & {
+  secrets: Secrets;
+  /** Holds the students of the own and example profiles: the same files as `records` on a laptop, a table of its own in AWS. */
+  studentRecords: RecordStore;
+};
 
 /** The real model and student source for these settings. Each one's code is loaded only if it is used. */
-export function buildServices(settings: Settings, { secrets, ...parts }: HostServices): Services {
+export function buildServices(settings: Settings, { secrets, studentRecords, ...parts }: HostServices): Services {
   return {
     ...parts,
     profile: settings.profile,
@@ -25,7 +30,10 @@ export function buildServices(settings: Settings, { secrets, ...parts }: HostSer
     prompts: loadPrompts(settings.promptsFolder),
     modelId: settings.model,
     model: () => buildModel(settings, secrets),
-    openSource: settings.profile === "notion" ? openNotion(settings, secrets, parts) : openExample(settings, parts),
+    openSource:
+      settings.profile === "notion"
+        ? openNotion(settings, secrets, parts)
+        : openOwn(settings, { ...parts, studentRecords }),
   };
 }
 
@@ -36,9 +44,12 @@ async function buildModel({ model: id, anthropic }: Settings, secrets: Secrets):
 }
 
 /** The file is read for each run, so that a running server sees an edit. */
-function openExample({ exampleData }: Settings, { records, clock }: Pick<Services, "records" | "clock">): OpenSource {
-  return async () =>
-    exampleSource(readExampleStudents(exampleData ?? shippedPath("example-data", "students.json")), records, clock);
+function openOwn(
+  { profile, exampleData }: Settings,
+  { records, clock }: Pick<HostServices, "records" | "studentRecords" | "clock">,
+): OpenSource {
+  const file = exampleData ?? shippedPath("example-data", "students.json");
+  return async () => exampleSource(profile === "example" ? readExampleStudents(file) : [], records, clock);
 }
 
 function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }: Pick<Services, "clock">): OpenSource {

@@ -22,6 +22,7 @@ export type Settings = {
   exampleData?: string;
   token?: string;
   runsTable?: string;
+  studentsTable?: string;
   tracesTable?: string;
   /** Empty unless a Claude model is set. */
   anthropic: { apiKey?: string; baseUrl?: string };
@@ -63,7 +64,7 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
   const chosenModel = setting("MENTOR_MODEL", readModel, "offline or a Claude model id, such as claude-opus-5-5");
   const model = chosenModel ?? OFFLINE_MODEL;
   const profile =
-    setting("MENTOR_PROFILE", (value) => PROFILE_NAMES.get(value.toLowerCase()), "example or notion") ?? "example";
+    setting("MENTOR_PROFILE", (value) => PROFILE_NAMES.get(value.toLowerCase()), "own, notion or example") ?? "example";
   return {
     model,
     modelIsSet: chosenModel !== undefined,
@@ -89,6 +90,7 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
     exampleData: path("MENTOR_EXAMPLE_DATA"),
     token: secret("MENTOR_TOKEN"),
     runsTable: table("MENTOR_RUNS_TABLE"),
+    studentsTable: table("MENTOR_STUDENTS_TABLE"),
     tracesTable: table("MENTOR_TRACES_TABLE"),
     anthropic:
       model === OFFLINE_MODEL ? {} : { apiKey: secret("ANTHROPIC_API_KEY"), baseUrl: url("ANTHROPIC_BASE_URL") },
@@ -101,6 +103,7 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
 
 const PROFILE_NAMES = new Map<string, Profile>([
   ["example", "example"],
+  ["own", "own"],
   ["notion", "notion"],
   ["local", "notion"],
 ]);

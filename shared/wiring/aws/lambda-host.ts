@@ -10,7 +10,7 @@ import { awsClientConfig } from "./client-config.ts";
 import { OWN_PROMPTS_FOLDER, stackVariable, TRACE_QUEUE_VARIABLE } from "./deployment.ts";
 import { cachedSecrets } from "./secrets.ts";
 import { connectSqs, type Sqs, sqsRunQueue, sqsTraceSink } from "./sqs.ts";
-import { runsTable } from "./tables.ts";
+import { recordsTable } from "./tables.ts";
 
 export type LambdaHost = { services: Services; queue: RunQueue; token: () => Promise<string>; sqs: Sqs };
 
@@ -24,8 +24,10 @@ export function lambdaHost(log: Log): LambdaHost {
   const clock = systemClock;
   const sqs = connectSqs();
   const secret = cachedSecrets(new SecretsManagerClient(awsClientConfig()), clock);
+  const records = recordsTable(stackVariable("MENTOR_RUNS_TABLE"), clock);
   const services = buildServices(settings, {
-    records: runsTable(stackVariable("MENTOR_RUNS_TABLE"), clock),
+    records,
+    studentRecords: settings.studentsTable ? recordsTable(settings.studentsTable, clock) : records,
     traces: sqsTraceSink(sqs, stackVariable(TRACE_QUEUE_VARIABLE)),
     secrets: { anthropicKey: () => secret("ANTHROPIC_API_KEY"), notionToken: () => secret("NOTION_TOKEN") },
     clock,

@@ -8,7 +8,8 @@ import { awsClientConfig } from "./client-config.ts";
 
 // Region, credentials and endpoint come from the AWS SDK's own variables and files.
 
-export const runsTable = (name: string, clock: Clock): RecordStore =>
+/** The runs table or the students table, which have the same keys. */
+export const recordsTable = (name: string, clock: Clock): RecordStore =>
   dynamoRecords(new DynamoDBClient(awsClientConfig()), name, clock);
 
 export const tracesTable = (name: string, clock: Clock): TraceStore =>

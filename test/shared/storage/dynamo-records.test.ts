@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { systemClock } from "../../../shared/base/clock.ts";
 import { dynamoRecords } from "../../../shared/storage/dynamo-records.ts";
 import { updateRecord } from "../../../shared/storage/records.ts";
-import { runsTable } from "../../../shared/wiring/aws/tables.ts";
+import { recordsTable } from "../../../shared/wiring/aws/tables.ts";
 import { startDynamo } from "../../stand-ins/dynamo.ts";
 
 let dynamo;
@@ -83,5 +83,7 @@ test("a table that does not exist is a wrong setting, and one that cannot be rea
   await stopped.close();
   vi.stubEnv("AWS_ENDPOINT_URL", stopped.endpoint);
   onTestFinished(() => void vi.unstubAllEnvs());
-  await expect(runsTable("runs", systemClock).get("runs", "a")).rejects.toMatchObject({ code: "storage_unavailable" });
+  await expect(recordsTable("runs", systemClock).get("runs", "a")).rejects.toMatchObject({
+    code: "storage_unavailable",
+  });
 });
