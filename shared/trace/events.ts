@@ -34,6 +34,10 @@ const NOTION_OPERATIONS = [
   "list_children",
   "create_page",
   "append_children",
+  "update_block",
+  "delete_block",
+  "update_page",
+  "move_page",
 ] as const;
 export type NotionOperation = (typeof NOTION_OPERATIONS)[number];
 

@@ -1,5 +1,5 @@
 import type { Piece } from "./notion-blocks.ts";
-import { checkedBlocks, checkedTitle, demand, Refusal } from "./notion-limits.ts";
+import { checkBlockUpdate, checkedBlocks, checkedTitle, demand, Refusal } from "./notion-limits.ts";
 import { flatText, type Node, textOf, type Values, type Workspace } from "./notion-workspace.ts";
 
 export type Limits = {
@@ -12,7 +12,8 @@ export type Limits = {
 };
 
 export type Call = { id: string; query: URLSearchParams; body: Record<string, unknown>; version: string };
-type Route = { operation: string; method: string; path: RegExp; answer(call: Call): object };
+type Capability = "read" | "insert" | "update";
+type Route = { operation: string; method: string; path: RegExp; needs: Capability; answer(call: Call): object };
 
 const USERS = { mentor: "00000000-0000-4000-8000-000000000001", connection: "00000000-0000-4000-8000-000000000002" };
 const upTo = (node: Node | undefined): Node[] => (node ? [node, ...upTo(node.parent)] : []);
@@ -20,13 +21,16 @@ const upTo = (node: Node | undefined): Node[] => (node ? [node, ...upTo(node.par
 const shownText = (text: unknown) =>
   ((text ?? []) as Piece[]).map((piece) => ({ type: "text", ...piece, plain_text: flatText([piece]), href: null }));
 
+const toMinute = (at: number) => new Date(at - (at % 60_000)).toISOString();
+
 function common(node: Node, version: string) {
   const inTrash = upTo(node).some((each) => each.inTrash);
   const kind = { child_page: "page_id", data_source: "data_source_id" }[node.parent?.type ?? ""] ?? "block_id";
   return {
     id: node.id,
     parent: node.parent ? { type: kind, [kind]: node.parent.id } : { type: "workspace", workspace: true },
-    created_time: new Date(node.createdAt - (node.createdAt % 60_000)).toISOString(),
+    created_time: toMinute(node.createdAt),
+    last_edited_time: toMinute(node.editedAt),
     created_by: { object: "user", id: USERS[node.author] },
     in_trash: inTrash,
     ...(version < "2026-03-11" && { archived: inTrash }),
@@ -72,7 +76,7 @@ function shownSource(node: Node, version: string) {
   return { object: "data_source", ...common(node, version), properties: Object.fromEntries(properties) };
 }
 
-/** The endpoints that mentor-desk may use. There is none for search, or for changing or removing anything. */
+/** The endpoints that mentor-desk may use. There is none for search. */
 export function notionRoutes(workspace: Workspace, limits: Limits, now: () => number): Route[] {
   function visible(id: string, type?: string) {
     demand(/^[0-9a-f]{32}$/i.test(id.replaceAll("-", "")), `id should be a valid uuid, instead was "${id}"`);
@@ -120,12 +124,16 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     return { ...list, request_status: { type: "incomplete", incomplete_reason: "query_result_limit_reached" } };
   }
 
-  function createPage({ body, version }: Call) {
+  function parentIn(body: Call["body"]) {
     const { page_id, data_source_id } = (body.parent ?? {}) as Record<string, string | undefined>;
-    const parent = writable(page_id ? visible(page_id, "child_page") : visible(data_source_id ?? "", "data_source"));
+    return writable(page_id ? visible(page_id, "child_page") : visible(data_source_id ?? "", "data_source"));
+  }
+
+  function createPage({ body, version }: Call) {
+    const parent = parentIn(body);
     const values = (body.properties ?? {}) as Values;
     const child_page = {
-      title: checkedTitle(values, parent.columns ?? {}),
+      title: checkedTitle(values, parent.columns ?? {}) ?? [],
       children: checkedBlocks(body.children ?? []),
     };
     const made = workspace.insert(parent, [{ type: "child_page", child_page }], "connection")[0] as Node;
@@ -149,14 +157,66 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     };
   }
 
+  /** Only restoring is allowed for what is in the trash. */
+  function updatable(node: Node, body: Call["body"]) {
+    writable(body.in_trash === false && node.parent ? node.parent : node);
+    return node;
+  }
+
+  function updateBlock({ id, body, version }: Call) {
+    const node = updatable(visible(id), body);
+    const { type = node.type, in_trash, ...given } = body;
+    const isSameType = [type, ...Object.keys(given)].every((each) => each === node.type);
+    demand(isSameType, `Block type mismatch: this block is a ${node.type}.`);
+    const content = given[node.type] as Record<string, unknown> | undefined;
+    if (content) checkBlockUpdate(node.type, content);
+    const widthOf = ({ cells }: Record<string, unknown>) => (cells as unknown[] | undefined)?.length;
+    demand(!content || widthOf(content) === widthOf(node.content), "The number of cells must match the table's width");
+    Object.assign(node.content, content);
+    if (typeof in_trash === "boolean") node.inTrash = in_trash;
+    return shownBlock(node, version);
+  }
+
+  function deleteBlock({ id, version }: Call) {
+    const node = writable(visible(id));
+    node.inTrash = true;
+    return shownBlock(node, version);
+  }
+
+  function updatePage({ id, body, version }: Call) {
+    const node = updatable(visible(id, "child_page"), body);
+    const values = (body.properties ?? {}) as Values;
+    node.content.title = checkedTitle(values, node.parent?.columns ?? {}) ?? node.content.title;
+    node.values = { ...node.values, ...values };
+    if (typeof body.in_trash === "boolean") node.inTrash = body.in_trash;
+    return shownPage(node, version);
+  }
+
+  function movePage({ id, body, version }: Call) {
+    const node = writable(visible(id, "child_page"));
+    const parent = parentIn(body);
+    demand(!upTo(parent).includes(node), "A page cannot be moved into itself.");
+    node.parent?.children.splice(node.parent.children.indexOf(node), 1);
+    node.parent = parent;
+    parent.children.push(node);
+    return shownPage(node, version);
+  }
+
   function retrieveDatabase({ id, version }: Call) {
     const node = visible(id, "child_database");
     const data_sources = node.children.map((source) => ({ id: source.id, name: textOf(node) }));
     return { object: "database", ...common(node, version), title: shownText(node.content.title), data_sources };
   }
 
-  const route = (operation: string, method: string, path: string, answer: Route["answer"]): Route => ({
+  const route = (
+    operation: string,
+    method: string,
+    path: string,
+    answer: Route["answer"],
+    needs: Capability = "read",
+  ): Route => ({
     operation,
+    needs,
     method,
     path: new RegExp(`^/v1/${path.replace(":id", "([^/]+)")}$`),
     answer,
@@ -165,9 +225,13 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
   return [
     route("retrieve_block", "GET", "blocks/:id", ({ id, version }) => shownBlock(visible(id), version)),
     route("list_children", "GET", "blocks/:id/children", listChildren),
-    route("append_children", "PATCH", "blocks/:id/children", appendChildren),
+    route("append_children", "PATCH", "blocks/:id/children", appendChildren, "insert"),
+    route("update_block", "PATCH", "blocks/:id", updateBlock, "update"),
+    route("delete_block", "DELETE", "blocks/:id", deleteBlock, "update"),
     route("retrieve_page", "GET", "pages/:id", ({ id, version }) => shownPage(visible(id, "child_page"), version)),
-    route("create_page", "POST", "pages", createPage),
+    route("create_page", "POST", "pages", createPage, "insert"),
+    route("update_page", "PATCH", "pages/:id", updatePage, "update"),
+    route("move_page", "POST", "pages/:id/move", movePage, "update"),
     route("retrieve_database", "GET", "databases/:id", retrieveDatabase),
     route("retrieve_data_source", "GET", "data_sources/:id", ({ id, version }) =>
       shownSource(visible(id, "data_source"), version),

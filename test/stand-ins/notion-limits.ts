@@ -43,6 +43,17 @@ export function checkedBlocks(children: unknown): Draft[] {
   return check(children, 0);
 }
 
+/** Checks what an update gives as a block's new content. */
+export function checkBlockUpdate(type: string, content: Record<string, unknown>) {
+  demand(TEXT_TYPES.test(type) || type === "table_row", `${type} cannot be updated through this endpoint`);
+  demand(!content.children, "children should be not present");
+  demand(type === "to_do" || content.checked === undefined, "checked should be not present");
+  if (type === "table_row") {
+    demand(Array.isArray(content.cells), "cells should be an array");
+    content.cells.forEach(checkRichText);
+  } else if (content.rich_text || !/to_do|callout|code/.test(type)) checkRichText(content.rich_text);
+}
+
 export function checkRichText(text: unknown): asserts text is Piece[] {
   demand(Array.isArray(text), "rich_text should be an array");
   demand(text.length <= 100, `rich_text.length should be ≤ 100, instead was ${text.length}`);
@@ -53,14 +64,17 @@ export function checkRichText(text: unknown): asserts text is Piece[] {
   }
 }
 
-/** Checks a new row's values against its columns, and gives its title. */
-export function checkedTitle(values: Values, columns: Record<string, Column>): Piece[] {
-  let title: Piece[] = [];
+/** Checks a row's values against its columns, and gives its title if that is among them. */
+export function checkedTitle(values: Values, columns: Record<string, Column>): Piece[] | undefined {
+  let title: Piece[] | undefined;
   for (const [name, value] of Object.entries(values)) {
     const column = name === "title" ? { type: "title" } : columns[name];
     demand(column, `${name} is not a property that exists.`);
     const given = value[column.type];
     demand(given !== undefined, `${name} is expected to be ${column.type}.`);
+    demand(!/formula|rollup/.test(column.type), `${name} cannot be written.`);
+    if (given === null && !/title|rich_text|multi_select|relation/.test(column.type)) continue;
+    if (column.type === "email") demand(given, `${name} should be populated or null`);
     if (column.type === "title" || column.type === "rich_text") checkRichText(given);
     if (column.type === "title") title = given as Piece[];
     if (column.type === "number") demand(typeof given === "number", `${name} should be a number`);

@@ -12,6 +12,8 @@ export type Node = {
   parent?: Node;
   children: Node[];
   createdAt: number;
+  /** Of the mentor's last edit by hand. The API's edits, and edits to sub-pages, leave it as it was. */
+  editedAt: number;
   author: "mentor" | "connection";
   values?: Values;
   columns?: Record<string, Column>;
@@ -48,6 +50,7 @@ export function notionWorkspace(now: () => number) {
         parent,
         children: [],
         createdAt: now(),
+        editedAt: now(),
         author,
       };
       nodes.set(keyOf(each.id), each);
@@ -58,8 +61,26 @@ export function notionWorkspace(now: () => number) {
     return made;
   }
 
-  const add = (parentId: string | undefined, ...drafts: Draft[]) =>
-    insert(parentId ? node(parentId) : undefined, drafts, "mentor").map(({ id }) => keyOf(id));
+  /** Marks a block as edited by hand, and the page that it is on. */
+  function touch(edited: Node | undefined) {
+    if (!edited) return;
+    edited.editedAt = now();
+    if (edited.type !== "child_page") touch(edited.parent);
+  }
+
+  function add(parentId: string | undefined, ...drafts: Draft[]) {
+    const made = insert(parentId ? node(parentId) : undefined, drafts, "mentor");
+    made.forEach(touch);
+    return made.map(({ id }) => keyOf(id));
+  }
+
+  function copy(original: Node, parent: Node | undefined): Node {
+    const made = insert(parent, [{ type: original.type, [original.type]: original.content }], "mentor")[0] as Node;
+    made.values = structuredClone(original.values);
+    for (const child of live(original)) copy(child, made);
+    return made;
+  }
+
   const addOne = (parentId: string | undefined, draft: Draft) => add(parentId, draft)[0] as string;
 
   const sourceOf = (id: string) => (node(id).type === "child_database" ? (node(id).children[0] as Node) : node(id));
@@ -90,6 +111,7 @@ export function notionWorkspace(now: () => number) {
     addSource,
     blocksIn,
     blockWith,
+    touch,
 
     /** Under a page, a block or a database, or with no parent at the top of the workspace. */
     addPage(parentId: string | undefined, title: Text, body: Draft[] = [], values?: Values) {
@@ -105,17 +127,32 @@ export function notionWorkspace(now: () => number) {
     },
 
     addAfter(sibling: Node, ...drafts: Draft[]) {
-      insert(sibling.parent, drafts, "mentor", (sibling.parent?.children.indexOf(sibling) ?? 0) + 1);
+      insert(sibling.parent, drafts, "mentor", (sibling.parent?.children.indexOf(sibling) ?? 0) + 1).forEach(touch);
     },
+
+    retype(block: Node, text: Text) {
+      block.content.rich_text = pieces(text);
+      touch(block);
+    },
+
+    remove(block: Node) {
+      block.inTrash = true;
+      touch(block);
+    },
+
+    /** Notion's Duplicate: the same content and sub-pages under new ids. */
+    duplicate: (pageId: string) => keyOf(copy(node(pageId), node(pageId).parent).id),
 
     rename(id: string, title: Text) {
       node(id).content.title = pieces(title);
+      touch(node(id));
     },
 
-    tick(pageId: string, text: string) {
+    tick(pageId: string, text: string, checked = true) {
       const todo = blocksIn(pageId).find((each) => each.type === "to_do" && textOf(each).includes(text));
       if (!todo) throw new Error(`No to-do says "${text}"`);
-      todo.content.checked = true;
+      todo.content.checked = checked;
+      touch(todo);
     },
 
     /** The pages of a page, or the rows of a database. */

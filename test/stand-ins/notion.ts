@@ -47,6 +47,7 @@ export function notionStandIn({ now = Date.now, token = NOTION_TOKEN } = {}) {
   const workspace = notionWorkspace(now);
   const limits: Limits & { perMinute: number } = { pageSize: 100, queryRows: 10_000, queryLagMs: 0, perMinute: 180 };
   const routes = notionRoutes(workspace, limits, now);
+  const capabilities = { read: true, insert: true, update: true };
   const requests: Logged[] = [];
   const faults: ((request: Logged) => Fault | undefined)[] = [];
   let recent: number[] = [];
@@ -69,6 +70,7 @@ export function notionStandIn({ now = Date.now, token = NOTION_TOKEN } = {}) {
     if (!version) return refusal(400, "missing_version", "Notion-Version header should be defined.");
     const route = routes.find(({ operation }) => operation === logged.operation);
     if (!route) return refusal(400, "invalid_request_url", "Invalid request URL.");
+    if (!capabilities[route.needs]) return refusal(403, "restricted_resource", "Insufficient permissions.");
     try {
       demand(VERSIONS.includes(version), `Notion-Version ${version} is not served.`);
       demand(Buffer.byteLength(logged.body) <= 500_000, "The request body is too large.");
@@ -102,7 +104,7 @@ export function notionStandIn({ now = Date.now, token = NOTION_TOKEN } = {}) {
     const logged: Logged = {
       operation,
       id: (route?.path.exec(pathname)?.[1] ?? "").replaceAll("-", ""),
-      isWrite: operation === "create_page" || operation === "append_children",
+      isWrite: route !== undefined && route.needs !== "read",
       body: await request.text(),
       at: now(),
       status: 0,
@@ -142,6 +144,8 @@ export function notionStandIn({ now = Date.now, token = NOTION_TOKEN } = {}) {
     ...workspace,
     token,
     limits,
+    /** Switch one off, as the mentor can in the connection's settings. */
+    capabilities,
     requests,
     /** Each is asked about every request, until one gives a fault. Empty it to end all faults. */
     faults,

@@ -2,8 +2,8 @@ import { Client } from "@notionhq/client";
 import { type Clock, SECOND } from "../../../base/clock.ts";
 import { AppError, isTransient } from "../../../base/errors.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
-import type { SourceRequest } from "../../source.ts";
-import { badToken, type HttpOutcome, isThrottled, notionError } from "./errors.ts";
+import type { StoreRequest } from "../../store.ts";
+import { badToken, type Capability, type HttpOutcome, isThrottled, notionError } from "./errors.ts";
 import type { Pacer } from "./pacer.ts";
 
 const NOTION_VERSION = "2026-03-11";
@@ -24,7 +24,23 @@ export type ConnectionOptions = {
   signal: AbortSignal;
   /** Notion cannot refuse a writer whose lease has run out, so no write is sent after this. */
   writeUntil?: number;
-  onRequest?: (request: SourceRequest) => void;
+  onRequest?: (request: StoreRequest) => void;
+};
+
+const CAPABILITY_NEEDED: Record<NotionOperation, Capability> = {
+  retrieve_page: "read",
+  retrieve_property: "read",
+  retrieve_block: "read",
+  retrieve_database: "read",
+  retrieve_data_source: "read",
+  query_data_source: "read",
+  list_children: "read",
+  create_page: "insert",
+  append_children: "insert",
+  update_block: "update",
+  delete_block: "update",
+  update_page: "update",
+  move_page: "update",
 };
 
 type Call<Result> = (client: Client) => Promise<Result>;
@@ -54,7 +70,7 @@ export function connect(options: ConnectionOptions): Connection {
     signal.throwIfAborted();
     await pacer.turn(signal);
     signal.throwIfAborted();
-    if (isWriteOperation(operation) && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY))
+    if (CAPABILITY_NEEDED[operation] !== "read" && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY))
       throw timeoutError();
     const answer: HttpOutcome = { status: 0 };
     const request = new AbortController();
@@ -95,18 +111,20 @@ export function connect(options: ConnectionOptions): Connection {
     operation: NotionOperation,
     call: Call<Result>,
   ): Promise<Result> {
-    const isWrite = isWriteOperation(operation);
+    const capability = CAPABILITY_NEEDED[operation];
     for (let tries = 1; ; tries++) {
       const outcome = await attempt(operation, call);
       if ("result" in outcome) return outcome.result;
-      const error = notionError(outcome.error, outcome.answer, isWrite);
+      const error = notionError(outcome.error, outcome.answer, capability);
       const throttled = isThrottled(outcome.answer.status);
       const wait = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
       if (!isTransient(error.code) || wait > LONGEST_WAIT_MS) throw error;
       const pausesAllRuns = throttled || error.retryAfterMs !== undefined;
       if (pausesAllRuns) pacer.holdFor(wait);
-      // A failed write that was not throttled may have been applied, so its caller must check before writing again.
-      if (tries >= (throttled ? 2 * MAX_ATTEMPTS : MAX_ATTEMPTS) || (isWrite && !throttled)) throw error;
+      // A failed insert that was not throttled may have been applied, so its caller must check before adding again.
+      // An update sets a value, so it can be sent twice.
+      if (tries >= (throttled ? 2 * MAX_ATTEMPTS : MAX_ATTEMPTS) || (capability === "insert" && !throttled))
+        throw error;
       if (!pausesAllRuns) await clock.sleep(wait, signal);
     }
   }
@@ -116,9 +134,6 @@ export function connect(options: ConnectionOptions): Connection {
     pause: (ms) => clock.sleep(ms, signal).catch(rethrow),
   };
 }
-
-const isWriteOperation = (operation: NotionOperation): boolean =>
-  operation === "create_page" || operation === "append_children";
 
 const timeoutError = (): AppError => new AppError("timeout", "Time ran out while waiting for Notion. Try again.");
 

@@ -6,6 +6,9 @@ import { plural } from "../../../base/text.ts";
 /** What Notion answered to one request. `status` is 0 if no complete response arrived. */
 export type HttpOutcome = { status: number; retryAfterMs?: number };
 
+/** What a connection may do. The mentor switches each on in Notion. */
+export type Capability = "read" | "insert" | "update";
+
 export const HOW_TO_SHARE = "Open it in Notion, choose ••• and Connections, and add the connection of NOTION_TOKEN.";
 
 /** Notion refused the request without acting on it, so even a write is safe to retry. */
@@ -25,7 +28,7 @@ export const badToken = (): AppError =>
   );
 
 /** Notion's own message is left out, because it quotes what was sent. */
-export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcome, isWrite: boolean): AppError {
+export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcome, needed: Capability): AppError {
   if (status === 429) {
     const wait = retryAfterMs ? `in ${plural(Math.ceil(retryAfterMs / SECOND), "second")}` : "in a minute";
     return new AppError("notion_rate_limited", `Notion is limiting requests. Try again ${wait}.`, { retryAfterMs });
@@ -59,10 +62,16 @@ export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcom
       `A Notion page that is needed is not shared with the connection, or was deleted. ${HOW_TO_SHARE}`,
     );
   }
+  if (status === 403 && needed === "update") {
+    return new AppError(
+      "notion_cannot_update",
+      'Notion refused the change. At notion.so/developers/connections, open the connection of NOTION_TOKEN, switch on "Update content" under Capabilities, save, and try again.',
+    );
+  }
   if (status === 403) {
     return new AppError(
       "notion_unauthorized",
-      isWrite
+      needed === "insert"
         ? 'Notion refused to save. Give the connection the "Insert content" capability, and check that the workspace is under its block limit.'
         : 'Notion refused to let mentor-desk read. Give the connection the "Read content" capability.',
     );
