@@ -63,6 +63,10 @@ export const FACTS_HIDDEN_FROM_MODELS: readonly FactName[] = ["email", "rate", "
 /** `null` clears a fact. */
 export type FactChanges = { [Name in FactName]?: StudentFacts[Name] | null };
 
+export const factChanges = z.object(
+  Object.fromEntries(FACT_NAMES.map((name) => [name, studentFacts.shape[name].nullable()])),
+) as z.ZodType<FactChanges, FactChanges>;
+
 export function withChanges(facts: StudentFacts, changes: FactChanges = {}): StudentFacts {
   const changed = FACT_NAMES.map((name) => [name, changes[name] === undefined ? facts[name] : changes[name]]);
   return studentFacts.parse(Object.fromEntries(changed.filter(([, value]) => value !== null && value !== undefined)));

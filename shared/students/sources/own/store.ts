@@ -1,0 +1,147 @@
+import type { Clock } from "../../../base/clock.ts";
+import { AppError } from "../../../base/errors.ts";
+import { studentIdOf } from "../../../base/ids.ts";
+import { allRecords, type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
+import { parseStored, parseUnlessDamaged } from "../../../storage/stored-value.ts";
+import { withChanges } from "../../facts.ts";
+import {
+  changedMeanwhile,
+  type RosterEntry,
+  type StudentContent,
+  type StudentRef,
+  type StudentStore,
+  studentRevision,
+} from "../../store.ts";
+import type { ExampleStudent } from "../example/file.ts";
+import { contentInFile, readOldSession, sessionsInFile } from "./file-students.ts";
+import { eraseFormat1, migrateFormat1 } from "./format-1.ts";
+import { ERASED, recordIdFor, type StudentValue, studentValue } from "./records.ts";
+import { eraseSessions, ownSessions, toSession } from "./sessions.ts";
+
+export type OwnStoreOptions = {
+  records: RecordStore;
+  /** Where format 1 kept its students and notes: with the runs. The same as `records` if left out. */
+  legacyRecords?: RecordStore;
+  clock: Clock;
+  mentorNames?: readonly string[];
+  /** The students file, which is never written to. What is changed of these students is kept in `records`. */
+  fileStudents?: readonly ExampleStudent[];
+  /** For the own profile: leave the file's students off the roster. */
+  hideFileStudents?: boolean;
+};
+
+type Found = StudentContent & { recordId: string };
+
+/** The students that mentor-desk keeps itself, for the own and example profiles. */
+export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> {
+  const { records, legacyRecords = records, clock, mentorNames = [], fileStudents = [] } = options;
+  await migrateFormat1({ from: legacyRecords, to: records, fileStudents, mentorNames, now: clock.now() });
+  const shown = options.hideFileStudents ? [] : fileStudents;
+  const inFile = new Map(shown.map((student) => [studentIdOf(student.recordId), student]));
+
+  function studentIn(id: string, value: StudentValue | undefined): Found | undefined {
+    if (value?.kind === "erased") return undefined;
+    if (value?.kind === "student") return value;
+    const listed = inFile.get(id);
+    if (!listed) return undefined;
+    const { name, facts, background } = contentInFile(listed);
+    return {
+      recordId: listed.recordId,
+      name: value?.name ?? name,
+      facts: withChanges(facts, value?.facts),
+      background: value?.background ?? background,
+    };
+  }
+
+  const valueIn = (stored: StoredRecord | undefined): StudentValue | undefined =>
+    stored && parseStored(studentValue, stored);
+
+  function existing(id: string, value: StudentValue | undefined): Found {
+    const student = studentIn(id, value);
+    if (student) return student;
+    const cause = value?.kind === "erased" ? "has been erased" : "is no longer in the students file";
+    throw new AppError("student_not_found", `This student ${cause}. See mentor students for who there is.`);
+  }
+
+  const requireStudent = async ({ id }: Pick<StudentRef, "id">): Promise<Found> =>
+    existing(id, valueIn(await records.get("students", id)));
+
+  async function roster(): Promise<RosterEntry[]> {
+    const stored: StoredRecord[] = [];
+    for await (const record of allRecords(records, "students")) stored.push(record);
+    const values = new Map<string, StudentValue | undefined>([...inFile.keys()].map((id) => [id, undefined]));
+    for (const record of stored.reverse()) values.set(record.key, parseUnlessDamaged(studentValue, record));
+    return [...values].flatMap(([id, value]) => {
+      const student = studentIn(id, value);
+      return student ? [{ id, recordId: student.recordId, name: student.name, facts: student.facts }] : [];
+    });
+  }
+
+  return {
+    roster,
+
+    async student(ref) {
+      const { name, facts, background } = await requireStudent(ref);
+      return { name, facts, background, incomplete: false, warnings: [] };
+    },
+
+    async addStudent({ key, id: keptId, name, facts, background }) {
+      const recordId = recordIdFor(key);
+      const id = keptId ?? studentIdOf(recordId);
+      const value: StudentValue = { v: 2, kind: "student", recordId, name, facts: withChanges(facts), background };
+      await updateRecord(records, "students", id, (stored) => {
+        // Only an import, which names the ID, may restore a student who was erased.
+        const isFree = !stored || (keptId !== undefined && !studentIn(id, valueIn(stored)));
+        return isFree ? { value, createdAt: clock.now() } : undefined;
+      });
+      const added = await requireStudent({ id });
+      return { id, recordId: added.recordId, name: added.name };
+    },
+
+    async addedBy(key) {
+      const id = studentIdOf(recordIdFor(key));
+      const added = studentIn(id, valueIn(await records.get("students", id)));
+      return added && { id, recordId: added.recordId, name: added.name };
+    },
+
+    async changeStudent({ id }, { name, facts, background }, revision) {
+      await updateRecord(records, "students", id, (stored) => {
+        const current = valueIn(stored);
+        const student = existing(id, current);
+        if (revision !== undefined && revision !== studentRevision(student)) throw changedMeanwhile("student");
+        const texts = { ...(name !== undefined && { name }), ...(background !== undefined && { background }) };
+        const earlier = current?.kind === "changes" ? current : undefined;
+        const value: StudentValue =
+          current?.kind === "student"
+            ? { ...current, ...texts, facts: withChanges(current.facts, facts) }
+            : { ...earlier, v: 2, kind: "changes", ...texts, facts: { ...earlier?.facts, ...facts } };
+        return { value, createdAt: stored?.createdAt ?? clock.now() };
+      });
+    },
+
+    async eraseStudent({ id }) {
+      // The student goes first: from then on, every write for them is refused or undone.
+      await updateRecord(records, "students", id, (stored) => ({
+        value: ERASED,
+        createdAt: stored?.createdAt ?? clock.now(),
+      }));
+      await eraseSessions(records, id);
+      await eraseFormat1(legacyRecords, id);
+      return inFile.has(id)
+        ? ["Their entry in the students file, which mentor-desk never changes. It is no longer read."]
+        : [];
+    },
+
+    ...ownSessions({
+      records,
+      clock,
+      requireStudent,
+      fileSessions({ id }) {
+        const listed = inFile.get(id);
+        if (!listed) return [];
+        const people = { student: [listed.name], mentor: [...mentorNames, ...(listed.mentor ? [listed.mentor] : [])] };
+        return sessionsInFile(listed).map((old) => toSession(old.id, old.createdAt, readOldSession(old, people)));
+      },
+    }),
+  };
+}
