@@ -1,16 +1,17 @@
 import { AppError, type Candidate } from "../base/errors.ts";
 import { fold, foldedWords } from "../base/text.ts";
-import type { RosterEntry } from "./source.ts";
 
 const MAX_SUGGESTIONS = 12;
 
-export const toCandidate = ({ id, name }: RosterEntry): Candidate => ({ id, name });
+type Findable = { id: string; name: string; facts?: { aliases?: readonly string[] } };
+
+export const toCandidate = ({ id, name }: Findable): Candidate => ({ id, name });
 
 export const namesakes = <Student extends { name: string }>(roster: readonly Student[], name: string): Student[] =>
   roster.filter((student) => withoutSpaces(student.name) === withoutSpaces(name));
 
-/** The one student that an ID, a name or the first words of a name fits. It never guesses. */
-export function findStudent(roster: readonly RosterEntry[], sought: string): RosterEntry {
+/** The one student that an ID, a name, the first words of a name or, failing those, a whole alias fits. It never guesses. */
+export function findStudent<Student extends Findable>(roster: readonly Student[], sought: string): Student {
   const fitting = studentsFitting(roster, sought);
   if (fitting.length === 1 && fitting[0]) return fitting[0];
   if (fitting.length > 1) {
@@ -24,14 +25,14 @@ export function findStudent(roster: readonly RosterEntry[], sought: string): Ros
   }
   throw new AppError(
     "student_not_found",
-    `No student matches "${sought}". Check the spelling, or add them with new-student.`,
+    `No student matches "${sought}". Check the spelling, or add them with \`mentor students add\` or new-student.`,
     {
       candidates: closest(roster, sought).map(toCandidate),
     },
   );
 }
 
-function studentsFitting(roster: readonly RosterEntry[], sought: string): RosterEntry[] {
+function studentsFitting<Student extends Findable>(roster: readonly Student[], sought: string): Student[] {
   const byId = roster.filter((student) => student.id === sought.trim().toLowerCase());
   if (byId.length > 0) return byId;
   const words = foldedWords(sought);
@@ -40,13 +41,15 @@ function studentsFitting(roster: readonly RosterEntry[], sought: string): Roster
   // "Ana Silva" picks Ana Silva even if there is also an Ana Silva Costa. A lone "Ana" is ambiguous beside either.
   if (whole.length > 0 && words.length > 1) return whole;
   const start = `${words.join(" ")} `;
-  return roster.filter((student) => whole.includes(student) || `${fold(student.name)} `.startsWith(start));
+  const byName = roster.filter((student) => whole.includes(student) || `${fold(student.name)} `.startsWith(start));
+  if (byName.length > 0) return byName;
+  return roster.filter(({ facts }) => facts?.aliases?.some((alias) => withoutSpaces(alias) === withoutSpaces(sought)));
 }
 
 const withoutSpaces = (name: string): string => foldedWords(name).join("");
 
 /** Suggestions, ranked by the pairs of letters that they share with `sought`. If none is close, any students. */
-function closest(roster: readonly RosterEntry[], sought: string): RosterEntry[] {
+function closest<Student extends Findable>(roster: readonly Student[], sought: string): Student[] {
   const pairsOf = (name: string): string[] => [...fold(name).matchAll(/(?=(..))/gu)].map((match) => match[1] ?? "");
   const wanted = new Set(pairsOf(sought));
   const ranked = roster

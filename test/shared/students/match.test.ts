@@ -12,7 +12,8 @@ const names = [
   "Ana Silva Costa",
   "王小明",
 ];
-const roster = names.map((name) => ({ name, recordId: name, id: studentIdOf(name) }));
+const aliases = { "Maya Okafor": ["MJ", "Sunny"], "Maya Lindqvist": ["Sunny", "José", "Little Bee"] };
+const roster = names.map((name) => ({ name, id: studentIdOf(name), facts: { aliases: aliases[name] } }));
 
 function outcome(sought) {
   try {
@@ -31,13 +32,21 @@ describe("finding a student", () => {
     ["王 小明", "王小明"],
     ["Ana Silva", "Ana Silva"],
     [studentIdOf("Ana").toUpperCase(), "Ana"],
+    ["mj", "Maya Okafor"],
+    ["little bee", "Maya Lindqvist"],
+    ["Sunny", "student_ambiguous: Maya Okafor, Maya Lindqvist"],
+    ["Little", expect.stringMatching(/^student_not_found/)],
     ["Maya", "student_ambiguous: Maya Okafor, Maya Lindqvist"],
     ["Ana", "student_ambiguous: Ana, Ana Silva, Ana Silva Costa"],
     ["Maya Okafur", "student_not_found: Maya Okafor"],
     ["Okafor", "student_not_found: Maya Okafor"],
     ["Jose Alv", "student_not_found: José Álvarez"],
     ["?", `student_not_found: ${names.join(", ")}`],
-  ])("%j gives %s", (sought, expected) => {
-    expect(outcome(sought)).toBe(expected);
+  ])("gives the right answer for %j", (sought, expected) => {
+    expect(outcome(sought)).toEqual(expected);
+  });
+
+  it("says how to add a student who is not found", () => {
+    expect(() => findStudent(roster, "Zed")).toThrow("`mentor students add`");
   });
 });
