@@ -1,10 +1,32 @@
 import type { Notice } from "../base/errors.ts";
 import { fold, foldedWords } from "../base/text.ts";
 import { quoted } from "./messages.ts";
-import { MENTOR_WORDS, STUDENT_WORDS } from "./names/label-words.ts";
-import { isUnnamed } from "./names/labels.ts";
-import { bestMatch, MATCH, type Match, namesInLabel, unspacedForms, wordsOfName } from "./names/name-match.ts";
+import {
+  hasAlias,
+  isRoleWord,
+  type Label,
+  matchPerson,
+  mayBeShortFor,
+  mentorNamed,
+  type OtherStudent,
+  type Person,
+  personNamed,
+  readLabel,
+  type StudentMatch,
+  studentFinder,
+} from "./names/known-names.ts";
+import { MENTOR_WORDS } from "./names/label-words.ts";
+import { bestMatch, MATCH, type Match } from "./names/name-match.ts";
 import type { Role, Roles, Turn } from "./types.ts";
+
+export type People = {
+  student: string;
+  /** This student's other names, and labels that are always theirs. */
+  aliases?: readonly string[];
+  /** From `MENTOR_NAME`. */
+  mentorNames?: readonly string[];
+  otherStudents: readonly OtherStudent[];
+};
 
 export type Speakers = {
   roles: Roles;
@@ -13,55 +35,82 @@ export type Speakers = {
   otherStudent?: string;
 };
 
-/**
- * One speaker label. `stated` is a role that the label itself gives, `match` is how well it matches the student, and
- * `otherStudent` is its best match among the mentor's other students.
- */
-type Speaker = {
-  label: string;
-  names: string[][];
+type Speaker = Label & {
+  /** A role that the label itself gives, or that an alias or `MENTOR_NAME` gives to the whole label. */
   stated?: Role;
+  /** How well the label matches the student. */
   match: Match;
-  otherStudent?: { name: string; match: Match };
+  mentorMatch: Match;
+  /** Its best match among the mentor's other students. */
+  otherStudent?: StudentMatch;
 };
 
 const BOT = /\b(?:note ?taker|otter\.?(?:ai|pilot)|fireflies|read\.ai|tl;?dv|meeting (?:assistant|notes))\b/i;
-const isRoleWord = (word: string): boolean => MENTOR_WORDS.has(word) || STUDENT_WORDS.has(word);
 
-/** Says which speaker is the student and which the mentor, where the labels show it. It does not guess. */
-export function identifySpeakers(
-  turns: readonly Turn[],
-  roster: { student: string; otherStudents: readonly string[] },
-): Speakers {
-  const student = wordsOfName(roster.student);
-  const findOtherStudent = studentFinder(roster.otherStudents);
-  const speakers: Speaker[] = [];
-  const unnamed: string[] = [];
-  for (const label of new Set(turns.flatMap((turn) => turn.speaker ?? []))) {
-    const names = namesInLabel(label)
-      .map((words) => words.filter((word) => !isRoleWord(word)))
-      .filter((words) => words.length > 0 && !isUnnamed(words.join(" ")));
-    const stated = statedRole(label);
-    if (BOT.test(label)) continue;
-    if (names.length === 0 && !stated) unnamed.push(label);
-    else
-      speakers.push({ label, names, stated, match: bestMatch(names, student), otherStudent: findOtherStudent(names) });
-  }
+/** What Granola and Meet's captions call the person who is recording. */
+const isRecorder = ({ label }: Label): boolean => ["me", "you", "microphone"].includes(fold(label));
 
-  const possible = speakers.filter((speaker) => speaker.stated !== "mentor");
-  const asStudent = speakersMatchingStudent(possible, speakers.length + unnamed.length);
-  const otherStudent = otherStudentIn(possible, asStudent, unnamed);
-  const roles = new Map<string, Role>();
-  for (const { label, stated } of speakers) if (stated === "mentor") roles.set(label, stated);
+const isNameless = ({ names, stated }: Speaker): boolean => names.length === 0 && !stated;
+const labelsOf = (speakers: readonly Speaker[]): string[] => speakers.map(({ label }) => label);
+
+/** Says which speaker is the student and which the mentor, where the labels and the known names show it. It does not guess. */
+export function identifySpeakers(turns: readonly Turn[], people: People): Speakers {
+  const student = personNamed(people.student, people.aliases);
+  const mentor = mentorNamed(people.mentorNames ?? []);
+  const everyone = readSpeakers(turns, student, mentor, people.otherStudents);
+  const asMentor = speakersMatchingMentor(everyone, student, mentor);
+  const roles = new Map<string, Role>(asMentor.map(({ label }) => [label, "mentor"]));
+
+  const others = everyone.filter(({ label }) => !roles.has(label));
+  const possible = others.filter((speaker) => !isNameless(speaker));
+  const named = new Set([
+    ...speakersMatchingStudent(
+      possible.filter((speaker) => !fitsBoth(speaker)),
+      everyone.length,
+    ),
+    ...possible.filter(
+      ({ label, names, stated }) => names.length === 0 && stated === "student" && hasAlias(student, label),
+    ),
+  ]);
+  const otherStudent = otherStudentIn(possible, [...named], labelsOf(others.filter(isNameless)));
   if (otherStudent) return { roles, warnings: [], otherStudent };
 
-  const rest = possible.filter((speaker) => !asStudent.includes(speaker));
+  const isMentorKnown = asMentor.length > 0 && mentor.labels.size > 0;
+  const asStudent = named.size === 0 && isMentorKnown ? onlyOtherPerson(others) : [...named];
   for (const { label } of asStudent) roles.set(label, "student");
-  if (asStudent.length > 0 && roles.size === asStudent.length && isOnePerson(rest) && !rest.some(isAnotherStudent)) {
+  const rest = possible.filter(({ label }) => !roles.has(label));
+  if (asStudent.length > 0 && asMentor.length === 0 && isOnePerson(rest) && !rest.some(isAnotherStudent)) {
     for (const { label } of rest) roles.set(label, "mentor");
   }
-  const warnings = [unnamedWarning(turns, unnamed), studentWarning(roster.student, asStudent, rest)];
+  const unnamed = others.filter((speaker) => isNameless(speaker) && !roles.has(speaker.label));
+  const warnings = [unnamedWarning(turns, unnamed, people), studentWarning(people.student, student, asStudent, rest)];
   return { roles, warnings: warnings.filter((warning) => warning !== undefined) };
+}
+
+function readSpeakers(
+  turns: readonly Turn[],
+  student: Person,
+  mentor: Person,
+  otherStudents: readonly OtherStudent[],
+): Speaker[] {
+  const findOtherStudent = studentFinder(otherStudents);
+  return [...new Set(turns.flatMap((turn) => turn.speaker ?? []))].flatMap((text): Speaker[] => {
+    const [isStudents, isMentors] = [hasAlias(student, text), hasAlias(mentor, text)];
+    if (BOT.test(text) && !isStudents && !isMentors) return [];
+    const label = readLabel(text);
+    // A name is weighed against everyone's names. Only a label such as "Them" or "Coach Tom" is settled here.
+    const own = statedRole(text);
+    const isSettled = isStudents !== isMentors && (label.names.length === 0 || own !== undefined);
+    return [
+      {
+        ...label,
+        stated: isSettled ? (isStudents ? "student" : "mentor") : own,
+        match: matchPerson(label, student),
+        mentorMatch: matchPerson(label, mentor),
+        otherStudent: findOtherStudent(label),
+      },
+    ];
+  });
 }
 
 /** "Mentor", "Dana (Tutor)" or "Student 1", but not "Maya (student teacher)" or a company with the word in its name. */
@@ -73,24 +122,47 @@ function statedRole(label: string): Role | undefined {
   return MENTOR_WORDS.has(word) ? "mentor" : "student";
 }
 
-/** Looks students up by word, so that the work does not grow with speakers times students. */
-function studentFinder(students: readonly string[]): (names: string[][]) => Speaker["otherStudent"] {
-  const byWord = new Map<string, { name: string; words: string[] }[]>();
-  for (const name of students) {
-    const entry = { name, words: wordsOfName(name) };
-    for (const key of new Set([...entry.words, ...unspacedForms(entry.words)])) {
-      if (!byWord.get(key)?.push(entry)) byWord.set(key, [entry]);
-    }
-  }
-  return (names) => {
-    let best: Speaker["otherStudent"];
-    const keys = names.flatMap((words) => [...words, words.join("")]);
-    for (const { name, words } of new Set(keys.flatMap((key) => byWord.get(key) ?? []))) {
-      const match = bestMatch(names, words);
-      if (match > (best?.match ?? MATCH.none)) best = { name, match };
-    }
-    return best;
-  };
+/** Above zero if the label fits the mentor better than it fits someone else. One word fits all who have that name alike. */
+function mentorsLead({ names, mentorMatch }: Speaker, other: Match = MATCH.none): number {
+  const isOneWord = names.every((words) => words.length === 1);
+  const level = (match: Match): number => (isOneWord && match === MATCH.withInitial ? MATCH.oneName : match);
+  return level(mentorMatch) - level(other);
+}
+
+/** The label is a name that the mentor and the student share. */
+const fitsBoth = (speaker: Speaker): boolean =>
+  !speaker.stated && speaker.mentorMatch > MATCH.none && mentorsLead(speaker, speaker.match) === 0;
+
+function speakersMatchingMentor(everyone: readonly Speaker[], student: Person, mentor: Person): Speaker[] {
+  const stated = everyone.filter((speaker) => speaker.stated === "mentor");
+  const matching = everyone.filter(
+    (speaker) =>
+      !speaker.stated &&
+      mentorsLead(speaker, speaker.match) > 0 &&
+      mentorsLead(speaker, speaker.otherStudent?.match) >= 0,
+  );
+  const sure = [...stated, ...matching.filter((speaker) => mentorsLead(speaker) > MATCH.oneName)];
+  const byOneName = matching.filter((speaker) => !sure.includes(speaker));
+  // A session has two people, so if every label has the mentor's name, one of them is somebody else's.
+  const isEveryone = everyone.length > 1 && sure.length + byOneName.length === everyone.length;
+  const found = isEveryone || !isOnePerson(byOneName) ? sure : [...sure, ...byOneName];
+  if (found.length > 0 || matching.length > 0) return found;
+
+  const nameless = everyone.filter(isNameless);
+  // An alias that says which of "Me" and "Them" is the student also says which is the mentor.
+  const isPair =
+    everyone.length === 2 && everyone.every(({ names }) => names.length === 0) && everyone.some(isRecorder);
+  if (isPair && everyone.some(({ label, stated }) => stated === "student" && hasAlias(student, label))) return nameless;
+  const recorders = nameless.filter(isRecorder);
+  return mentor.labels.size > 0 && recorders.length === 1
+    ? recorders.filter(({ label }) => !hasAlias(student, label))
+    : [];
+}
+
+/** The labels of the one person whom the mentor is talking to, unless they may be the mentor's own. */
+function onlyOtherPerson(others: readonly Speaker[]): readonly Speaker[] {
+  if (others.some((speaker) => mentorsLead(speaker, speaker.match) > 0)) return [];
+  return others.length === 1 || isOnePerson(others) ? others : [];
 }
 
 const isAnotherStudent = (speaker: Speaker): boolean => (speaker.otherStudent?.match ?? MATCH.none) >= MATCH.fullName;
@@ -137,7 +209,10 @@ function isOnePerson(speakers: readonly Speaker[]): boolean {
   return speakers.every((speaker) => speaker.stated === undefined && bestMatch(speaker.names, fullest) > MATCH.none);
 }
 
-function unnamedWarning(turns: readonly Turn[], labels: readonly string[]): Notice | undefined {
+const setAlias = (student: string): string => `\`mentor students set "${student}" aliases=...\``;
+
+function unnamedWarning(turns: readonly Turn[], speakers: readonly Speaker[], people: People): Notice | undefined {
+  const labels = labelsOf(speakers);
   const unnamed = new Set<string | null>([null, ...labels]);
   const count = turns.filter((turn) => unnamed.has(turn.speaker)).length;
   if (count === 0) return undefined;
@@ -147,23 +222,47 @@ function unnamedWarning(turns: readonly Turn[], labels: readonly string[]): Noti
       : `The speaker is not named in ${count} of ${turns.length} turns`;
   return {
     code: "speakers_unnamed",
-    message: `${which}${labels.length > 0 ? ` (${quoted(labels)})` : ""}, so who said what is not guessed. Check the owner of each action item.`,
+    message: `${which}${labels.length > 0 ? ` (${quoted(labels)})` : ""}, so who said what is not guessed. Check the owner of each action item.${howToName(speakers, people)}`,
   };
 }
 
-function studentWarning(student: string, asStudent: readonly Speaker[], rest: readonly Speaker[]): Notice | undefined {
-  if (asStudent.length === 0 && rest.length > 0) {
-    const labels = quoted(rest.map((speaker) => speaker.label));
+function howToName(unnamed: readonly Speaker[], { student, mentorNames = [] }: People): string {
+  if (unnamed.length === 0) return "";
+  const [recorder, another] = unnamed.filter(isRecorder);
+  const mentors =
+    recorder && !another && mentorNames.length === 0
+      ? `If ${quoted([recorder.label])} is you, set MENTOR_NAME to your name.`
+      : "If a label is always yours, add it to MENTOR_NAME.";
+  return ` ${mentors} If a label is always the student's, add it with ${setAlias(student)}.`;
+}
+
+function studentWarning(
+  name: string,
+  student: Person,
+  asStudent: readonly Speaker[],
+  rest: readonly Speaker[],
+): Notice | undefined {
+  if (asStudent.length === 0) {
+    if (rest.length === 0) return undefined;
     return {
       code: "student_not_identified",
-      message: `No speaker (${labels}) is clearly ${student}. Check that this is their session, and the owner of each action item.`,
+      message: `No speaker (${quoted(labelsOf(rest))}) is clearly ${name}. Check that this is their session, and the owner of each action item. To settle who is who, set MENTOR_NAME to your name, or add theirs with ${setAlias(name)}.`,
+    };
+  }
+  const labels = quoted(labelsOf(asStudent));
+  const hasAnotherName = (speaker: Speaker): boolean =>
+    !speaker.stated && speaker.names.length > 0 && speaker.match === MATCH.none && !mayBeShortFor(speaker, student);
+  if (asStudent.every(hasAnotherName)) {
+    return {
+      code: "student_not_identified",
+      message: `${labels} is the only speaker besides you, so is taken to be ${name}. Check that this is their session. If it is, add that name with ${setAlias(name)}.`,
     };
   }
   // The other student is not named: this warning is shown with this student's draft.
   const isShared = ({ match, otherStudent }: Speaker): boolean => !!otherStudent && otherStudent.match >= match;
-  if (asStudent.length === 0 || !asStudent.every(isShared)) return undefined;
+  if (!asStudent.every(isShared)) return undefined;
   return {
     code: "speaker_name_shared",
-    message: `${quoted(asStudent.map((speaker) => speaker.label))} is taken to be ${student}, but fits another of your students too. Check that this is the right file.`,
+    message: `${labels} is taken to be ${name}, but fits another of your students too. Check that this is the right file.`,
   };
 }

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { identifySpeakers } from "../../../shared/transcript/speakers.ts";
 
-function identify(labels, { student = "Maya Okafor", otherStudents = ["Leo Park"] } = {}) {
+function identify(labels, { student = "Maya Okafor", otherStudents = ["Leo Park"], ...known } = {}) {
   const turns = labels.map((speaker) => ({ speaker, text: "Hello." }));
-  const { roles, warnings, otherStudent } = identifySpeakers(turns, { student, otherStudents });
+  const { roles, warnings, otherStudent } = identifySpeakers(turns, { student, otherStudents, ...known });
   return { roles: labels.map((label) => roles.get(label)), codes: warnings.map((each) => each.code), otherStudent };
 }
 
@@ -133,3 +133,167 @@ describe("another student's transcript", () => {
     expect(identify(["Dana Whitfield", many[731]], { otherStudents: many }).otherStudent).toBe(many[731]);
   });
 });
+
+const BOTH = { roles: ["mentor", "student"], codes: [] };
+
+describe("a student's aliases", () => {
+  const tomasz = {
+    student: "Tomasz Wiśniewski",
+    aliases: ["Tomek", "Big T", "Mum's iPad", "Galaxy S21", "🦊", "Coach T"],
+  };
+
+  it.each([
+    "Tomek",
+    "TOMEK W.",
+    "Tomek Wisniewski",
+    "Tomek's iPhone",
+    "Big T",
+    "Mum’s iPad",
+    "Galaxy S21",
+    "🦊",
+    "Coach T",
+  ])("make %j the student", (label) => expect(identify(["Dana Whitfield", label], tomasz)).toEqual(BOTH));
+
+  it("do not fit someone with another surname", () => {
+    expect(identify(["Dana Whitfield", "Tomek Nowak"], tomasz).roles).toEqual([undefined, undefined]);
+  });
+
+  it("win over another student's first name, with a warning", () => {
+    const result = identify(["Dana Whitfield", "Tomek"], { ...tomasz, otherStudents: ["Tomek Nowak"] });
+    expect(result).toEqual({ ...BOTH, codes: ["speaker_name_shared"] });
+  });
+
+  it.each([
+    ["Me", "Them"],
+    ["Them", "Me"],
+  ])("make %j the mentor when they include %j", (mentor, alias) => {
+    expect(identify([mentor, alias], { aliases: [alias] })).toEqual(BOTH);
+  });
+
+  it("leave Me and Them alone when they include neither", () => {
+    expect(identify(["Me", "Them"], tomasz)).toEqual({ roles: [undefined, undefined], codes: ["speakers_unnamed"] });
+  });
+
+  it("show another student's transcript, unless the alias names nobody", () => {
+    const otherStudents = [{ name: "Tomasz Wiśniewski", aliases: ["Tomek", "Them"] }];
+    expect(identify(["Dana Whitfield", "Tomek"], { otherStudents }).otherStudent).toBe("Tomasz Wiśniewski");
+    expect(identify(["Me", "Them"], { otherStudents, mentorNames: ["Dana"] })).toEqual(BOTH);
+  });
+});
+
+describe("the mentor's names", () => {
+  const dana = { mentorNames: ["DW Coaching", "Dana Whitfield"], otherStudents: ["Leo Park", "Dana Ruiz", "Dana"] };
+
+  it.each([
+    [["Me", "Them"]],
+    [["Microphone", "System audio"]],
+    [["You", "Maya"]],
+    [["Dana", "MJ"]],
+    [["Dana's iPad", "Speaker 2"]],
+    [["DW Coaching", "iPhone"]],
+    [["Mentor", "Speaker 2"]],
+    [["Dana Whitfield", "Me"]],
+  ])("settle %j", (labels) => expect(identify(labels, dana)).toEqual(BOTH));
+
+  it("settle a nickname that is not yet an alias", () => {
+    expect(identify(["Dana", "Tomek W."], { ...dana, student: "Tomasz Wiśniewski" })).toEqual(BOTH);
+  });
+
+  it.each(["Priya", "Sam Reyes", "Maya Lindqvist"])("make %j the student, with a warning", (label) => {
+    expect(identify(["Dana", label], dana)).toEqual({ ...BOTH, codes: ["student_not_identified"] });
+  });
+
+  it.each([
+    [
+      ["Dana", "Maya", "Sam Reyes"],
+      ["mentor", "student", undefined],
+    ],
+    [
+      ["Me", "Maya", "Sam Reyes"],
+      ["mentor", "student", undefined],
+    ],
+    [
+      ["Dana Whitfield", "Dana", "MJ", "MJ's iPad"],
+      ["mentor", "mentor", "student", "student"],
+    ],
+    [
+      ["Dana", "MJ", "Sam Reyes"],
+      ["mentor", undefined, undefined],
+    ],
+    [
+      ["Dana", "Speaker 2", "Speaker 3"],
+      ["mentor", undefined, undefined],
+    ],
+    [
+      ["Dana", "MJ", "Speaker 3"],
+      ["mentor", undefined, undefined],
+    ],
+    [
+      ["Speaker 1", "Speaker 2"],
+      [undefined, undefined],
+    ],
+    [
+      ["Me", "You"],
+      [undefined, undefined],
+    ],
+  ])("give %j the roles %j", (labels, roles) => expect(identify(labels, dana).roles).toEqual(roles));
+
+  it.each([
+    [["Dana", "Leo"], "Leo Park"],
+    [["Me", "Leo"], "Leo Park"],
+    [["Dana", "Dana Ruiz"], "Dana Ruiz"],
+  ])("do not hide another student in %j", (labels, name) => {
+    expect(identify(labels, dana).otherStudent).toBe(name);
+    expect(identify(labels, { ...dana, mentorNames: ["Dana"] }).otherStudent).toBe(name);
+  });
+
+  it("do not make the mentor's second label the student", () => {
+    const { roles } = identify(["Dana Whitfield", "Dana's iPad"], { mentorNames: ["Dana Whitfield"] });
+    expect(roles).toEqual(["mentor", undefined]);
+  });
+
+  it("do not choose between two people of the mentor's first name", () => {
+    const { roles } = identify(["Dana Whitfield", "Dana Smith", "Maya"], { mentorNames: ["Dana"] });
+    expect(roles).toEqual([undefined, undefined, "student"]);
+  });
+
+  it.each([
+    [
+      ["Maya Lindqvist", "Maya"],
+      ["mentor", "student"],
+    ],
+    [
+      ["Maya", "Maya Okafor"],
+      ["mentor", "student"],
+    ],
+    [
+      ["Me", "Maya"],
+      ["mentor", "student"],
+    ],
+    [
+      ["Maya", "Speaker 2"],
+      [undefined, undefined],
+    ],
+    [
+      ["Maya", "MJ"],
+      [undefined, undefined],
+    ],
+  ])("give %j the roles %j when mentor and student are both Maya", (labels, roles) => {
+    expect(identify(labels, { mentorNames: ["Maya Lindqvist", "Maya"] }).roles).toEqual(roles);
+  });
+
+  it("yield to an alias that says who recorded, unless both claim the label", () => {
+    expect(identify(["Them", "Me"], { ...dana, aliases: ["Me"] })).toEqual(BOTH);
+    expect(identify(["Them", "Me"], { mentorNames: ["Me"], aliases: ["Me"] }).roles).toEqual([undefined, undefined]);
+  });
+});
+
+it.each([[["Me", "Them"]], [["Speaker 1", "Speaker 2"]], [["Dana", "MJ"]]])(
+  "the warning for %j says how to settle it",
+  (labels) => {
+    const turns = labels.map((speaker) => ({ speaker, text: "Hello." }));
+    const [{ message }] = identifySpeakers(turns, { student: "Maya Okafor", otherStudents: [] }).warnings;
+    expect(message).toContain("MENTOR_NAME");
+    expect(message).toContain('mentor students set "Maya Okafor" aliases=');
+  },
+);
