@@ -10,7 +10,7 @@ import { fileError } from "./errors.ts";
 import { sweeper } from "./file-sweep.ts";
 import { cursorOf, isExpired, isKey, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordStore, StoredRecord } from "./records.ts";
-import { syncFolder, withLock, withStagedFile } from "./safe-files.ts";
+import { removeStagedFiles, syncFolder, withLock, withStagedFile } from "./safe-files.ts";
 
 const recordFile = z.object({
   v: z.literal(1),
@@ -95,6 +95,8 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         const items = placed.slice(0, limit).map(({ record }) => record);
         return placed.length > limit ? { items, next: placed[limit - 1]?.place } : { items };
       }),
+
+    removeLeftovers: () => onDisk(() => removeStagedFiles(root)),
   };
 }
 

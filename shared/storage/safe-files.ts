@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { open, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { open, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
@@ -7,6 +8,8 @@ import { SECOND } from "../base/clock.ts";
 import { systemCodeOf } from "../base/errors.ts";
 
 export const STAGED_SUFFIX = ".tmp";
+/** proper-lockfile's locks are empty folders, which come and go. */
+const LOCK_SUFFIX = ".lock";
 
 /** A lock is held for one read and one rename, so one that is this old belongs to a killed process. */
 const LOCK_STALE_MS = 3 * SECOND;
@@ -38,7 +41,10 @@ async function acquire(path: string): Promise<() => void> {
   }
 }
 
-/** Writes `text` to a temporary file beside `path`, for `commit` to rename. `path` is never left half written. */
+/**
+ * Writes `text` to a temporary file beside `path`, for `commit` to rename. `path` is never left half written.
+ * If `removeStagedFiles` takes the file first, it is written again and `commit` runs again.
+ */
 export async function withStagedFile<T>(
   path: string,
   text: string,
@@ -53,9 +59,24 @@ export async function withStagedFile<T>(
     } finally {
       await file.close();
     }
-    return await commit(staged);
+    return await commit(staged).catch((error: unknown) => {
+      if (systemCodeOf(error) !== "ENOENT" || existsSync(staged)) throw error;
+      return withStagedFile(path, text, commit);
+    });
   } finally {
     await rm(staged, { force: true });
+  }
+}
+
+/** Removes every temporary file under `root`, whatever its age: a writer that is still at work writes its file again. */
+export async function removeStagedFiles(root: string): Promise<void> {
+  if (!existsSync(root)) return;
+  for (const entry of await readdir(root, { withFileTypes: true })) {
+    const path = join(root, entry.name);
+    if (entry.isDirectory() && !entry.name.endsWith(LOCK_SUFFIX)) await removeStagedFiles(path);
+    if (!entry.isFile() || !entry.name.endsWith(STAGED_SUFFIX)) continue;
+    await rm(path, { force: true });
+    await syncFolder(root);
   }
 }
 

@@ -1,9 +1,18 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { DAY, systemClock } from "../../../shared/base/clock.ts";
 import { fileRecords } from "../../../shared/storage/file-records.ts";
 import { tempFolder } from "../../support/temp.ts";
@@ -78,6 +87,29 @@ test("any later use removes expired files, whole or cut short, and what a killed
 
   await fileRecords(home, { now: () => Date.now() + 2 * DAY }).get("claims", "anything");
   expect(readdirSync(folder).sort()).toEqual(["in-use.tmp", "kept.json", "later.json"]);
+});
+
+test("what a writer left when it was killed just now can be removed at once", async () => {
+  const { home, store, folder, create } = setUp();
+  await store.removeLeftovers();
+  await create("a");
+  await create("b.tmp");
+  await expect(run(process.execPath, [...WRITER, home, "dieStaged"])).rejects.toThrow();
+  expect(readdirSync(folder)).toHaveLength(3);
+  await store.removeLeftovers();
+  expect(readdirSync(folder).sort()).toEqual(["a.json", "b.tmp.json"]);
+});
+
+test("removing leftovers does not break a writer that is waiting for its lock", async () => {
+  const { store, folder, create } = setUp();
+  await create("a");
+  const staged = () => readdirSync(folder).filter((name) => name.endsWith(".tmp"));
+  mkdirSync(join(folder, "b.json.lock"));
+  const writing = create("b", { value: "kept" });
+  await vi.waitUntil(() => staged().length > 0, 10_000);
+  await store.removeLeftovers();
+  rmSync(join(folder, "b.json.lock"), { recursive: true, force: true });
+  expect([await writing, (await store.get("runs", "b")).value, staged()]).toEqual([true, "kept", []]);
 });
 
 test("a home that is not a folder says which setting to change", async () => {

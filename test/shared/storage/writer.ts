@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { systemClock } from "../../../shared/base/clock.ts";
 import { fileRecords } from "../../../shared/storage/file-records.ts";
 import { updateRecord } from "../../../shared/storage/records.ts";
-import { withLock } from "../../../shared/storage/safe-files.ts";
+import { withLock, withStagedFile } from "../../../shared/storage/safe-files.ts";
 
 const [home, action, argument] = process.argv.slice(2);
 const store = fileRecords(home, systemClock);
@@ -18,6 +18,8 @@ const actions = {
     const big = () => ({ value: "x".repeat(Number(argument)), createdAt: 1 });
     await updateRecord(store, "runs", "a", big).catch((error) => process.stdout.write(error.code));
   },
+  dieStaged: () =>
+    withStagedFile(join(home, "records/runs/a.json"), "content", async () => process.kill(process.pid, "SIGKILL")),
   die: () => withLock(join(home, "records/runs/a.json"), () => process.kill(process.pid, "SIGKILL")),
 };
 await actions[action]();
