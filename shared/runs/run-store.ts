@@ -15,6 +15,7 @@ import {
   type Tombstone,
   tombstone,
 } from "./record.ts";
+import { indexRun, isIndexed, listIndexedRuns } from "./run-index.ts";
 import type { Services } from "./services.ts";
 import { expireIfOverdue, RUNS_KEPT_MS } from "./state.ts";
 
@@ -61,6 +62,11 @@ export async function createRun(
   // The input is written first, so that every stored run has its transcript.
   const input: RunInput | undefined = transcript && { v: 1, transcript };
   if (input) await records.put("inputs", run.id, recordBody(run.createdAt, input), undefined);
+  if (run.student.id) {
+    // The schedule asks for the same run again and again, and each time would leave a spare pointer.
+    if (await records.get("runs", run.id)) return findRun(stores, run.id);
+    await indexRun(records, run);
+  }
   return (await records.put("runs", run.id, recordBody(run.createdAt, run), undefined)) ? run : findRun(stores, run.id);
 }
 
@@ -74,9 +80,10 @@ export async function changeRun(
   change: (run: RunRecord) => RunRecord | undefined,
 ): Promise<RunRecord | undefined> {
   let changed: RunRecord | undefined;
-  await updateRecord(records, "runs", id, (stored) => {
+  await updateRecord(records, "runs", id, async (stored) => {
     const run = unlessDeleted(runRecord, stored);
     changed = run && change(run);
+    if (changed && changed.student.id !== run?.student.id) await indexRun(records, changed);
     return changed && recordBody(changed.createdAt, changed);
   });
   return changed;
@@ -155,10 +162,13 @@ export async function listRuns(
     (!studentId || run.student.id === studentId) &&
     (!workflow || run.workflow === workflow) &&
     (!date || run.when.date === date);
+  const useIndex = studentId !== undefined && (await isIndexed({ records, clock }, studentId));
   const items: RunRecord[] = [];
   let next = after;
   do {
-    const page = await records.list("runs", { limit, after: next });
+    const page = useIndex
+      ? await listIndexedRuns(records, studentId, { limit, after: next })
+      : await records.list("runs", { limit, after: next });
     // Leaves out tombstones, and damaged runs as the store leaves out damaged files.
     const fitting = page.items.flatMap((stored) => parseUnlessDamaged(runRecord, stored) ?? []).filter(fits);
     items.push(...fitting.map((run) => expireIfOverdue(run, clock.now())));

@@ -15,6 +15,7 @@ export type Collection =
   | "example-notes"
   | "students"
   | "migrations"
+  | "stack"
   | PerStudent;
 
 /** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */
@@ -43,11 +44,11 @@ export async function updateRecord(
   store: RecordStore,
   collection: Collection,
   key: string,
-  change: (current: StoredRecord | undefined) => RecordBody | undefined,
+  change: (current: StoredRecord | undefined) => RecordBody | undefined | Promise<RecordBody | undefined>,
 ): Promise<RecordBody | undefined> {
   for (;;) {
     const current = await store.get(collection, key);
-    const next = change(current);
+    const next = await change(current);
     if (!next) return current;
     if (await store.put(collection, key, next, current?.revision)) return next;
   }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { expect, it, vi } from "vitest";
 import { testCli } from "../support/cli.ts";
 import { SAMPLE_TRANSCRIPT } from "../support/services.ts";
@@ -53,7 +53,7 @@ it("a disk that fills at any write of a command is named, and no stored run is d
     }
     expect(paths.filter((path) => !path.endsWith(".json"))).toEqual([]);
     const [inputs, runs] = ["inputs", "runs"].map((name) =>
-      paths.filter((path) => path.startsWith(join(home, "records", name))),
+      paths.filter((path) => path.startsWith(join(home, "records", name, sep))),
     );
     expect(runs.map((path) => basename(path))).toEqual(expect.arrayContaining(inputs.map((path) => basename(path))));
     expect((await mentor(["runs", "--json"])).json()).toHaveLength(runs.length);

@@ -1,4 +1,5 @@
 import type { Clock } from "../../shared/base/clock.ts";
+import { cursorOf } from "../../shared/storage/keys.ts";
 import type { RecordStore, StoredRecord } from "../../shared/storage/records.ts";
 import { eventKeyOf, type TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
@@ -9,7 +10,7 @@ export function memoryRecords(clock: Clock): RecordStore {
   const records = new Map<string, StoredRecord>();
   let writes = 0;
   const live = (record?: StoredRecord) => (record && (record.expiresAt ?? Infinity) > clock.now() ? record : undefined);
-  const position = (record: StoredRecord) => `${String(record.createdAt).padStart(16, "0")}${record.key}`;
+  const position = (record: StoredRecord) => cursorOf(record.key, record.createdAt);
 
   return {
     async get(collection, key) {
