@@ -10,12 +10,12 @@ const DEFAULT_STACK_MODEL = "claude-opus-5-5";
 /** The settings that are deployed. No key is among them. */
 export type StackSettings = Pick<
   Settings,
-  "model" | "profile" | "timeZone" | "briefTime" | "promptsFolder" | "exampleData"
+  "model" | "profile" | "timeZone" | "mentor" | "briefTime" | "promptsFolder" | "exampleData"
 > & { notionRoot?: string; alarmEmail?: string };
 
 /** Reads the settings as the `mentor` command does, and checks them so that a mistake fails the deployment and not a run. */
 export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSettings {
-  const { modelIsSet, model, profile, timeZone, briefTime, promptsFolder, exampleData, notion } = readSettings({
+  const { modelIsSet, model, profile, timeZone, mentor, briefTime, promptsFolder, exampleData, notion } = readSettings({
     env,
     cwd,
   });
@@ -31,6 +31,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSet
     model: modelIsSet ? model : DEFAULT_STACK_MODEL,
     profile,
     timeZone: schedulerTimeZone(timeZone),
+    mentor,
     briefTime,
     promptsFolder,
     exampleData,

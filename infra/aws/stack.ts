@@ -25,7 +25,7 @@ import { createDeadLetterQueue, createQueue } from "./queues.ts";
 import { scheduleBriefs } from "./schedule.ts";
 import { createSecrets } from "./secrets.ts";
 import type { StackSettings } from "./settings.ts";
-import { createRunsTable, createTracesTable } from "./tables.ts";
+import { createRunsTable, createStudentsTable, createTracesTable } from "./tables.ts";
 
 const WORKER_TIMEOUT = Duration.minutes(14);
 /** Longer than an approval's deadline of 25 seconds, and shorter than its lease of 55. */
@@ -48,6 +48,8 @@ export class MentorDeskStack extends Stack {
   private readonly gateway = new Gateway(this, "Gateway");
   private readonly secrets: Record<SecretKey, CfnSecret> = createSecrets(this, this.gateway.api.apiEndpoint);
   private readonly runs: Table = createRunsTable(this);
+  /** Made under every profile, so that a change of profile never takes it out of the stack. */
+  private readonly students: Table = createStudentsTable(this);
   private readonly traces: Table = createTracesTable(this);
   private readonly deadRuns = createDeadLetterQueue(this, "RunDeadLetters");
   private readonly deadTraces = createDeadLetterQueue(this, "TraceDeadLetters");
@@ -98,11 +100,13 @@ export class MentorDeskStack extends Stack {
 
   /** What the console and the workers have in common. */
   private addFunction(name: FunctionName, description: string, timeout: Duration): AppFunction {
-    const { model, profile, timeZone, notionRoot } = this.settings;
+    const { model, profile, timeZone, mentor, notionRoot } = this.settings;
     const environment = {
       MENTOR_MODEL: model,
       MENTOR_PROFILE: profile,
       MENTOR_TIMEZONE: timeZone,
+      ...(mentor.names.length > 0 && { MENTOR_NAME: mentor.names.join(", ") }),
+      ...(mentor.currency && { MENTOR_CURRENCY: mentor.currency }),
       ...(notionRoot && { NOTION_ROOT: notionRoot }),
     };
     const bundle = this.bundleOf(name);
@@ -113,11 +117,12 @@ export class MentorDeskStack extends Stack {
       environment,
       memorySize: MEMORY_MB,
     });
-    const actions = ["dynamodb:GetItem", "dynamodb:PutItem"];
-    fn.useTable("MENTOR_RUNS_TABLE", this.runs, actions);
-    // The example profile lists its approved notes. With Notion, only the console lists anything.
-    if (name === "console" || profile !== "notion") {
-      fn.useTable("MENTOR_RUNS_TABLE", this.runs, ["dynamodb:Query"], [RUNS_TABLE.index.name]);
+    for (const [variable, table] of [
+      ["MENTOR_RUNS_TABLE", this.runs],
+      ["MENTOR_STUDENTS_TABLE", this.students],
+    ] as const) {
+      fn.useTable(variable, table, ["dynamodb:GetItem", "dynamodb:PutItem"]);
+      fn.useTable(variable, table, ["dynamodb:Query"], [RUNS_TABLE.index.name]);
     }
     fn.sendTo(TRACE_QUEUE_VARIABLE, this.traceQueue);
     fn.readSecret("MENTOR_TOKEN", this.secrets.MENTOR_TOKEN);
@@ -152,6 +157,7 @@ export class MentorDeskStack extends Stack {
     output("ApiUrl", this.gateway.api.apiEndpoint, "The web page, and the base of every /v1 route.");
     output("NextSteps", `With AWS_REGION=${this.region}: ${steps.filter(Boolean).join(" ")}`, "What to do now.");
     output("RunsTable", this.runs.tableName, "Set MENTOR_RUNS_TABLE to this for: mentor runs");
+    output("StudentsTable", this.students.tableName, "Set MENTOR_STUDENTS_TABLE to this for: mentor students");
     output("TracesTable", this.traces.tableName, "Set MENTOR_TRACES_TABLE to this for: mentor traces");
   }
 }

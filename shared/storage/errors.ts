@@ -36,7 +36,7 @@ export function tableError(error: unknown, table: string): AppError {
   if (name === "ResourceNotFoundException" || name === "ValidationException") {
     return new AppError(
       "invalid_setting",
-      `DynamoDB has no table ${table} with the expected keys. Check AWS_REGION, and compare MENTOR_RUNS_TABLE and MENTOR_TRACES_TABLE with the stack's outputs.`,
+      `DynamoDB has no table ${table} with the expected keys. Check AWS_REGION, and compare MENTOR_RUNS_TABLE, MENTOR_STUDENTS_TABLE and MENTOR_TRACES_TABLE with the stack's outputs. If it has no StudentsTable, run \`npx cdk deploy\` again.`,
     );
   }
   if (isAwsRefusal(error)) {

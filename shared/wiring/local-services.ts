@@ -1,9 +1,10 @@
 import { hostname } from "node:os";
-import { systemClock } from "../base/clock.ts";
+import { type Clock, systemClock } from "../base/clock.ts";
 import { AppError, systemCodeOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { Services } from "../runs/services.ts";
 import { fileRecords } from "../storage/file-records.ts";
+import type { RecordStore } from "../storage/records.ts";
 import { fileTraces } from "../trace/file-store.ts";
 import type { TraceStore } from "../trace/store.ts";
 import { buildServices, type Secrets } from "./services.ts";
@@ -12,13 +13,14 @@ import type { Settings } from "./settings.ts";
 /** On a laptop, traces can also be read back. */
 export type LocalServices = Services & { traces: TraceStore };
 
+const tables = () => import("./aws/tables.ts");
+
 /** Keys come from the settings, and stores are files in the home folder unless a table is named. */
 export async function localServices(settings: Settings, log: Log): Promise<LocalServices> {
-  const { home, runsTable, studentsTable, tracesTable } = settings;
+  const { home, runsTable, tracesTable } = settings;
   const clock = systemClock;
-  const tables = () => import("./aws/tables.ts");
   const records = runsTable ? (await tables()).recordsTable(runsTable, clock) : fileRecords(home, clock);
-  const studentRecords = studentsTable ? (await tables()).recordsTable(studentsTable, clock) : records;
+  const studentRecords = await openStudentRecords(settings, records, clock);
   const traces = tracesTable ? (await tables()).tracesTable(tracesTable, clock) : fileTraces(home, clock);
   return {
     ...buildServices(settings, {
@@ -32,6 +34,15 @@ export async function localServices(settings: Settings, log: Log): Promise<Local
     }),
     traces,
   };
+}
+
+async function openStudentRecords(
+  { runsTable, studentsTable }: Settings,
+  records: RecordStore,
+  clock: Clock,
+): Promise<RecordStore> {
+  if (studentsTable) return (await tables()).recordsTable(studentsTable, clock);
+  return runsTable ? (await import("./aws/students-table.ts")).studentsTableFor(runsTable, records, clock) : records;
 }
 
 function secretsOf({ model, anthropic, notion }: Settings): Secrets {

@@ -148,6 +148,12 @@ test("a new student is drafted, approved and listed, and the run can be deleted"
   expect((await get(`/v1/runs/${run.id}`)).error.code).toBe("run_not_found");
 });
 
+test("a laptop that names only the runs table sees the stack's students, who are in the retained table", async () => {
+  const env = { MENTOR_RUNS_TABLE: system.output("RunsTable"), MENTOR_PROFILE: "own" };
+  const students = JSON.parse(await system.mentor(["students", "--json"], { env }));
+  expect(students.map(({ name }) => name)).toEqual(["Priya Raman"]);
+});
+
 test("a worker can approve by itself, and the console can redo each workflow's runs", async () => {
   const cancelled = await finished(
     post("/v1/post-session", { student: "Wren", attendance: "cancelled", approve: true }),

@@ -12,19 +12,22 @@ const keys = (partition, sort) => [
 ];
 const strings = (...names) => names.map((AttributeName) => ({ AttributeName, AttributeType: "S" }));
 
-/** The two tables as `CreateTable` takes them. A test holds the stack's template to the same definitions. */
+const RECORDS_TABLE = {
+  KeySchema: keys(RUNS_TABLE.partitionKey, RUNS_TABLE.sortKey),
+  AttributeDefinitions: strings(RUNS_TABLE.partitionKey, RUNS_TABLE.sortKey, RUNS_TABLE.index.sortKey),
+  LocalSecondaryIndexes: [
+    {
+      IndexName: RUNS_TABLE.index.name,
+      KeySchema: keys(RUNS_TABLE.partitionKey, RUNS_TABLE.index.sortKey),
+      Projection: { ProjectionType: "INCLUDE", NonKeyAttributes: [...RUNS_TABLE.index.attributes] },
+    },
+  ],
+};
+
+/** The tables as `CreateTable` takes them. A test holds the stack's template to the same definitions. */
 export const TABLE_DEFINITIONS = {
-  runs: {
-    KeySchema: keys(RUNS_TABLE.partitionKey, RUNS_TABLE.sortKey),
-    AttributeDefinitions: strings(RUNS_TABLE.partitionKey, RUNS_TABLE.sortKey, RUNS_TABLE.index.sortKey),
-    LocalSecondaryIndexes: [
-      {
-        IndexName: RUNS_TABLE.index.name,
-        KeySchema: keys(RUNS_TABLE.partitionKey, RUNS_TABLE.index.sortKey),
-        Projection: { ProjectionType: "INCLUDE", NonKeyAttributes: [...RUNS_TABLE.index.attributes] },
-      },
-    ],
-  },
+  runs: RECORDS_TABLE,
+  students: RECORDS_TABLE,
   traces: {
     KeySchema: keys(TRACES_TABLE.partitionKey, TRACES_TABLE.sortKey),
     AttributeDefinitions: strings(
@@ -41,7 +44,7 @@ export const TABLE_DEFINITIONS = {
   },
 };
 
-/** DynamoDB on loopback, in this process, with both tables. `env` points a command or the real wiring at them. */
+/** DynamoDB on loopback, in this process, with a runs table and a traces table. `env` points a command or the real wiring at them. */
 export async function startDynamo() {
   const server = dynalite({ createTableMs: 0 });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -50,8 +53,7 @@ export async function startDynamo() {
   const newClient = () => new DynamoDBClient({ ...awsClientConfig(), endpoint, region: "us-east-1", credentials });
   const client = newClient();
 
-  async function newTable(kind: keyof typeof TABLE_DEFINITIONS) {
-    const TableName = `${kind}-${randomUUID()}`;
+  async function newTable(kind: keyof typeof TABLE_DEFINITIONS, TableName = `${kind}-${randomUUID()}`) {
     await client.send(
       new CreateTableCommand({ TableName, BillingMode: "PAY_PER_REQUEST", ...TABLE_DEFINITIONS[kind] }),
     );

@@ -5,6 +5,13 @@ import type { WorkflowName } from "../../base/names.ts";
 
 export const STACK_NAME = "mentor-desk";
 
+/** The table outlives its stack. With a fixed name, the next stack must adopt it and cannot start an empty one unnoticed. */
+export const STUDENTS_TABLE_NAME = `${STACK_NAME}-students`;
+
+/** CloudFormation names the runs table after its stack and its logical id. `table` is a name or an ARN. */
+export const isStackRunsTable = (table: string): boolean =>
+  new RegExp(`(^|/)${STACK_NAME}-Runs[0-9A-F]{8}-`).test(table);
+
 /** Keyed by the setting that each secret holds. `variable` gives a function the secret's ARN, never its value. */
 export const SECRETS = {
   ANTHROPIC_API_KEY: {

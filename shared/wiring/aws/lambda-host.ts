@@ -10,11 +10,12 @@ import { awsClientConfig } from "./client-config.ts";
 import { OWN_PROMPTS_FOLDER, stackVariable, TRACE_QUEUE_VARIABLE } from "./deployment.ts";
 import { cachedSecrets } from "./secrets.ts";
 import { connectSqs, type Sqs, sqsRunQueue, sqsTraceSink } from "./sqs.ts";
+import { stackStudentsTable } from "./students-table.ts";
 import { recordsTable } from "./tables.ts";
 
 export type LambdaHost = { services: Services; queue: RunQueue; token: () => Promise<string>; sqs: Sqs };
 
-/** Runs go to DynamoDB, traces to the trace Lambda's queue, and keys come from Secrets Manager. */
+/** Runs and students go to DynamoDB, traces to the trace Lambda's queue, and keys come from Secrets Manager. */
 export function lambdaHost(log: Log): LambdaHost {
   const ownPrompts = shippedPath(OWN_PROMPTS_FOLDER);
   const settings = {
@@ -27,7 +28,7 @@ export function lambdaHost(log: Log): LambdaHost {
   const records = recordsTable(stackVariable("MENTOR_RUNS_TABLE"), clock);
   const services = buildServices(settings, {
     records,
-    studentRecords: settings.studentsTable ? recordsTable(settings.studentsTable, clock) : records,
+    studentRecords: settings.studentsTable ? stackStudentsTable(settings.studentsTable, records, clock) : records,
     traces: sqsTraceSink(sqs, stackVariable(TRACE_QUEUE_VARIABLE)),
     secrets: { anthropicKey: () => secret("ANTHROPIC_API_KEY"), notionToken: () => secret("NOTION_TOKEN") },
     clock,

@@ -9,6 +9,7 @@ import { readStackSettings } from "../../../infra/aws/settings.ts";
 import { HOUR } from "../../../shared/base/clock.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { LEASE_MARGIN_MS } from "../../../shared/runs/deadline.ts";
+import { isStackRunsTable } from "../../../shared/wiring/aws/deployment.ts";
 import { TABLE_DEFINITIONS } from "../../stand-ins/dynamo.ts";
 import { constructOf, readTemplate } from "../../support/template.ts";
 
@@ -42,6 +43,8 @@ beforeAll(() => {
       NOTION_ROOT: `https://www.notion.so/Canary-Students-${ROOT_ID}`,
       MENTOR_TOKEN: "token-canary",
       MENTOR_TIMEZONE: "america/new_york",
+      MENTOR_NAME: "Sam O'Neill,Me",
+      MENTOR_CURRENCY: "eur",
       MENTOR_BRIEF_TIME: "07:05",
       MENTOR_ALARM_EMAIL: "mentor@example.com",
     }),
@@ -65,26 +68,36 @@ function permissionsOf(name, of = stack) {
 
 describe("permissions", () => {
   const WRITE_LOGS = "CreateLogStream PutLogEvents";
+  const RECORDS = {
+    Runs: "GetItem PutItem Query",
+    "Runs/index/byPlace": "Query",
+    Students: "GetItem PutItem Query",
+    "Students/index/byPlace": "Query",
+  };
   const CONSUME = "ChangeMessageVisibility DeleteMessage GetQueueAttributes GetQueueUrl ReceiveMessage";
 
   test("the trace function can add traces, and can read neither runs, secrets nor traces", () => {
     expect(permissionsOf("Trace")).toEqual({ Traces: "PutItem", TraceQueue: CONSUME, TraceLogs: WRITE_LOGS });
   });
 
-  test.each(WORKERS)("%s has its own queue only, and cannot list runs or touch the traces table", (name) => {
-    expect(permissionsOf(name)).toEqual({
-      Runs: "GetItem PutItem",
-      [`${name}Queue`]: `${CONSUME} SendMessage`,
-      TraceQueue: "SendMessage",
-      AnthropicKey: "GetSecretValue",
-      NotionToken: "GetSecretValue",
-      ApiToken: "GetSecretValue",
-      [`${name}Logs`]: WRITE_LOGS,
-    });
-  });
+  test.each(WORKERS)(
+    "%s has its own queue only, and can neither delete a record nor touch the traces table",
+    (name) => {
+      expect(permissionsOf(name)).toEqual({
+        ...RECORDS,
+        [`${name}Queue`]: `${CONSUME} SendMessage`,
+        TraceQueue: "SendMessage",
+        AnthropicKey: "GetSecretValue",
+        NotionToken: "GetSecretValue",
+        ApiToken: "GetSecretValue",
+        [`${name}Logs`]: WRITE_LOGS,
+      });
+    },
+  );
 
   test("the console only reads traces, and has no Anthropic key", () => {
     const permissions = permissionsOf("Console");
+    expect(permissions).toMatchObject(RECORDS);
     expect(permissions.Traces).toBe("Query");
     expect(permissions.PostSessionQueue).toBe("SendMessage");
     expect(permissions).not.toHaveProperty("AnthropicKey");
@@ -104,12 +117,48 @@ test("the settings reach the functions, and no key or page title reaches the tem
   expect(templateText).not.toMatch(/canary/i);
 });
 
+test.each([...WORKERS, "Console"])("%s knows the mentor's names and currency, and the students table", (name) => {
+  expect(named("Lambda::Function", name).Environment.Variables).toMatchObject({
+    MENTOR_NAME: "Sam O'Neill, Me",
+    MENTOR_CURRENCY: "EUR",
+    MENTOR_STUDENTS_TABLE: stack.outputs().StudentsTable.Value,
+  });
+});
+
+test("the students table is backed up, never expires or is deleted, and is the same under every profile", () => {
+  const students = named("DynamoDB::Table", "Students");
+  expect(students).toMatchObject({
+    ...TABLE_DEFINITIONS.students,
+    TableName: "mentor-desk-students",
+    SSESpecification: { SSEEnabled: true },
+    PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+  });
+  expect(students).not.toHaveProperty("TimeToLiveSpecification");
+  expect(stack.outputs().StudentsTable.Value).toBe(students.id);
+  const resource = JSON.parse(templateText).Resources[students.id];
+  expect(resource).toMatchObject({ DeletionPolicy: "Retain", UpdateReplacePolicy: "Retain" });
+  for (const MENTOR_PROFILE of ["own", "example"]) {
+    expect(templateOf(appWith({ MENTOR_PROFILE })).Resources[students.id]).toEqual(resource);
+  }
+});
+
+test("the tables keep their ids and keys, since CloudFormation would otherwise replace them with empty ones", () => {
+  const keysOf = ({ KeySchema, LocalSecondaryIndexes = [] }) =>
+    [KeySchema, ...LocalSecondaryIndexes.map((index) => index.KeySchema)].flat().map((key) => key.AttributeName);
+  expect(Object.fromEntries(stack.all("DynamoDB::Table").map((table) => [table.id, keysOf(table)]))).toEqual({
+    RunsE45A2291: ["collection", "key", "collection", "place"],
+    Students7D565BED: ["collection", "key", "collection", "place"],
+    TracesF050D86D: ["runId", "eventKey"],
+  });
+  expect(isStackRunsTable(`mentor-desk-${named("DynamoDB::Table", "Runs").id}-QX7Z0EXAMPLE`)).toBe(true);
+});
+
 test("only the API token is generated, so a deployment cannot write over a stored key", () => {
   const valued = stack.all("SecretsManager::Secret").filter((each) => each.GenerateSecretString || each.SecretString);
   expect(valued.map(({ Name }) => Name)).toEqual(["mentor-desk/api-token"]);
 });
 
-test("the tables are those that the stores are tested on; only traces are backed up and kept", () => {
+test("the tables are those that the stores are tested on; runs are neither backed up nor kept", () => {
   const [runs, traces] = ["Runs", "Traces"].map((name) => named("DynamoDB::Table", name));
   const common = {
     SSESpecification: { SSEEnabled: true },
