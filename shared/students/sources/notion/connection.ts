@@ -4,7 +4,7 @@ import { AppError, isTransient } from "../../../base/errors.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
 import type { StoreRequest } from "../../store.ts";
 import { badToken, type Capability, type HttpOutcome, isThrottled, notionError } from "./errors.ts";
-import type { Pacer } from "./pacer.ts";
+import type { RateLimiter } from "./rate-limiter.ts";
 
 const NOTION_VERSION = "2026-03-11";
 const ATTEMPT_TIMEOUT_MS = 20 * SECOND;
@@ -20,7 +20,7 @@ export type ConnectionOptions = {
   baseUrl?: string;
   fetch?: typeof fetch;
   clock: Clock;
-  pacer: Pacer;
+  rateLimiter: RateLimiter;
   signal: AbortSignal;
   /** Notion cannot refuse a writer whose lease has run out, so no write is sent after this. */
   writeUntil?: number;
@@ -52,7 +52,7 @@ export type Connection = {
 };
 
 export function connect(options: ConnectionOptions): Connection {
-  const { clock, pacer, signal } = options;
+  const { clock, rateLimiter, signal } = options;
   const auth = options.token.trim();
   if (!/^[!-~]+$/.test(auth)) throw badToken();
   const limited = limitConcurrency(REQUESTS_AT_ONCE);
@@ -68,7 +68,7 @@ export function connect(options: ConnectionOptions): Connection {
     call: Call<Result>,
   ): Promise<{ result: Result } | { error: unknown; answer: HttpOutcome }> {
     signal.throwIfAborted();
-    await pacer.turn(signal);
+    await rateLimiter.wait(signal);
     signal.throwIfAborted();
     if (CAPABILITY_NEEDED[operation] !== "read" && clock.now() > (options.writeUntil ?? Number.POSITIVE_INFINITY))
       throw timeoutError();
@@ -120,7 +120,7 @@ export function connect(options: ConnectionOptions): Connection {
       const wait = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (tries - 1);
       if (!isTransient(error.code) || wait > LONGEST_WAIT_MS) throw error;
       const pausesAllRuns = throttled || error.retryAfterMs !== undefined;
-      if (pausesAllRuns) pacer.holdFor(wait);
+      if (pausesAllRuns) rateLimiter.holdFor(wait);
       // A failed insert that was not throttled may have been applied, so its caller must check before adding again.
       // An update sets a value, so it can be sent twice.
       if (tries >= (throttled ? 2 * MAX_ATTEMPTS : MAX_ATTEMPTS) || (capability === "insert" && !throttled))

@@ -9,7 +9,7 @@ import { type Connection, connect } from "./connection.ts";
 import { progressOf } from "./markers.ts";
 import { newStudentPage } from "./new-student-page.ts";
 import { type ChildPage, everyItem, readOutline } from "./outline.ts";
-import { createPacer } from "./pacer.ts";
+import { createRateLimiter } from "./rate-limiter.ts";
 import { notesIn } from "./read-notes.ts";
 import { readProperties, recordOf, type WrittenRecord } from "./read-record.ts";
 import { readLayout, readStudents, rosterEntry } from "./read-roster.ts";
@@ -41,8 +41,9 @@ export const isNotionSource = (source: StudentSource): source is NotionSource =>
 /** Call once per process, so that all its runs share one rate limit. */
 export function notionSource({ token, root, timeZone, ...transport }: NotionOptions): OpenSource {
   const rootId = parseNotionRoot(root);
-  const pacer = createPacer(transport.clock);
-  return async (use) => openSource(connect({ ...transport, ...use, pacer, token: await token() }), rootId, timeZone);
+  const rateLimiter = createRateLimiter(transport.clock);
+  return async (use) =>
+    openSource(connect({ ...transport, ...use, rateLimiter, token: await token() }), rootId, timeZone);
 }
 
 function openSource(connection: Connection, rootId: string, timeZone: string): NotionSource {

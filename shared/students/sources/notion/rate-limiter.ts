@@ -6,18 +6,18 @@ const INTERVAL_MS = 350;
 const BURST = 5;
 
 /** Spaces the requests of every run in a process. */
-export type Pacer = {
-  turn(signal: AbortSignal): Promise<void>;
+export type RateLimiter = {
+  wait(signal: AbortSignal): Promise<void>;
   /** Stops all requests for a while, as `Retry-After` asks. */
   holdFor(ms: number): void;
 };
 
-export function createPacer(clock: Clock): Pacer {
+export function createRateLimiter(clock: Clock): RateLimiter {
   let nextSlot = 0;
   let heldUntil = 0;
 
   return {
-    async turn(signal) {
+    async wait(signal) {
       let knownHold: number;
       do {
         knownHold = heldUntil;
