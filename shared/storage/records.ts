@@ -16,6 +16,7 @@ export type Collection =
   | "students"
   | "migrations"
   | "stack"
+  | "notion-ids"
   | PerStudent;
 
 /** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */

@@ -21,6 +21,12 @@ const upTo = (node: Node | undefined): Node[] => (node ? [node, ...upTo(node.par
 const shownText = (text: unknown) =>
   ((text ?? []) as Piece[]).map((piece) => ({ type: "text", ...piece, plain_text: flatText([piece]), href: null }));
 
+const EMPTY: Record<string, object> = {
+  multi_select: [],
+  formula: { type: "string", string: null },
+  rollup: { type: "array", array: [] },
+};
+
 const toMinute = (at: number) => new Date(at - (at % 60_000)).toISOString();
 
 function common(node: Node, version: string) {
@@ -53,26 +59,44 @@ function shownBlock(node: Node, version: string) {
   return { object: "block", ...common(node, version), has_children, type, [type]: content };
 }
 
-function shownPage(node: Node, version: string) {
+const isUnshared = (node: Node | undefined) => upTo(node).some((each) => each.unshared);
+
+/** The data source that a relation leads to, or that a rollup gathers from. */
+function targetOf(workspace: Workspace, source: Node | undefined, name: string) {
+  const { target } = source?.columns?.[source.columns[name]?.through ?? name] ?? {};
+  return target ? workspace.node(target).children[0] : undefined;
+}
+
+function shownPage(workspace: Workspace, node: Node, version: string) {
   const columns = Object.entries(node.parent?.columns ?? { title: { type: "title" } });
   const properties = columns.map(([name, { type }]) => {
     const given = type === "title" ? node.content.title : node.values?.[name]?.[type];
     if (type === "relation") {
-      const related = (given ?? []) as object[];
+      const related = isUnshared(targetOf(workspace, node.parent, name)) ? [] : ((given ?? []) as object[]);
       return [name, { type, relation: related.slice(0, 25), has_more: related.length > 25 }];
     }
     const value = type === "title" || type === "rich_text" ? shownText(given) : given;
-    return [name, { type, [type]: value ?? (type === "multi_select" ? [] : null) }];
+    return [name, { type, [type]: value ?? EMPTY[type] ?? null }];
   });
   const is_archived = node.archived ?? false;
-  return { object: "page", ...common(node, version), is_archived, properties: Object.fromEntries(properties) };
+  return {
+    object: "page",
+    ...common(node, version),
+    is_archived,
+    icon: node.icon ?? null,
+    properties: Object.fromEntries(properties),
+  };
 }
 
-function shownSource(node: Node, version: string) {
-  const properties = Object.entries(node.columns ?? {}).map(([name, { type, options = [] }]) => [
-    name,
-    { name, type, [type]: /select|status/.test(type) ? { options: options.map((each) => ({ name: each })) } : {} },
-  ]);
+/** Properties that are based on a relation to an unshared database are left out. */
+function shownSource(workspace: Workspace, node: Node, version: string) {
+  const properties = Object.entries(node.columns ?? {}).flatMap(([name, { type, options = [], through }]) => {
+    const target = targetOf(workspace, node, name);
+    const settings = /select|status/.test(type)
+      ? { options: options.map((each) => ({ name: each })) }
+      : { relation: { data_source_id: (target ?? node).id }, rollup: { relation_property_name: through } }[type];
+    return isUnshared(target) ? [] : [[name, { name, type, [type]: settings ?? {} }]];
+  });
   return { object: "data_source", ...common(node, version), properties: Object.fromEntries(properties) };
 }
 
@@ -82,7 +106,7 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     demand(/^[0-9a-f]{32}$/i.test(id.replaceAll("-", "")), `id should be a valid uuid, instead was "${id}"`);
     const node = workspace.find(id);
     const isOtherKind = (node?.type === "data_source") !== (type === "data_source");
-    if (!node || isOtherKind || upTo(node).some((each) => each.unshared)) {
+    if (!node || isOtherKind || isUnshared(node)) {
       throw new Refusal(404, "object_not_found", `Could not find ${id}. Make sure that it is shared.`);
     }
     demand(!type || node.type === type, `Provided ID ${id} is a ${node.type}, not a ${type}.`);
@@ -118,7 +142,7 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
       (row) => row.author === "mentor" || row.createdAt + limits.queryLagMs <= now(),
     );
     const list = paged(rows.slice(0, limits.queryRows), body.start_cursor, body.page_size, (row) =>
-      shownPage(row, version),
+      shownPage(workspace, row, version),
     );
     if (list.has_more || rows.length <= limits.queryRows) return list;
     return { ...list, request_status: { type: "incomplete", incomplete_reason: "query_result_limit_reached" } };
@@ -138,7 +162,8 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     };
     const made = workspace.insert(parent, [{ type: "child_page", child_page }], "connection")[0] as Node;
     made.values = values;
-    return shownPage(made, version);
+    made.icon = body.icon;
+    return shownPage(workspace, made, version);
   }
 
   function appendChildren({ id, body, version }: Call) {
@@ -189,7 +214,7 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     node.content.title = checkedTitle(values, node.parent?.columns ?? {}) ?? node.content.title;
     node.values = { ...node.values, ...values };
     if (typeof body.in_trash === "boolean") node.inTrash = body.in_trash;
-    return shownPage(node, version);
+    return shownPage(workspace, node, version);
   }
 
   function movePage({ id, body, version }: Call) {
@@ -199,11 +224,12 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     node.parent?.children.splice(node.parent.children.indexOf(node), 1);
     node.parent = parent;
     parent.children.push(node);
-    return shownPage(node, version);
+    return shownPage(workspace, node, version);
   }
 
   function retrieveDatabase({ id, version }: Call) {
     const node = visible(id, "child_database");
+    demand(!node.linked, `Database with ID ${id} does not contain any data sources accessible by this API bot.`);
     const data_sources = node.children.map((source) => ({ id: source.id, name: textOf(node) }));
     return { object: "database", ...common(node, version), title: shownText(node.content.title), data_sources };
   }
@@ -228,13 +254,15 @@ export function notionRoutes(workspace: Workspace, limits: Limits, now: () => nu
     route("append_children", "PATCH", "blocks/:id/children", appendChildren, "insert"),
     route("update_block", "PATCH", "blocks/:id", updateBlock, "update"),
     route("delete_block", "DELETE", "blocks/:id", deleteBlock, "update"),
-    route("retrieve_page", "GET", "pages/:id", ({ id, version }) => shownPage(visible(id, "child_page"), version)),
+    route("retrieve_page", "GET", "pages/:id", ({ id, version }) =>
+      shownPage(workspace, visible(id, "child_page"), version),
+    ),
     route("create_page", "POST", "pages", createPage, "insert"),
     route("update_page", "PATCH", "pages/:id", updatePage, "update"),
     route("move_page", "POST", "pages/:id/move", movePage, "update"),
     route("retrieve_database", "GET", "databases/:id", retrieveDatabase),
     route("retrieve_data_source", "GET", "data_sources/:id", ({ id, version }) =>
-      shownSource(visible(id, "data_source"), version),
+      shownSource(workspace, visible(id, "data_source"), version),
     ),
     route("query_data_source", "POST", "data_sources/:id/query", queryRows),
   ];

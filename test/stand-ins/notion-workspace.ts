@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type Draft, type Piece, page, pieces, type Text } from "./notion-blocks.ts";
 
-export type Column = { type: string; options?: string[] };
+/** `target` is the database that a relation leads to, and `through` the relation that a rollup follows. */
+export type Column = { type: string; options?: string[]; target?: string; through?: string };
 /** The values of a row: `{ Path: { select: { name: "Data" } } }`. */
 export type Values = Record<string, Record<string, unknown>>;
 
@@ -16,6 +17,9 @@ export type Node = {
   editedAt: number;
   author: "mentor" | "connection";
   values?: Values;
+  icon?: unknown;
+  /** Of a database: Notion refuses to retrieve some linked views. */
+  linked?: boolean;
   columns?: Record<string, Column>;
   inTrash?: boolean;
   archived?: boolean;
@@ -77,6 +81,7 @@ export function notionWorkspace(now: () => number) {
   function copy(original: Node, parent: Node | undefined): Node {
     const made = insert(parent, [{ type: original.type, [original.type]: original.content }], "mentor")[0] as Node;
     made.values = structuredClone(original.values);
+    made.icon = original.icon;
     for (const child of live(original)) copy(child, made);
     return made;
   }

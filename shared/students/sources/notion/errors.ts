@@ -27,6 +27,12 @@ export const badToken = (): AppError =>
     "Notion does not accept NOTION_TOKEN. Copy the token again from notion.so/developers/connections.",
   );
 
+export const linkedView = (): AppError =>
+  new AppError(
+    "invalid_setting",
+    "NOTION_ROOT is a linked view with no rows of its own. Use the link of the original database, and share that with the connection.",
+  );
+
 /** Notion's own message is left out, because it quotes what was sent. */
 export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcome, needed: Capability): AppError {
   if (status === 429) {
@@ -56,6 +62,8 @@ export function notionError(error: unknown, { status, retryAfterMs }: HttpOutcom
       `Something in front of Notion's API answered ${status}. Check NOTION_BASE_URL and any proxy or firewall.`,
     );
   }
+  if (status === 400 && /does not contain any data sources|is a linked database/.test(error.message))
+    return linkedView();
   if (status === 404) {
     return new AppError(
       "notion_not_shared",

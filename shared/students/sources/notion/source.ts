@@ -1,21 +1,16 @@
 import type { Clock } from "../../../base/clock.ts";
 import { formatWhen, isSameSession } from "../../../base/dates.ts";
-import { AppError } from "../../../base/errors.ts";
-import { foldedWords } from "../../../base/text.ts";
-import { factInLine, toFacts } from "../../facts.ts";
-import { namesakes } from "../../match.ts";
-import type { NotesToSave, OpenSource, RosterEntry, StudentSource } from "../../source.ts";
+import { toMarkdown } from "../../notes/markdown.ts";
+import type { NotesToSave, OpenSource, StudentSource } from "../../source.ts";
 import { type Connection, connect } from "./connection.ts";
 import { progressOf } from "./markers.ts";
-import { newStudentPage } from "./new-student-page.ts";
-import { type ChildPage, everyItem, readOutline } from "./outline.ts";
+import { type ChildPage, readOutline } from "./outline.ts";
 import { createRateLimiter } from "./rate-limiter.ts";
 import { notesIn } from "./read-notes.ts";
-import { readProperties, recordOf, type WrittenRecord } from "./read-record.ts";
-import { readLayout, readStudents, rosterEntry } from "./read-roster.ts";
-import { readSessions, type SkippedPage, type StudentPages } from "./read-sessions.ts";
-import { cachedById, createReader, type NotionPage, type Reader } from "./reader.ts";
+import { readSessions, type StudentPages } from "./read-sessions.ts";
+import { createReader, type Reader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";
+import { notionStudents, type Unused } from "./students/index.ts";
 import { richText, toParts } from "./write-blocks.ts";
 import { pageTooLongToCheck, writeParts } from "./write-parts.ts";
 
@@ -28,8 +23,7 @@ export type NotionOptions = {
   fetch?: typeof fetch;
 };
 
-/** What is in Notion and is not read. `mentor doctor` lists it. */
-export type Unused = { pages: SkippedPage[]; databases: string[]; sessionLength?: string };
+export type { Unused };
 
 export type NotionSource = StudentSource & {
   /** On a student's page, or without one on the root. */
@@ -43,43 +37,16 @@ export function notionSource({ token, root, timeZone, ...transport }: NotionOpti
   const rootId = parseNotionRoot(root);
   const rateLimiter = createRateLimiter(transport.clock);
   return async (use) =>
-    openSource(connect({ ...transport, ...use, rateLimiter, token: await token() }), rootId, timeZone);
+    openSource(connect({ ...transport, ...use, rateLimiter, token: await token() }), rootId, timeZone, transport.clock);
 }
 
-function openSource(connection: Connection, rootId: string, timeZone: string): NotionSource {
-  const layoutOf = cachedById((id) => readLayout(connection, id));
-  const rows = new Map<string, NotionPage | undefined>();
+function openSource(connection: Connection, rootId: string, timeZone: string, clock: Clock): NotionSource {
   const sessionPages = new Map<string, ChildPage>();
   let reader = createReader(connection);
   let hasWritten = false;
 
-  /**
-   * A student from this run's roster is known to exist. One from a stored run may have been moved to the trash since.
-   */
-  async function studentPage(recordId: string): Promise<NotionPage | undefined> {
-    if (rows.has(recordId)) return rows.get(recordId);
-    const page = await reader.page(recordId);
-    if (page) return page;
-    throw new AppError(
-      "student_not_found",
-      "This student's page is in Notion's trash or archived. Restore it, then try again.",
-    );
-  }
-
-  /** Notion may refuse to list a trashed page, and the trash is the better explanation. */
-  async function ofStudent<Value>(recordId: string, reading: Promise<Value>): Promise<Value> {
-    const [student] = await Promise.allSettled([studentPage(recordId), reading]);
-    if (student.status === "rejected") throw student.reason;
-    return reading;
-  }
-
-  async function writtenRecord(recordId: string): Promise<WrittenRecord> {
-    const properties = studentPage(recordId).then((page) => readProperties(reader, page));
-    return recordOf(...(await ofStudent(recordId, Promise.all([properties, readOutline(reader, recordId, "text")]))));
-  }
-
   const pagesOf = (pageReader: Reader, recordId: string): Promise<StudentPages> =>
-    ofStudent(recordId, readSessions(pageReader, recordId, timeZone));
+    students.ofStudent(recordId, readSessions(pageReader, recordId, timeZone));
 
   async function pageForNotes(pageReader: Reader, recordId: string, notes: NotesToSave): Promise<string | undefined> {
     const { sessions, incomplete } = await pagesOf(pageReader, recordId);
@@ -90,27 +57,27 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
     return page?.key;
   }
 
-  async function addedBy(pageReader: Reader, runId: string, name: string): Promise<RosterEntry | undefined> {
-    const roster = (await readStudents(pageReader, await layoutOf(rootId))).map(({ entry }) => entry);
-    return findPartlySaved(pageReader, runId, similarlyNamed(roster, name), ({ recordId }) => recordId);
-  }
-
   /** Called after every write, even a failed one, so that later reads see what it changed. */
   const clearCache = (): void => {
     reader = createReader(connection);
     hasWritten = true;
   };
 
+  const students = notionStudents({
+    connection,
+    rootId,
+    timeZone,
+    clock,
+    reader: () => reader,
+    afterWrite: clearCache,
+  });
+
   return {
-    async roster() {
-      const students = await readStudents(reader, await layoutOf(rootId));
-      for (const { entry, row } of students) rows.set(entry.recordId, row);
-      return students.map(({ entry }) => entry);
-    },
+    roster: async () => (await students.roster()).map(({ facts, ...entry }) => entry),
 
     async record(recordId) {
-      const record = await writtenRecord(recordId);
-      return { ...record, facts: toFacts(record.facts) };
+      const { facts, background, incomplete } = await students.student({ recordId, id: "", name: "" });
+      return { facts, background, incomplete };
     },
 
     async sessions(recordId) {
@@ -137,38 +104,11 @@ function openSource(connection: Connection, rootId: string, timeZone: string): N
       }).finally(clearCache);
     },
 
-    async addStudent(student) {
-      const { runId, name, background } = student;
-      const { lines, ...newPage } = await newStudentPage(connection, await layoutOf(rootId), student);
-      const mustQuote = (text: string): boolean => text.split("\n").some(factInLine);
-      const pageId = await writeParts(connection, {
-        runId,
-        parts: toParts({ runId, above: lines, blocks: background, mustQuote }),
-        findPage: async (fresh) => (await addedBy(fresh, runId, name))?.recordId,
-        newPage,
-      }).finally(clearCache);
-      return rosterEntry(pageId, name);
-    },
-
-    addedBy: (runId, name) => addedBy(reader, runId, name),
-
-    async unused(recordId) {
-      if (!recordId && (await layoutOf(rootId)).kind === "database") return { pages: [], databases: [] };
-      const { items } = await readOutline(reader, recordId ?? rootId, "pages");
-      const databases = everyItem(items).flatMap(({ block, text }) => (block.type === "child_database" ? text : []));
-      if (!recordId) return { pages: [], databases };
-      const [{ skipped }, { facts }] = await Promise.all([pagesOf(reader, recordId), writtenRecord(recordId)]);
-      const sessionLength = toFacts(facts).sessionMinutes ? undefined : facts.sessionMinutes;
-      return { pages: skipped, databases, sessionLength };
-    },
+    addStudent: ({ runId, background, ...student }) =>
+      students.addStudent({ ...student, key: runId, background: toMarkdown(background) }),
+    addedBy: students.addedBy,
+    unused: students.unused,
   };
-}
-
-/** The mentor may have corrected the name on a half-saved page, so the newest similar names are looked at too. */
-function similarlyNamed(roster: RosterEntry[], name: string): RosterEntry[] {
-  const words = foldedWords(name);
-  const similar = roster.filter((student) => foldedWords(student.name).some((word) => words.includes(word)));
-  return [...new Set([...namesakes(roster, name), ...similar.slice(-3)])];
 }
 
 /** The candidate whose page holds some of what this run saves. */
