@@ -1,4 +1,4 @@
-import { derivedRunId } from "../../../../base/ids.ts";
+import { randomRunId } from "../../../../base/ids.ts";
 import { collapseSpace } from "../../../../base/text.ts";
 import type { StudentChanges } from "../../../store.ts";
 import type { Connection } from "../connection.ts";
@@ -49,7 +49,8 @@ export async function changeStudentPage(
   }
   if (newLines.length > 0) await addFactLines(connection, recordId, newLines);
   if (background.text !== "") {
-    const runId = derivedRunId([recordId, ...background.old.map(({ id }) => id), background.text].join("\n"));
+    // A repeat needs no fixed key: it replaces whatever an interrupted attempt saved.
+    const runId = randomRunId();
     const parts = backgroundParts(runId, background.text);
     await writeParts(connection, { runId, parts, findPage: async () => recordId, newPage: {} });
   }

@@ -5,7 +5,6 @@ import { HOUR } from "../../../../../shared/base/clock.ts";
 import type { NoteBlock } from "../../../../../shared/students/notes/blocks.ts";
 import { fromMarkdown } from "../../../../../shared/students/notes/markdown.ts";
 import * as b from "../../../../stand-ins/notion-blocks.ts";
-import { LAYOUTS } from "../../../../stand-ins/notion-students.ts";
 import { MARCH, notionSetup, OTHER_RUN, RUN, texts, todos } from "./setup.ts";
 
 function saving(blocks: NoteBlock[], body?: b.Draft[]) {

@@ -135,7 +135,13 @@ describe("facts", () => {
       b.heading(2, "Goals"),
       b.paragraph("A first job"),
     );
-    expect(record).toEqual({ name: "Maya Okafor", facts: {}, background: "## Goals\n\nA first job", incomplete: false, warnings: [] });
+    expect(record).toEqual({
+      name: "Maya Okafor",
+      facts: {},
+      background: "## Goals\n\nA first job",
+      incomplete: false,
+      warnings: [],
+    });
   });
 
   test.each([
@@ -163,9 +169,21 @@ describe("facts", () => {
       Address: { rich_text: b.pieces("1 High Street") },
     });
     const read = async () => (await opener({ root })()).student(ref(student));
-    expect(await read()).toEqual({ name: "Ana", facts: { path: "Data" }, background: "Goals: A first job", incomplete: false, warnings: [] });
+    expect(await read()).toEqual({
+      name: "Ana",
+      facts: { path: "Data" },
+      background: "Goals: A first job",
+      incomplete: false,
+      warnings: [],
+    });
     notion.node(path).unshared = true;
-    expect(await read()).toEqual({ name: "Ana", facts: {}, background: "Goals: A first job", incomplete: true, warnings: [expect.objectContaining({ code: "unshared_relation" })] });
+    expect(await read()).toEqual({
+      name: "Ana",
+      facts: {},
+      background: "Goals: A first job",
+      incomplete: true,
+      warnings: [expect.objectContaining({ code: "unshared_relation" })],
+    });
   });
 });
 
@@ -217,15 +235,18 @@ test("a roster has the facts that its rows tell, at no request", async () => {
 });
 
 describe("warnings", () => {
-  test.each(["formula", "rollup"])("name a %s that Notion does not work out, if it is one that is read", async (type) => {
-    const { notion, opener } = studentsSetup();
-    const root = notion.addDatabase("Students", columnsOf({ Path: type, Score: type }));
-    const value = { [type]: { type: "unsupported", unsupported: {} } };
-    const student = notion.addPage(root, "Ana", [], { Path: value, Score: value });
-    expect((await (await opener({ root })()).student(ref(student))).warnings).toEqual([
-      { code: "unsupported_formula", message: expect.stringMatching(/"Path".*Simplify/) },
-    ]);
-  });
+  test.each(["formula", "rollup"])(
+    "name a %s that Notion does not work out, if it is one that is read",
+    async (type) => {
+      const { notion, opener } = studentsSetup();
+      const root = notion.addDatabase("Students", columnsOf({ Path: type, Score: type }));
+      const value = { [type]: { type: "unsupported", unsupported: {} } };
+      const student = notion.addPage(root, "Ana", [], { Path: value, Score: value });
+      expect((await (await opener({ root })()).student(ref(student))).warnings).toEqual([
+        { code: "unsupported_formula", message: expect.stringMatching(/"Path".*Simplify/) },
+      ]);
+    },
+  );
 
   test("tell a relation to an unshared database, and a rollup over it, from empty ones", async () => {
     const { notion, opener } = studentsSetup();

@@ -1,0 +1,52 @@
+import { connect } from "../../../../../../shared/students/sources/notion/connection.ts";
+import { createRateLimiter } from "../../../../../../shared/students/sources/notion/rate-limiter.ts";
+import { createReader } from "../../../../../../shared/students/sources/notion/reader.ts";
+import { parseNotionRoot } from "../../../../../../shared/students/sources/notion/root.ts";
+import { notionStudents } from "../../../../../../shared/students/sources/notion/students/index.ts";
+import type { Layout } from "../../../../../stand-ins/notion-students.ts";
+import { memoryRecords } from "../../../../../support/memory-stores.ts";
+import { notionSetup } from "../setup.ts";
+
+export const ref = (recordId: string) => ({ recordId, id: "stu_0000000000000000", name: "Ana" });
+
+export const columnsOf = (types: Record<string, string>) =>
+  Object.fromEntries(Object.entries(types).map(([label, type]) => [label, { type }]));
+
+/** Each `opener` is another machine, with records of its own. */
+export function studentsSetup(layout: Layout = "page") {
+  const { clock, notion, root } = notionSetup(layout);
+  const rateLimiter = createRateLimiter(clock);
+
+  const opener = ({ root: link = root.url, records = memoryRecords(clock) } = {}) => {
+    return async (signal = new AbortController().signal, writeUntil?: number) => {
+      const transport = { token: notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock, rateLimiter };
+      const connection = connect({ ...transport, signal, writeUntil });
+      let reader = createReader(connection);
+      const afterWrite = () => {
+        reader = createReader(connection);
+      };
+      const place = { rootId: parseNotionRoot(link), timeZone: "America/New_York" };
+      return notionStudents({ connection, ...place, clock, records, reader: () => reader, afterWrite });
+    };
+  };
+  const open = opener();
+
+  return {
+    clock,
+    notion,
+    root,
+    open,
+    opener,
+    read: async (recordId: string) => (await open()).student(ref(recordId)),
+    change: async (recordId: string, changes: object, revision?: string) =>
+      (await open()).changeStudent(ref(recordId), changes, revision),
+    writes: () => notion.requests.filter(({ isWrite }) => isWrite).map(({ operation }) => operation),
+  };
+}
+
+/** The process dies as its write number `skip + 1` commits. */
+export function killAtWrite(notion, skip: number) {
+  const kill = new AbortController();
+  notion.fail({ on: "write", skip, commits: true, answer: "hang", onFire: () => kill.abort() });
+  return kill.signal;
+}
