@@ -2,10 +2,8 @@ import { AppError } from "../../shared/base/errors.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import { readExampleStudents } from "../../shared/students/sources/example/file.ts";
 import { parseNotionRoot } from "../../shared/students/sources/notion/root.ts";
-import { readEnvFile } from "../../shared/wiring/env-file.ts";
-import { readSettings, type Settings } from "../../shared/wiring/settings.ts";
-
-const DEFAULT_STACK_MODEL = "claude-opus-5-5";
+import { gatherSettings, type SettingSources } from "../../shared/wiring/setting-sources.ts";
+import { DEFAULT_CLAUDE_MODEL, readSettings, type Settings } from "../../shared/wiring/settings.ts";
 
 /** The settings that are deployed. No key is among them. */
 export type StackSettings = Pick<
@@ -14,11 +12,9 @@ export type StackSettings = Pick<
 > & { notionRoot?: string; alarmEmail?: string };
 
 /** Reads the settings as the `mentor` command does, and checks them so that a mistake fails the deployment and not a run. */
-export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSettings {
-  const { modelIsSet, model, profile, timeZone, mentor, briefTime, promptsFolder, exampleData, notion } = readSettings({
-    env,
-    cwd,
-  });
+export function readStackSettings(sources: SettingSources): StackSettings {
+  const { modelIsSet, model, profile, timeZone, mentor, briefTime, promptsFolder, exampleData, notion } =
+    readSettings(sources);
   loadPrompts(promptsFolder);
   if (exampleData) readExampleStudents(exampleData);
   if (profile === "notion" && !notion.root) {
@@ -28,7 +24,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSet
     );
   }
   return {
-    model: modelIsSet ? model : DEFAULT_STACK_MODEL,
+    model: modelIsSet ? model : DEFAULT_CLAUDE_MODEL,
     profile,
     timeZone: schedulerTimeZone(timeZone),
     mentor,
@@ -37,7 +33,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv, cwd: string): StackSet
     exampleData,
     // The id alone: a link also holds the page's title.
     notionRoot: notion.root && parseNotionRoot(notion.root),
-    alarmEmail: readAlarmEmail(env, cwd),
+    alarmEmail: readAlarmEmail(sources),
   };
 }
 
@@ -47,8 +43,8 @@ function schedulerTimeZone(timeZone: string): string {
   return known.toLowerCase() === timeZone.toLowerCase() || !/^[A-Z]/.test(timeZone) ? known : timeZone;
 }
 
-function readAlarmEmail(env: NodeJS.ProcessEnv, cwd: string): string | undefined {
-  const email = env.MENTOR_ALARM_EMAIL?.trim() || readEnvFile(cwd).get("MENTOR_ALARM_EMAIL")?.value.trim();
+function readAlarmEmail(sources: SettingSources): string | undefined {
+  const email = gatherSettings(sources).find("MENTOR_ALARM_EMAIL")?.value;
   if (!email) return undefined;
   if (/^[^\s@,;]+@[^\s@,;]+\.[^\s@,;]+$/.test(email)) return email;
   throw new AppError("invalid_setting", "MENTOR_ALARM_EMAIL must be one email address.");

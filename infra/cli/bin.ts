@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { SECOND } from "../../shared/base/clock.ts";
 import { AppError, systemCodeOf } from "../../shared/base/errors.ts";
+import { userDataFolder } from "../../shared/wiring/setting-sources.ts";
 import { main } from "./main.ts";
 
 // The first Ctrl-C lets a run record how it ended, and a later one ends the process. npm may forward one twice.
@@ -29,5 +30,6 @@ process.exitCode = await main(process.argv.slice(2), {
   stderr,
   env,
   cwd: process.cwd(),
+  defaultHome: userDataFolder(),
   signal: interrupt.signal,
 });

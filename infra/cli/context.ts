@@ -2,7 +2,8 @@ import type { Readable } from "node:stream";
 import { lazy } from "../../shared/base/lazy.ts";
 import type { Log } from "../../shared/base/log.ts";
 import type { LocalServices } from "../../shared/wiring/local-services.ts";
-import { readSettings, type SettingSources, type Settings } from "../../shared/wiring/settings.ts";
+import type { SettingSources } from "../../shared/wiring/setting-sources.ts";
+import { readSettings, type Settings } from "../../shared/wiring/settings.ts";
 import type { Stream, Terminal } from "./terminal.ts";
 
 /** The process, as far as the command sees it. Tests pass their own. */
@@ -12,19 +13,22 @@ export type Io = {
   stderr: Stream;
   env: NodeJS.ProcessEnv;
   cwd: string;
+  /** The user's data folder. Tests and the demo leave it out, and so never read the user's settings. */
+  defaultHome?: string;
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
 };
 
 export type Context = Io & {
   terminal: Terminal;
+  flags: SettingSources["flags"];
   settings(): Settings;
   /** Without `log`, a lost trace is mentioned on standard error and nothing else is logged. */
   services(log?: Log): Promise<LocalServices>;
 };
 
 export function createContext(io: Io, terminal: Terminal, flags: SettingSources["flags"]): Context {
-  const settings = lazy(() => readSettings({ flags, env: io.env, cwd: io.cwd }));
+  const settings = lazy(() => readSettings({ ...io, flags }));
   const mentionLostTrace = lazy(() =>
     terminal.note("Part of this run's trace could not be written. The run itself is not affected."),
   );
@@ -34,6 +38,7 @@ export function createContext(io: Io, terminal: Terminal, flags: SettingSources[
   return {
     ...io,
     terminal,
+    flags,
     settings,
     services: async (log = quiet) =>
       (await import("../../shared/wiring/local-services.ts")).localServices(settings(), log),

@@ -11,6 +11,12 @@ export type Dispatch = (command: (context: Context) => Promise<number>) => Promi
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  mentor ${line}`).join("\n")}`;
 
+const INIT_HELP = `
+Piped answers go one to a line, in this order:
+  your name, time zone, currency, profile (own, notion or example), model (offline, claude or a model id)
+  then, for notion, the link of your students and the token; then, for Claude, the API key
+An empty or missing line keeps the current value, and - removes an optional one.`;
+
 /** Names, flags and help. Each command's code is loaded only when it runs, which keeps the command quick. */
 export function defineCommands(program: Command, dispatch: Dispatch): void {
   const { version }: { version: string } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8"));
@@ -27,6 +33,7 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
     .addHelpText(
       "after",
       examples(
+        "init",
         "students",
         'post-session --student "Maya Okafor" --transcript session.vtt',
         "approve RUN",
@@ -121,6 +128,14 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
     .action((given) => dispatch(async (context) => (await import("./commands/eval.ts")).evalCommand(context, given)));
 
   program.commandsGroup("Running it:");
+  command(
+    "init",
+    "answer a few questions, save the settings for every folder, and run doctor",
+    "init",
+    "init < answers.txt",
+  )
+    .addHelpText("after", INIT_HELP)
+    .action((given) => dispatch(async (context) => (await import("./commands/init.ts")).initCommand(context, given)));
   command("serve", "host the web page, the API and the schedule on this machine", "serve --port 9000")
     .option("--port <number>", "the port to listen on (default: 8787)")
     .action((given) => dispatch(async (context) => (await import("./commands/serve.ts")).serveCommand(context, given)));

@@ -54,10 +54,13 @@ function secretsOf({ model, anthropic, notion }: Settings): Secrets {
     anthropicKey: () =>
       required(
         anthropic.apiKey,
-        `${model} needs ANTHROPIC_API_KEY. Set it in the environment or in .env, or use --model offline.`,
+        `${model} needs ANTHROPIC_API_KEY. Set it with mentor init, in the environment or in .env, or use --model offline.`,
       ),
     notionToken: () =>
-      required(notion.token, "The notion profile needs NOTION_TOKEN. Set it in the environment or in .env."),
+      required(
+        notion.token,
+        "The notion profile needs NOTION_TOKEN. Set it with mentor init, in the environment or in .env.",
+      ),
   };
 }
 

@@ -1,12 +1,9 @@
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import envPaths from "env-paths";
 import { isTimeZone, TIME_OF_DAY } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
 import { OFFLINE_MODEL, type Profile } from "../base/names.ts";
 import { collapseSpace } from "../base/text.ts";
 import { readRate } from "../students/rate.ts";
-import { readEnvFile, type SettingValue } from "./env-file.ts";
+import { gatherSettings, type SettingSources, userDataFolder } from "./setting-sources.ts";
 
 export type Settings = {
   model: string;
@@ -30,64 +27,65 @@ export type Settings = {
   notion: { token?: string; root?: string; baseUrl?: string };
 };
 
-export type SettingSources = { flags?: { model?: string; profile?: string }; env: NodeJS.ProcessEnv; cwd?: string };
+export const DEFAULT_CLAUDE_MODEL = "claude-opus-5-5";
 
-/** From flags, then the environment, then the `.env` of `cwd`. An empty value counts as unset. */
-export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings {
-  const file = cwd === undefined ? undefined : readEnvFile(cwd);
-  const byFlag: Record<string, SettingValue> = {
-    MENTOR_MODEL: { value: flags.model ?? "", place: "--model" },
-    MENTOR_PROFILE: { value: flags.profile ?? "", place: "--profile" },
-  };
+/** `read` returns nothing for a value that is wrong. `expected` finishes the sentence "It must be". */
+export type SettingRule<Value> = { read(value: string): Value | undefined; expected?: string };
 
-  /** `read` returns nothing for a value that is wrong. The value is left out of the error: it may be a misplaced key. */
-  function setting<Value>(name: string, read: (value: string) => Value | undefined, expected = ""): Value | undefined {
-    const given = [byFlag[name], { value: env[name] ?? "", place: name }, file?.get(name)].find((each) =>
-      each?.value.trim(),
-    );
+/** The settings that `mentor init` also asks for. */
+export const SETTING_RULES = {
+  model: { read: readModel, expected: `offline or a Claude model id, such as ${DEFAULT_CLAUDE_MODEL}` },
+  profile: { read: (value) => PROFILE_NAMES.get(value.toLowerCase()), expected: "own, notion or example" },
+  timeZone: {
+    read: (value) => (isTimeZone(value) ? value : undefined),
+    expected: "an IANA time zone, such as Europe/London",
+  },
+  names: { read: (value) => value.split(",").map(collapseSpace).filter(Boolean) },
+  currency: { read: (value) => readRate(`1 ${value}`)?.currency, expected: "a currency code, such as EUR" },
+} satisfies Record<string, SettingRule<unknown>>;
+
+export function readSettings(sources: SettingSources): Settings {
+  const { home, find, findPath } = gatherSettings(sources);
+
+  /** A wrong value is left out of the error: it may be a misplaced key. */
+  function setting<Value>(name: string, { read, expected }: SettingRule<Value>): Value | undefined {
+    const given = find(name);
     if (!given) return undefined;
-    const value = read(given.value.trim());
+    const value = read(given.value);
     if (value === undefined) throw new AppError("invalid_setting", `${given.place} must be ${expected}.`);
     return value;
   }
   const matching = (pattern: RegExp) => (value: string) => (pattern.test(value) ? value : undefined);
-  const path = (name: string) => setting(name, (value) => resolve(cwd ?? ".", value.replace(/^~(?=$|[\\/])/, homedir)));
-  const secret = (name: string) => setting(name, matching(/^[!-~]+$/), "one word of plain characters; paste it again");
+  const secret = (name: string) =>
+    setting(name, { read: matching(/^[!-~]+$/), expected: "one word of plain characters; paste it again" });
   const url = (name: string) =>
-    setting(
-      name,
-      (value) => (/^https?:\/\//.test(value) && URL.canParse(value) ? value : undefined),
-      "an http or https address",
-    );
-  const table = (name: string) => setting(name, matching(/^[\w.:/-]{3,1024}$/), "the name of a DynamoDB table");
+    setting(name, {
+      read: (value) => (/^https?:\/\//.test(value) && URL.canParse(value) ? value : undefined),
+      expected: "an http or https address",
+    });
+  const table = (name: string) =>
+    setting(name, { read: matching(/^[\w.:/-]{3,1024}$/), expected: "the name of a DynamoDB table" });
 
-  const chosenModel = setting("MENTOR_MODEL", readModel, "offline or a Claude model id, such as claude-opus-5-5");
+  const chosenModel = setting("MENTOR_MODEL", SETTING_RULES.model);
   const model = chosenModel ?? OFFLINE_MODEL;
-  const profile =
-    setting("MENTOR_PROFILE", (value) => PROFILE_NAMES.get(value.toLowerCase()), "own, notion or example") ?? "example";
+  const profile = setting("MENTOR_PROFILE", SETTING_RULES.profile) ?? "example";
   return {
     model,
     modelIsSet: chosenModel !== undefined,
     profile,
-    timeZone:
-      setting(
-        "MENTOR_TIMEZONE",
-        (value) => (isTimeZone(value) ? value : undefined),
-        "an IANA time zone, such as Europe/London",
-      ) ?? machineTimeZone(),
+    timeZone: setting("MENTOR_TIMEZONE", SETTING_RULES.timeZone) ?? machineTimeZone(),
     mentor: {
-      names: setting("MENTOR_NAME", (value) => value.split(",").map(collapseSpace).filter(Boolean)) ?? [],
-      currency: setting("MENTOR_CURRENCY", (value) => readRate(`1 ${value}`)?.currency, "a currency code, such as EUR"),
+      names: setting("MENTOR_NAME", SETTING_RULES.names) ?? [],
+      currency: setting("MENTOR_CURRENCY", SETTING_RULES.currency),
     },
     briefTime:
-      setting(
-        "MENTOR_BRIEF_TIME",
-        (value) => matching(TIME_OF_DAY)(value.padStart(5, "0")),
-        "a 24-hour time, such as 06:00",
-      ) ?? "06:00",
-    home: path("MENTOR_HOME") ?? envPaths("mentor-desk", { suffix: "" }).data,
-    promptsFolder: path("MENTOR_PROMPTS"),
-    exampleData: path("MENTOR_EXAMPLE_DATA"),
+      setting("MENTOR_BRIEF_TIME", {
+        read: (value) => matching(TIME_OF_DAY)(value.padStart(5, "0")),
+        expected: "a 24-hour time, such as 06:00",
+      }) ?? "06:00",
+    home: home ?? userDataFolder(),
+    promptsFolder: findPath("MENTOR_PROMPTS"),
+    exampleData: findPath("MENTOR_EXAMPLE_DATA"),
     token: secret("MENTOR_TOKEN"),
     runsTable: table("MENTOR_RUNS_TABLE"),
     studentsTable: table("MENTOR_STUDENTS_TABLE"),
@@ -96,7 +94,7 @@ export function readSettings({ flags = {}, env, cwd }: SettingSources): Settings
       model === OFFLINE_MODEL ? {} : { apiKey: secret("ANTHROPIC_API_KEY"), baseUrl: url("ANTHROPIC_BASE_URL") },
     notion:
       profile === "notion"
-        ? { token: secret("NOTION_TOKEN"), root: setting("NOTION_ROOT", String), baseUrl: url("NOTION_BASE_URL") }
+        ? { token: secret("NOTION_TOKEN"), root: find("NOTION_ROOT")?.value, baseUrl: url("NOTION_BASE_URL") }
         : {},
   };
 }
@@ -113,7 +111,7 @@ function readModel(value: string): string | undefined {
   return /^[\w.:@/-]{1,100}$/.test(value) && !value.startsWith("sk-") ? value : undefined;
 }
 
-function machineTimeZone(): string {
+export function machineTimeZone(): string {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   return timeZone && isTimeZone(timeZone) ? timeZone : "UTC";
 }

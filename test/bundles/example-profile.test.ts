@@ -148,7 +148,7 @@ test("a new student is drafted, approved and listed, and the run can be deleted"
   expect((await get(`/v1/runs/${run.id}`)).error.code).toBe("run_not_found");
 });
 
-test("a laptop that names only the runs table sees the stack's students, who are in the retained table", async () => {
+test("a laptop that names only the runs table sees the stack's students", async () => {
   const env = { MENTOR_RUNS_TABLE: system.output("RunsTable"), MENTOR_PROFILE: "own" };
   const students = JSON.parse(await system.mentor(["students", "--json"], { env }));
   expect(students.map(({ name }) => name)).toEqual(["Priya Raman"]);

@@ -1,22 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { Writable } from "node:stream";
 import password from "@inquirer/password";
 import { parse } from "dotenv";
 import { decodeText } from "../../../shared/base/decode.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { SECRETS } from "../../../shared/wiring/aws/deployment.ts";
 import { openStackSecrets, type StackSecrets } from "../../../shared/wiring/aws/stack-secrets.ts";
-import { readEnvFile } from "../../../shared/wiring/env-file.ts";
+import { gatherSettings } from "../../../shared/wiring/setting-sources.ts";
 import type { Context } from "../context.ts";
 import { readInputBytes } from "../input.ts";
+import { KEYS, type Key, keyProblem, kindOfKey } from "../keys.ts";
+import { promptStreams } from "../prompt-streams.ts";
 
-/** In the order in which they are asked for. */
-const KEYS = ["ANTHROPIC_API_KEY", "NOTION_TOKEN"] as const;
-type Key = (typeof KEYS)[number];
 type Given = Partial<Record<Key, string>>;
-
-const PREFIXES: Record<Key, RegExp> = { ANTHROPIC_API_KEY: /^sk-ant-/, NOTION_TOKEN: /^(ntn|secret)_/ };
-const kindOf = (value: string): Key | undefined => KEYS.find((key) => PREFIXES[key].test(value));
 
 export async function secretsCommand(
   context: Context,
@@ -60,21 +55,14 @@ async function storeKeys(context: Context, stack: StackSecrets, json?: boolean):
 
 /** A key in the settings is only offered for a secret that has none: Enter never replaces a stored key. */
 async function askForKeys(context: Context, stack: StackSecrets): Promise<Given> {
-  const { stdin: input, stderr, signal } = context;
   const inSettings = keysInSettings(context);
   const given: Given = {};
   for (const key of KEYS) {
     const isSet = await stack.isSet(key);
     const offered = isSet ? undefined : inSettings[key];
     const onEnter = isSet ? "keeps the stored one" : offered ? `uses your ${key}` : "skips it";
-    const output = new Writable({
-      write(chunk, _encoding, done) {
-        stderr.write(String(chunk));
-        done();
-      },
-    });
     const question = { message: `${SECRETS[key].label} (Enter ${onEnter})`, mask: true, toggleMask: false };
-    const typed = await password(question, { input, output, signal }).catch(() => {
+    const typed = await password(question, promptStreams(context)).catch(() => {
       throw new AppError("invalid_request", "Stopped. Nothing was stored.");
     });
     given[key] = typed.trim() || offered;
@@ -98,7 +86,7 @@ function bareKeys(text: string): Given {
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     const value = line.trim();
     if (!value) continue;
-    const key = kindOf(value) ?? KEYS[index];
+    const key = kindOfKey(value) ?? KEYS[index];
     if (!key || given[key]) {
       throw new AppError("invalid_request", `Line ${index + 1} is one key too many. Write each as NAME=value.`);
     }
@@ -107,18 +95,13 @@ function bareKeys(text: string): Given {
   return given;
 }
 
-function keysInSettings({ env, cwd }: Context): Given {
-  const file = readEnvFile(cwd);
-  return Object.fromEntries(KEYS.map((key) => [key, env[key]?.trim() || file.get(key)?.value.trim()]));
+function keysInSettings(context: Context): Given {
+  const { find } = gatherSettings(context);
+  return Object.fromEntries(KEYS.map((key) => [key, find(key)?.value]));
 }
 
-/** A key in the wrong secret would be sent to the wrong company. No message repeats the value. */
 function checkKey(key: Key, value: string | undefined): void {
-  if (!value) return;
-  const refuse = (problem: string): never => {
-    throw new AppError("invalid_request", `The ${SECRETS[key].label} ${problem}. Nothing was stored; paste it again.`);
-  };
-  const kind = kindOf(value) ?? key;
-  if (kind !== key) refuse(`looks like your ${SECRETS[kind].label}`);
-  if (!/^[!-~]{1,1000}$/.test(value)) refuse("must be one word of plain characters");
+  const problem = value && keyProblem(key, value);
+  if (!problem) return;
+  throw new AppError("invalid_request", `The ${SECRETS[key].label} ${problem}. Nothing was stored; paste it again.`);
 }

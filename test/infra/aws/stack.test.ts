@@ -25,7 +25,7 @@ let templateText;
 function appWith(env) {
   const bundle = mkdtempSync(join(folder, "bundle-"));
   writeFileSync(join(bundle, "index.mjs"), "");
-  return createApp(readStackSettings(env, folder), () => bundle, {
+  return createApp(readStackSettings({ env, cwd: folder }), () => bundle, {
     context,
     outdir: mkdtempSync(join(folder, "out-")),
   });
@@ -232,6 +232,15 @@ test("with no settings it runs Claude on the example students, and says what to 
   expect(plain.outputs().NextSteps.Value).toContain('Run "npx mentor secrets" to store your Anthropic API key.');
 });
 
+test("what mentor init saved is deployed, except its keys", () => {
+  const defaultHome = mkdtempSync(join(folder, "home-"));
+  const saved = "MENTOR_PROFILE=own\nMENTOR_NAME=Sam\nMENTOR_MODEL=claude-sonnet-5-5\nANTHROPIC_API_KEY=sk-ant-canary";
+  writeFileSync(join(defaultHome, "settings.env"), `${saved}\nMENTOR_ALARM_EMAIL=sam@example.com`);
+  const settings = readStackSettings({ env: {}, cwd: folder, defaultHome });
+  expect(settings).toMatchObject({ profile: "own", mentor: { names: ["Sam"] }, alarmEmail: "sam@example.com" });
+  expect(JSON.stringify(settings)).not.toContain("canary");
+});
+
 test("a finding of cdk-nag or of the template validator stops synthesis", () => {
   const printed = [
     vi.spyOn(process.stderr, "write").mockReturnValue(true),
@@ -259,5 +268,5 @@ test.each([
   [{ MENTOR_EXAMPLE_DATA: "no-such-file.json" }, "no-such-file.json"],
   [{ MENTOR_ALARM_EMAIL: "me at example" }, "one email address"],
 ])("a wrong setting stops the deployment: %j", (env, message) => {
-  expect(() => readStackSettings(env, folder)).toThrow(message);
+  expect(() => readStackSettings({ env, cwd: folder })).toThrow(message);
 });

@@ -179,7 +179,7 @@ describe("the terminal", () => {
     const names = [
       ...(await mentor(["--help"])).stdout.split("Examples:")[0].matchAll(/^ {2}([a-z-]+) \[options\]/gm),
     ].map(([, name]) => name);
-    expect(names).toHaveLength(14);
+    expect(names).toHaveLength(15);
     for (const name of names) expect((await mentor([name, "--help"])).stdout).toContain(`Examples:\n  mentor ${name}`);
   });
 });

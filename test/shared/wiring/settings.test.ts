@@ -22,6 +22,17 @@ describe("settings", () => {
     expect(read(dotenv, { MENTOR_MODEL: "from-env" }, { model: "from-flag" }).model).toBe("from-flag");
   });
 
+  it("come last from the settings file in the home folder, whose paths start there", () => {
+    const home = tempFolder();
+    const saved = "MENTOR_MODEL=saved\nMENTOR_PROFILE=own\nMENTOR_PROMPTS=prompts\nMENTOR_HOME=elsewhere";
+    writeFileSync(join(home, "settings.env"), saved);
+    const expected = { profile: "own", promptsFolder: join(home, "prompts"), home };
+    expect(read("MENTOR_MODEL=from-file", { MENTOR_HOME: home })).toMatchObject({ ...expected, model: "from-file" });
+    expect(read(`MENTOR_HOME=${home}`)).toMatchObject({ ...expected, model: "saved" });
+    expect(readSettings({ env: {}, defaultHome: home })).toMatchObject(expected);
+    expect(readSettings({ env: { MENTOR_HOME: tempFolder() }, defaultHome: home }).profile).toBe("example");
+  });
+
   it("are not switched to Claude by a key alone", () => {
     expect(read("", { ANTHROPIC_API_KEY: "k", ANTHROPIC_BASE_URL: "junk" })).toMatchObject({
       model: "offline",

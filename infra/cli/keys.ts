@@ -1,0 +1,16 @@
+import { SECRETS } from "../../shared/wiring/aws/deployment.ts";
+
+/** The keys that a mentor pastes in, in the order in which `mentor secrets` asks for them. */
+export const KEYS = ["ANTHROPIC_API_KEY", "NOTION_TOKEN"] as const;
+export type Key = (typeof KEYS)[number];
+
+const PREFIXES: Record<Key, RegExp> = { ANTHROPIC_API_KEY: /^sk-ant-/, NOTION_TOKEN: /^(ntn|secret)_/ };
+
+export const kindOfKey = (value: string): Key | undefined => KEYS.find((key) => PREFIXES[key].test(value));
+
+/** What is wrong with a pasted key, to follow its name in a sentence. A key in the wrong place would go to the wrong company. */
+export function keyProblem(key: Key, value: string): string | undefined {
+  const kind = kindOfKey(value) ?? key;
+  if (kind !== key) return `looks like your ${SECRETS[kind].label}`;
+  return /^[!-~]{1,1000}$/.test(value) ? undefined : "must be one word of plain characters";
+}
