@@ -25,14 +25,18 @@ function storeStep<Result>(world: World, name: string, effect: (process?: Proces
   });
 }
 
+/** A new student's ID is random, and a seed must give the same steps each time. */
+const kindOf = (collection: string) => collection.replace(/\..*/, " of a student");
+
 /** `onRunWrite` sees each write of a run that took effect. */
 export function faultyRecords(world: World, records: RecordStore, onRunWrite): RecordStore {
   return {
-    get: (collection, key) => storeStep(world, `get ${collection}`, () => records.get(collection, key)),
-    list: (collection, page) => storeStep(world, `list ${collection}`, () => records.list(collection, page)),
-    delete: (collection, key) => storeStep(world, `delete ${collection}`, () => records.delete(collection, key)),
+    get: (collection, key) => storeStep(world, `get ${kindOf(collection)}`, () => records.get(collection, key)),
+    list: (collection, page) => storeStep(world, `list ${kindOf(collection)}`, () => records.list(collection, page)),
+    delete: (collection, key) =>
+      storeStep(world, `delete ${kindOf(collection)}`, () => records.delete(collection, key)),
     put: (collection, key, body, ifRevision) =>
-      storeStep(world, `put ${collection}`, async (process) => {
+      storeStep(world, `put ${kindOf(collection)}`, async (process) => {
         const won = await records.put(collection, key, body, ifRevision);
         if (won && collection === "runs") onRunWrite(key, body.value, process);
         return won;
