@@ -15,6 +15,7 @@ export type Collection =
   | "example-notes"
   | "students"
   | "migrations"
+  | "salts"
   | "stack"
   | "notion-ids"
   | PerStudent;

@@ -54,6 +54,11 @@ export type StudentStore = {
   roster(): Promise<RosterEntry[]>;
   student(student: StudentRef): Promise<StudentRecord>;
   addStudent(student: StudentToAdd): Promise<StudentRef>;
+  /**
+   * A random value that never changes, to mix into a key that is made from a name. Only a store whose student IDs
+   * follow from the key has one: an ID appears in traces, so it must not be possible to work it out from a name.
+   */
+  keySalt?(): Promise<string>;
   /** The student that `addStudent` made, or began to make, with this key. */
   addedBy(key: string, name: string): Promise<StudentRef | undefined>;
   /** Changes only what is named. Without `revision` (see `studentRevision`), it applies to whatever is stored. */

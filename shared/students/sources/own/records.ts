@@ -56,5 +56,8 @@ export type SessionValue = z.output<typeof sessionValue>;
 
 export const sessionsOf = (studentId: string): Collection => `sessions.${studentId}`;
 
-/** Keys are random, so this is too; and a repeated write arrives at the same student. Format 1 used the same rule. */
+/** In `salts`, under `student-keys`. */
+export const saltValue = z.object({ v, salt: z.string() });
+
+/** Keys are random or salted, so this cannot be guessed, and a repeated write arrives at the same student. Format 1 used the same rule. */
 export const recordIdFor = (key: string): string => sha256(`student added by ${key}`).slice(0, 32);

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Clock } from "../../../base/clock.ts";
 import { AppError } from "../../../base/errors.ts";
 import { studentIdOf } from "../../../base/ids.ts";
@@ -15,7 +16,7 @@ import {
 import type { ExampleStudent } from "../example/file.ts";
 import { contentInFile, readOldSession, sessionsInFile } from "./file-students.ts";
 import { eraseFormat1, migrateFormat1 } from "./format-1.ts";
-import { ERASED, recordIdFor, type StudentValue, studentValue } from "./records.ts";
+import { ERASED, recordIdFor, type StudentValue, saltValue, studentValue } from "./records.ts";
 import { eraseSessions, ownSessions, toSession } from "./sessions.ts";
 
 export type OwnStoreOptions = {
@@ -96,6 +97,15 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
       });
       const added = await requireStudent({ id });
       return { id, recordId: added.recordId, name: added.name };
+    },
+
+    async keySalt() {
+      for (;;) {
+        const stored = await records.get("salts", "student-keys");
+        if (stored) return parseStored(saltValue, stored).salt;
+        const value = { v: 2, salt: randomUUID() };
+        await records.put("salts", "student-keys", { value, createdAt: clock.now() }, undefined);
+      }
     },
 
     async addedBy(key) {
