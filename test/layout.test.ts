@@ -13,6 +13,7 @@ const ROWS = [
   ["drafting", "research"],
   ["workflows"],
   ["offline", "runs"],
+  ["practice"],
   ["eval", "http"],
   ["wiring"],
   ["functions"],

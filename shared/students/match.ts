@@ -8,7 +8,7 @@ type Findable = { id: string; name: string; facts?: { aliases?: readonly string[
 export const toCandidate = ({ id, name }: Findable): Candidate => ({ id, name });
 
 export const namesakes = <Student extends { name: string }>(roster: readonly Student[], name: string): Student[] =>
-  roster.filter((student) => withoutSpaces(student.name) === withoutSpaces(name));
+  roster.filter((student) => nameKey(student.name) === nameKey(name));
 
 /** The one student that an ID, a name, the first words of a name or, failing those, a whole alias fits. It never guesses. */
 export function findStudent<Student extends Findable>(roster: readonly Student[], sought: string): Student {
@@ -43,10 +43,11 @@ function studentsFitting<Student extends Findable>(roster: readonly Student[], s
   const start = `${words.join(" ")} `;
   const byName = roster.filter((student) => whole.includes(student) || `${fold(student.name)} `.startsWith(start));
   if (byName.length > 0) return byName;
-  return roster.filter(({ facts }) => facts?.aliases?.some((alias) => withoutSpaces(alias) === withoutSpaces(sought)));
+  return roster.filter(({ facts }) => facts?.aliases?.some((alias) => nameKey(alias) === nameKey(sought)));
 }
 
-const withoutSpaces = (name: string): string => foldedWords(name).join("");
+/** The same for two spellings of one name. */
+export const nameKey = (name: string): string => foldedWords(name).join("");
 
 /** Suggestions, ranked by the pairs of letters that they share with `sought`. If none is close, any students. */
 function closest<Student extends Findable>(roster: readonly Student[], sought: string): Student[] {
