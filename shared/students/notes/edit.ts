@@ -106,6 +106,8 @@ function matchItems(edited: readonly (ItemFields | undefined)[], earlier: readon
   return matches;
 }
 
+export const isReworded = (a: string, b: string): boolean => sharedWords(a, b) >= REWORDED_SHARE;
+
 function sharedWords(a: string, b: string): number {
   const [ours, theirs] = [new Set(foldedWords(a)), new Set(foldedWords(b))];
   return [...ours].filter((word) => theirs.has(word)).length / Math.max(ours.size, theirs.size, 1);

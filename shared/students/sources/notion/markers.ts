@@ -1,80 +1,79 @@
-import { MINUTE } from "../../../base/clock.ts";
 import type { Block } from "./reader.ts";
 import { textOf } from "./rich-text.ts";
 
 // Notion has no idempotency keys, so each write ends in a grey line that names its run and how far it got.
-// These lines stay in mentors' workspaces for good. A new format must add a new wording and still read this one.
+// These lines stay in mentors' workspaces for good. A new format must add a new wording and still read the old ones.
 
-export const FORMAT = 1;
+/** Sessions are saved in format 2. A student's own page has nothing that format 1 cannot hold. */
+export type Format = 1 | 2;
+export const NEWEST_FORMAT = 2;
 
-export const openingLine = (runId: string): string => `Saved by mentor-desk (format ${FORMAT}, ${runId})`;
+/** There is no `runId` when an amendment adds details to a page that was never saved to. */
+export const openingLine = (format: Format, runId?: string): string =>
+  `Saved by mentor-desk (${listed(`format ${format}`, runId)})`;
 
-export const closingLine = (runId: string, part: number, parts: number): string =>
-  parts === 1
-    ? `End of what mentor-desk saved (${runId})`
-    : `End of what mentor-desk saved (part ${part} of ${parts}, ${runId})`;
+export const closingLine = (format: Format, runId: string | undefined, part: number, parts: number): string =>
+  `End of what mentor-desk saved (${listed(format > 1 && `format ${format}`, parts > 1 && `part ${part} of ${parts}`, runId)})`;
 
-const OPENING = /^Saved by mentor-desk \(format (\d+), (run_\w+)\)/;
-const CLOSING = /^End of what mentor-desk saved \((?:part (\d+) of (\d+), )?(run_\w+)\)/;
+const listed = (...words: (string | false | undefined)[]): string => words.filter(Boolean).join(", ");
+
+const OPENING = /^Saved by mentor-desk \(format (\d+)(?:, (\w+))?\)/;
+const CLOSING =
+  /^End of what mentor-desk saved \((?=format |part |run_)(?:format (\d+)(?:, )?)?(?:part (\d+) of (\d+), )?(\w+)?\)/;
 
 /** `typed` is what the mentor added at the end of the line itself. */
-export type Marker = { runId: string; typed: string } & (
-  | { kind: "opening"; format: number }
+export type Marker = { format: number; runId?: string; typed: string } & (
+  | { kind: "opening" }
   | { kind: "closing"; part: number; parts: number }
 );
 
 export function parseMarker(text: string): Marker | undefined {
-  const [opening, format, openedBy] = OPENING.exec(text) ?? [];
-  if (opening && openedBy) {
-    return { kind: "opening", runId: openedBy, format: Number(format), typed: text.slice(opening.length).trim() };
+  const [opening, openedIn, openedBy] = OPENING.exec(text) ?? [];
+  if (opening) {
+    return { kind: "opening", format: Number(openedIn), runId: openedBy, typed: text.slice(opening.length).trim() };
   }
-  const [closing, part = 1, parts = 1, runId] = CLOSING.exec(text) ?? [];
-  if (!closing || !runId) return undefined;
-  return { kind: "closing", runId, part: Number(part), parts: Number(parts), typed: text.slice(closing.length).trim() };
+  const [closing, format = 1, part = 1, parts = 1, runId] = CLOSING.exec(text) ?? [];
+  if (!closing) return undefined;
+  const typed = text.slice(closing.length).trim();
+  return { kind: "closing", format: Number(format), runId, part: Number(part), parts: Number(parts), typed };
 }
 
 export const markerIn = (block: Block): Marker | undefined =>
   block.type === "paragraph" ? parseMarker(textOf(block)) : undefined;
 
-/** How many parts of a run's save are among `blocks`, and the line that the next part goes after. */
-export function progressOf(blocks: readonly Block[], runId: string): { partsSaved: number; lastLine?: Block } {
+/**
+ * How many parts of a run's save are among `blocks`, and the line that the next part goes after.
+ * Each format divides a save differently, so with `format` only that format's parts are counted.
+ */
+export function progressOf(
+  blocks: readonly Block[],
+  runId: string,
+  format?: Format,
+): { partsSaved: number; lastLine?: Block } {
   let progress: ReturnType<typeof progressOf> = { partsSaved: 0 };
   for (const block of blocks) {
     const marker = markerIn(block);
     if (marker?.runId !== runId) continue;
+    const counts = !format || marker.format === format;
     // A request is all or nothing, so the opening line proves the first part even if its closing line was deleted.
-    if (marker.kind === "opening") progress.partsSaved ||= 1;
-    else if (marker.part >= progress.partsSaved) progress = { partsSaved: marker.part, lastLine: block };
+    if (marker.kind === "opening") {
+      if (counts && progress.partsSaved === 0) progress = { partsSaved: 1 };
+      continue;
+    }
+    const part = counts ? marker.part : 0;
+    if (part >= progress.partsSaved) progress = { partsSaved: part, lastLine: block };
   }
   return progress;
 }
 
-const SAVED_TYPES = /^(?:heading_\d|paragraph|quote|code|to_do|(?:bulleted|numbered)_list_item)$/;
-
-/**
- * The blocks that an approval wrote: those between its grey lines that have the same author and time as the closing
- * line.
- */
-export function savedAmong(blocks: readonly Block[]): Set<Block> {
-  const saved = new Set<Block>();
-  let open: { runId: string; between: Block[] } | undefined;
-  for (const block of blocks) {
-    const marker = markerIn(block);
-    if (!marker) {
-      open?.between.push(block);
-      continue;
-    }
-    if (marker.kind === "closing" && marker.runId === open?.runId) {
-      for (const each of open.between) if (wasWrittenWith(each, block)) saved.add(each);
-    }
-    const goesOn = marker.kind === "opening" || marker.part < marker.parts;
-    open = goesOn ? { runId: marker.runId, between: [] } : undefined;
-  }
-  return saved;
+/** The runs that have written some parts of a save, and not the last. */
+export function unfinishedRuns(markers: readonly Marker[]): Set<string | undefined> {
+  const closings = markers.filter((marker) => marker.kind === "closing");
+  const runs = new Set(closings.map(({ runId }) => runId));
+  for (const { runId, part, parts } of closings) if (part === parts) runs.delete(runId);
+  return runs;
 }
 
-/** Notion rounds creation times down to the minute. */
-const wasWrittenWith = (block: Block, line: Block): boolean =>
-  SAVED_TYPES.test(block.type) &&
-  block.created_by?.id === line.created_by?.id &&
-  !(Date.parse(block.created_time) > Date.parse(line.created_time) + MINUTE);
+export const runsIn = (markers: readonly Marker[]): string[] => [
+  ...new Set(markers.flatMap(({ runId }) => runId ?? [])),
+];

@@ -1,6 +1,6 @@
 import { fold } from "../../../base/text.ts";
+import { type Authorship, authorshipOf } from "./authorship.ts";
 import { unlessHidden } from "./errors.ts";
-import { type Marker, markerIn, savedAmong } from "./markers.ts";
 import type { Block, Reader } from "./reader.ts";
 import { headingLevel, textOf } from "./rich-text.ts";
 
@@ -9,13 +9,13 @@ const MAX_DEPTH = 16;
 const MAX_LISTS = 180;
 
 /** A block with all that is under it: its own children or, for a plain heading, its section. */
-export type OutlineItem = {
-  block: Block;
+export type OutlineItem = Authorship & {
   text: string;
   under: OutlineItem[];
-  /** True if an approval wrote it. It is then plain text, and never opens a section such as `Transcript`. */
-  saved: boolean;
-  marker?: Marker;
+  /** The block that it is nested in. A plain heading is nobody's parent. */
+  parent?: OutlineItem;
+  /** The id of the block before it in that parent. */
+  previousId?: string;
   /** `approved` is the `Notes` heading that an approval wrote; `notes` is one of the mentor's own. */
   section?: "notes" | "approved" | "transcript";
 };
@@ -37,7 +37,7 @@ export async function readOutline(reader: Reader, pageId: string, sought: "text"
   }
 
   async function fill(items: OutlineItem[], ancestors: readonly string[]): Promise<OutlineItem[]> {
-    const readable = items.filter((item) => item.section !== "transcript");
+    const readable = items.filter((item) => item.section !== "transcript" && item.holds !== "report");
     await Promise.all(
       readable.map(async (item) => {
         const { ids, missing } = listsIn(item.block, sought);
@@ -87,15 +87,14 @@ function listsIn(block: Block, sought: "text" | "pages"): { ids: string[]; missi
 function arrange(blocks: readonly Block[], parent?: OutlineItem): OutlineItem[] {
   const top: OutlineItem[] = [];
   const open: { item: OutlineItem; level: number }[] = [];
-  const savedHere = savedAmong(blocks);
   /**
    * Set below a `Transcript` heading that an approval wrote. Approved blocks there are read, and pasted ones are not.
    */
   let pastingLevel: number | undefined;
-  for (const block of blocks) {
-    const saved = savedHere.has(block) || (parent?.saved === true && isListItem(block));
-    const item: OutlineItem = { block, text: textOf(block), under: [], saved, marker: markerIn(block) };
-    const level = saved ? undefined : headingLevel(block);
+  for (const [at, authorship] of authorshipOf(blocks, parent).entries()) {
+    const { block, saved, added } = authorship;
+    const item: OutlineItem = { ...authorship, text: textOf(block), under: [], parent, previousId: blocks[at - 1]?.id };
+    const level = saved || added ? undefined : headingLevel(block);
     if (item.marker || (headingLevel(block) ?? Infinity) <= (pastingLevel ?? 0)) pastingLevel = undefined;
     if (saved && sectionOf(item) === "transcript") pastingLevel ??= headingLevel(block);
     if (saved || item.marker) {
@@ -103,7 +102,7 @@ function arrange(blocks: readonly Block[], parent?: OutlineItem): OutlineItem[] 
       const isOurs = outermost?.level === 1 && fold(outermost.item.text) === "notes";
       if (isOurs) outermost.item.section = "approved";
       open.length = isOurs ? 1 : 0;
-    } else {
+    } else if (!added) {
       item.section = pastingLevel ? "transcript" : sectionOf(item, parent);
     }
     while (level && (open.at(-1)?.level ?? 0) >= level) open.pop();
@@ -112,8 +111,6 @@ function arrange(blocks: readonly Block[], parent?: OutlineItem): OutlineItem[] 
   }
   return top;
 }
-
-export const isListItem = ({ type }: Block): boolean => type === "to_do" || type.endsWith("_list_item");
 
 const QUALIFIERS = "(?:(?:the|full|raw|auto|session|meeting|call|intake|audio|video|recording|zoom|teams|meet) )*";
 const TRANSCRIPT = new RegExp(`^${QUALIFIERS}transcript(?:ion)?s?(?: (?:of |from |for |part |\\d).*)?$`);

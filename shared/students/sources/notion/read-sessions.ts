@@ -1,14 +1,18 @@
 import { type When, whenAt } from "../../../base/dates.ts";
 import { fold } from "../../../base/text.ts";
 import { findWhen } from "../../../base/typed-date.ts";
-import type { Session } from "../../source.ts";
 import { unlessHidden } from "./errors.ts";
 import { type ChildPage, childPages, readOutline } from "./outline.ts";
 import type { Reader } from "./reader.ts";
 import { mentionedDate, plainText, titleOf } from "./rich-text.ts";
 import { plainId } from "./root.ts";
 
-export type SessionPage = { session: Session; page: ChildPage };
+/** What a student's page tells of a session without opening it. `key` is the id of the session's page. */
+export type ListedSession = { key: string; when: When; createdAt: number; title: string };
+export type SessionPage = { session: ListedSession; page: ChildPage };
+/** A title that holds a date mention, with that date written out in it. */
+export type MentionTitle = { title: string; mention: string };
+type ReadMention = (page: ChildPage) => Promise<MentionTitle | undefined>;
 export type SkippedPage = { title: string; reason: "no_date" | "ambiguous_date" };
 export type StudentPages = { sessions: SessionPage[]; skipped: SkippedPage[]; incomplete: boolean };
 
@@ -17,27 +21,41 @@ const MAY_HIDE_MENTION = /^$|^\s|\s$|\s\s|[‣→]|untitled|session|day\b|tomorr
 const DAY_OR_MONTH_FIRST =
   /(?<![\d./-])(?:0?[1-9]|1[0-2])(?:\/(?:0?[1-9]|1[0-2])\b|[-.] ?(?:0?[1-9]|1[0-2])[-.] ?\d\d)/;
 
-export async function readSessions(reader: Reader, recordId: string, timeZone: string): Promise<StudentPages> {
+export async function readSessions(
+  reader: Reader,
+  recordId: string,
+  timeZone: string,
+  mentionIn: ReadMention = (page) => readMention(reader, page),
+): Promise<StudentPages> {
   const { items, incomplete } = await readOutline(reader, recordId, "pages");
   const pages = childPages(items).filter(({ title }) => !namesTranscript(title));
-  const read = await Promise.all(pages.map((page) => toSession(reader, page, timeZone)));
+  const read = await Promise.all(pages.map((page) => toSession(mentionIn, page, timeZone)));
   const skipped = read.filter((each) => "reason" in each);
   return { sessions: read.filter((each) => "session" in each), skipped, incomplete };
 }
 
 const namesTranscript = (title: string): boolean => /\btranscripts?\b/.test(fold(title)) && !/\bnotes\b/i.test(title);
 
-async function toSession(reader: Reader, page: ChildPage, timeZone: string): Promise<SessionPage | SkippedPage> {
+export async function readMention(reader: Reader, page: ChildPage): Promise<MentionTitle | undefined> {
+  const whole = await unlessHidden(reader.page(page.block.id));
+  const pieces = whole ? titleOf(whole) : [];
+  const mention = pieces.map(mentionedDate).find(Boolean);
+  return mention ? { title: plainText(pieces), mention } : undefined;
+}
+
+async function toSession(
+  mentionIn: ReadMention,
+  page: ChildPage,
+  timeZone: string,
+): Promise<SessionPage | SkippedPage> {
   const at = { now: Date.parse(page.block.created_time), timeZone };
   let { title } = page;
   let when = whenIn(title, at);
   if (title.includes("@") || (when === "no_date" && MAY_HIDE_MENTION.test(title))) {
-    const whole = await unlessHidden(reader.page(page.block.id));
-    const pieces = whole ? titleOf(whole) : [];
-    const mention = pieces.map(mentionedDate).find(Boolean);
-    if (mention) {
-      title = plainText(pieces);
-      when = whenMentioned(mention, whenIn(title, at), timeZone);
+    const found = await mentionIn(page);
+    if (found) {
+      title = found.title;
+      when = whenMentioned(found.mention, whenIn(title, at), timeZone);
     }
   }
   if (typeof when === "string") return { title, reason: when };

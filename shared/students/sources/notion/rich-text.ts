@@ -20,7 +20,11 @@ export function isoStart({ start, time_zone: zone }: NotionDate): string {
 export const titleOf = (page: NotionPage): RichTextItemResponse[] =>
   Object.values(page.properties).find((property) => property.type === "title")?.title ?? [];
 
-type Content = { rich_text?: RichTextItemResponse[]; caption?: RichTextItemResponse[]; url?: string };
+type Content = { rich_text?: RichTextItemResponse[]; caption?: RichTextItemResponse[]; url?: string; color?: string };
+
+/** Each block keeps its content under the name of its type, including types newer than the SDK. */
+export const contentIn = (block: Block): Content =>
+  (block as unknown as Record<string, Content | undefined>)[block.type] ?? {};
 
 /** A block's own words, without its children's. Files give their caption and never their signed address. */
 export function textOf(block: Block): string {
@@ -34,8 +38,7 @@ export function textOf(block: Block): string {
     case "table_row":
       return block.table_row.cells.map((cell) => plainText(cell)).join(" | ");
     default: {
-      // Each block keeps its content under the name of its type, including types newer than the SDK.
-      const content = (block as unknown as Record<string, Content | undefined>)[block.type] ?? {};
+      const content = contentIn(block);
       return [plainText(content.rich_text ?? content.caption), content.url].filter(Boolean).join(" ");
     }
   }
@@ -43,3 +46,5 @@ export function textOf(block: Block): string {
 
 export const headingLevel = (block: Block): number | undefined =>
   block.type.startsWith("heading_") ? Number(block.type.slice("heading_".length)) : undefined;
+
+export const isListItem = ({ type }: Block): boolean => type === "to_do" || type.endsWith("_list_item");

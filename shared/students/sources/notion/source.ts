@@ -91,7 +91,8 @@ function openSource(connection: Connection, rootId: string, timeZone: string, cl
     async notes({ key }) {
       const page = sessionPages.get(key);
       if (page?.block.has_children === false && !hasWritten) return { blocks: [], savedBy: [], incomplete: false };
-      return notesIn(await readOutline(reader, key, "text"), page?.underTranscript ?? false);
+      const { placed, ...notes } = notesIn(await readOutline(reader, key, "text"), page?.underTranscript ?? false);
+      return { ...notes, blocks: placed.map(({ block }) => block) };
     },
 
     async saveNotes(recordId, notes) {

@@ -3,23 +3,28 @@ import { SECOND } from "../../../base/clock.ts";
 import { AppError } from "../../../base/errors.ts";
 import { asksForLongWait, type Connection } from "./connection.ts";
 import { hasCode } from "./errors.ts";
-import { progressOf } from "./markers.ts";
+import { type Format, progressOf } from "./markers.ts";
 import { createReader, type Reader } from "./reader.ts";
 
 /** After a write that may have committed, wait this long before each check for it. */
 const PAUSES_MS = [SECOND, 2 * SECOND];
 const MAX_FAILED_WRITES = 3;
 
+type Parts = BlockObjectRequest[][];
+
 export type Write = {
   runId: string;
-  parts: BlockObjectRequest[][];
+  /** If given, parts that were saved in another format are not counted. */
+  format?: Format;
+  /** A function is for parts that depend on what the page holds. */
+  parts: Parts | ((reader: Reader, pageId: string | undefined) => Promise<Parts>);
   /** The page that this save began on or belongs on, if there is one. */
   findPage(reader: Reader): Promise<string | undefined>;
   newPage: Pick<CreatePageParameters, "parent" | "properties">;
 };
 
 /** `after` is set only when the mentor has typed below the last part. */
-type Progress = { pageId?: string; partsSaved: number; after?: string };
+type Progress = { pageId?: string; parts: Parts; partsSaved: number; after?: string };
 
 /**
  * Writes the parts that are not yet in Notion, and returns the page's id. It checks the page before repeating a write.
@@ -28,23 +33,27 @@ export async function writeParts(connection: Connection, write: Write): Promise<
   async function findProgress(): Promise<Progress> {
     const reader = createReader(connection);
     const pageId = await write.findPage(reader);
-    if (!pageId) return { partsSaved: 0 };
+    const parts = Array.isArray(write.parts) ? write.parts : await write.parts(reader, pageId);
+    if (!pageId) return { parts, partsSaved: 0 };
     const { items, incomplete } = await reader.children(pageId);
     if (incomplete) throw pageTooLongToCheck();
-    const { partsSaved, lastLine } = progressOf(items, write.runId);
-    return { pageId, partsSaved, after: lastLine === items.at(-1) ? undefined : lastLine?.id };
+    const { partsSaved, lastLine } = progressOf(items, write.runId, write.format);
+    return { pageId, parts, partsSaved, after: lastLine === items.at(-1) ? undefined : lastLine?.id };
   }
 
-  async function writeNext({ pageId, partsSaved, after }: Progress, children: BlockObjectRequest[]): Promise<Progress> {
+  async function writeNext(
+    { pageId, parts, partsSaved, after }: Progress,
+    children: BlockObjectRequest[],
+  ): Promise<Progress> {
     if (!pageId) {
       const { id } = await connection.send("create_page", (api) => api.pages.create({ ...write.newPage, children }));
-      return { pageId: id, partsSaved: 1 };
+      return { pageId: id, parts, partsSaved: 1 };
     }
     const position = after ? ({ type: "after_block", after_block: { id: after } } as const) : undefined;
     const { results } = await connection.send("append_children", (api) =>
       api.blocks.children.append({ block_id: pageId, children, position }),
     );
-    return { pageId, partsSaved: partsSaved + 1, after: after && results[children.length - 1]?.id };
+    return { pageId, parts, partsSaved: partsSaved + 1, after: after && results[children.length - 1]?.id };
   }
 
   async function findProgressAfterFailure(before: Progress): Promise<Progress> {
@@ -59,7 +68,7 @@ export async function writeParts(connection: Connection, write: Write): Promise<
   let progress = await findProgress();
   let failedWrites = 0;
   for (;;) {
-    const children = write.parts[progress.partsSaved];
+    const children = progress.parts[progress.partsSaved];
     if (!children && progress.pageId) return progress.pageId;
     try {
       progress = await writeNext(progress, children ?? []);

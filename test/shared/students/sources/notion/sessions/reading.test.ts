@@ -1,18 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { latestNotes } from "../../../../../shared/students/latest-notes.ts";
-import { withoutPrivate } from "../../../../../shared/students/notes/sections.ts";
-import * as b from "../../../../stand-ins/notion-blocks.ts";
-import { notionSetup, texts } from "./setup.ts";
+import { itemsOf } from "../../../../../../shared/students/items.ts";
+import { withoutPrivate } from "../../../../../../shared/students/notes/sections.ts";
+import * as b from "../../../../../stand-ins/notion-blocks.ts";
+import { blocksOf, storeSetup, texts } from "./setup.ts";
 
 async function read(...body: b.Draft[]) {
-  const setup = notionSetup();
-  return { ...setup, notes: await setup.notesOf(setup.withSession(...body).student) };
+  const setup = storeSetup();
+  setup.write(...body);
+  return { notes: await setup.read() };
 }
 
 describe("a session's title", () => {
   async function listed(...body: b.Draft[]) {
-    const { root, open } = notionSetup();
-    return (await open()).sessions(root.addStudent("Maya Okafor", {}, body));
+    const { addStudent, list } = storeSetup();
+    return list("everything", addStudent("Ana", body));
   }
 
   test.each<[b.Text, object]>([
@@ -31,50 +32,68 @@ describe("a session's title", () => {
 
   test("with no date, or that names a transcript, is no session", async () => {
     const pages = [b.page("Resources"), b.page("Session 12"), b.page("Transcript 2026-03-03", b.paragraph("SPOKEN"))];
-    expect(await listed(...pages)).toEqual({ sessions: [], incomplete: false });
+    expect(await listed(...pages)).toEqual({ sessions: [], incomplete: false, unread: 0 });
   });
 
   test.each(["03/04/2026", "Call 3.4.26", "3/4"])(
     "%j is not guessed at, and makes the list incomplete",
     async (title) => {
-      expect(await listed(b.page(title))).toEqual({ sessions: [], incomplete: true });
+      expect(await listed(b.page(title))).toEqual({ sessions: [], incomplete: true, unread: 0 });
     },
   );
 });
 
-test("reprocessing a March session never fetches its own notes or April's", async () => {
-  const { notion, root, open } = notionSetup();
-  const student = root.addStudent("Maya Okafor");
-  const later = ["2026-04-07", "2026-03-10"].map((date) => notion.addPage(student, date, [b.paragraph(date)]));
-  notion.add(student, b.toggle("Winter", b.page("2026-02-24", b.paragraph("February"))));
-  const { held } = await latestNotes(await open(), student, { date: "2026-03-10" });
-  expect(held?.blocks).toEqual([{ kind: "paragraph", text: "February" }]);
-  expect(notion.requests.filter(({ id }) => later.includes(id))).toEqual([]);
+test("a session is found inside a toggle, and by its id, but not under another student", async () => {
+  const { notion, maya, addStudent, open, read } = storeSetup();
+  notion.add(maya.recordId, b.toggle("Winter", b.page("2026-02-24", b.paragraph("February"))));
+  const session = await read();
+  expect(session.lines).toEqual([{ kind: "paragraph", text: "February" }]);
+  expect(await (await open()).session(maya, session.id)).toEqual(session);
+  expect(await (await open()).session(addStudent("Ben"), session.id)).toBeUndefined();
 });
 
 test("another student's sessions do not come along in a synced block", async () => {
-  const { notion, root, open } = notionSetup();
-  const [original = ""] = notion.add(root.addStudent("Ben"), b.synced(b.page("2026-03-03", b.paragraph("Ben's"))));
-  const maya = root.addStudent("Maya", {}, [b.syncedCopy(original)]);
-  expect((await (await open()).sessions(maya)).sessions).toEqual([]);
+  const { notion, addStudent, list } = storeSetup();
+  const [original = ""] = notion.add(addStudent("Ben").recordId, b.synced(b.page("2026-03-03", b.paragraph("Ben's"))));
+  expect((await list("everything", addStudent("Ana", [b.syncedCopy(original)]))).sessions).toEqual([]);
+});
+
+test("a student in the trash has no sessions to give", async () => {
+  const { notion, maya, list } = storeSetup();
+  notion.node(maya.recordId).inTrash = true;
+  await expect(list()).rejects.toMatchObject({ code: "student_not_found", message: expect.stringMatching(/trash/) });
+});
+
+test("a hand-written page is legacy, and its to-dos keep their ids when they are retyped", async () => {
+  const { notion, write, read } = storeSetup();
+  const page = write(b.paragraph("Attendance: held"), b.todo("Maya: Read [#12]"), b.todo("Sam: Send slides"));
+  const before = await read();
+  expect(before).toMatchObject({ savedBy: [], legacy: { wasApproved: false, statesAttendance: true } });
+  expect(before.lines).toMatchObject([
+    { owner: "student", text: "Read [#12]", legacy: true },
+    { owner: "mentor", text: "Send slides", legacy: true },
+  ]);
+  notion.retype(notion.blockWith(page, "Read"), "Maya: Read more");
+  const ids = (session) => itemsOf([session], { today: "2026-04-20" }).map(({ id }) => id);
+  expect(ids(await read())).toEqual(ids(before));
 });
 
 describe("notes", () => {
   test("hold a to-do inside a toggle that is block 101", async () => {
     const filler = Array.from({ length: 100 }, (_, at) => b.paragraph(`Line ${at}`));
     const { notes } = await read(...filler, b.toggle("More", b.todo(["Email ", "Sam"]), b.doneTodo("Read")));
-    expect(notes.blocks.slice(100)).toEqual([
+    expect(blocksOf(notes).slice(100)).toEqual([
       { kind: "paragraph", text: "More" },
       { kind: "todo", depth: 0, checked: false, text: "Email Sam" },
       { kind: "todo", depth: 0, checked: true, text: "Read" },
     ]);
-    expect(notes.incomplete).toBe(false);
+    expect(notes.incomplete).toBeUndefined();
   });
 
   test("follow columns, tabs, tables and synced blocks, and skip the trash", async () => {
-    const { notion, withSession, notesOf } = notionSetup();
+    const { notion, write, read } = storeSetup();
     const [original = ""] = notion.add(notion.addPage(undefined, "Shared"), b.synced(b.paragraph("Synced")));
-    const { student, session } = withSession(
+    const session = write(
       b.columns([b.paragraph("Left")], [b.bullet("Right", b.bullet("Nested"))]),
       b.tabs({ Plan: [b.paragraph("In a tab")] }),
       b.table(["Week", "Hours"], ["1", "6"]),
@@ -83,7 +102,7 @@ describe("notes", () => {
       b.paragraph("Deleted"),
     );
     notion.blockWith(session, "Deleted").inTrash = true;
-    expect(texts(await notesOf(student))).toEqual([
+    expect(texts(await read())).toEqual([
       ...["Left", "Right", "Nested", "Plan", "In a tab"],
       ...["Week | Hours", "1 | 6", "Synced"],
     ]);
@@ -107,9 +126,9 @@ describe("notes", () => {
     ["a tab", [b.tabs({ Transcript: [spoken] })]],
     ["a meeting-notes block", [b.meetingNotes({ transcript: [spoken] })]],
   ])("neither hold nor fetch a transcript that is %s", async (_, section) => {
-    const { notion, withSession, notesOf } = notionSetup();
-    const { student, session } = withSession(b.paragraph("Before"), ...section, b.paragraph("After"));
-    expect(texts(await notesOf(student))).toEqual(["Before", "After"]);
+    const { notion, write, read } = storeSetup();
+    const session = write(b.paragraph("Before"), ...section, b.paragraph("After"));
+    expect(texts(await read())).toEqual(["Before", "After"]);
     const holder = notion.blockWith(session, "00:01").id.replaceAll("-", "");
     expect(notion.requests.map(({ id }) => id)).not.toContain(holder);
   });
@@ -120,18 +139,18 @@ describe("notes", () => {
   });
 
   test("are not taken from a dated page filed under Transcripts, but are from one below a pasted transcript", async () => {
-    const { root, notesOf } = notionSetup();
-    const filed = root.addStudent("Ana", {}, [b.heading(2, "Transcripts"), b.page("2026-03-03", spoken)]);
+    const { addStudent, read } = storeSetup();
+    const filed = addStudent("Ana", [b.heading(2, "Transcripts"), b.page("2026-03-03", spoken)]);
     const pasted = [b.heading(2, "Transcript"), b.paragraph("SPOKEN"), b.page("2026-03-03", b.paragraph("Notes"))];
-    expect(texts(await notesOf(filed))).toEqual([]);
-    expect(texts(await notesOf(root.addStudent("Ben", {}, pasted)))).toEqual(["Notes"]);
+    expect(texts(await read(filed))).toEqual([]);
+    expect(texts(await read(addStudent("Ben", pasted)))).toEqual(["Notes"]);
   });
 
   test("include the summary and notes of Notion's meeting-notes block", async () => {
     const meeting = b.meetingNotes({ summary: [b.todo("Summed up")], notes: [b.paragraph("Typed")] });
     const { notes } = await read(meeting, b.heading(2, "Notes"), b.paragraph("Mine"));
     expect(texts(notes)).toEqual(["Summed up", "Typed", "Mine"]);
-    expect(notes.incomplete).toBe(false);
+    expect(notes.incomplete).toBeUndefined();
   });
 
   const secret = [b.paragraph("SECRET"), b.toggle("More", b.heading(1, "SECRET"), b.todo("SECRET"))];
@@ -142,7 +161,7 @@ describe("notes", () => {
   ])("mark where private observations end, when they are %s", async (_, section) => {
     const { notes } = await read(section, b.todo("Open"));
     expect(texts(notes)).toContain("SECRET");
-    expect(texts({ blocks: withoutPrivate(notes.blocks) })).toEqual(["Open"]);
+    expect(withoutPrivate(blocksOf(notes)).map(({ text }) => text)).toEqual(["Open"]);
   });
 
   const nested = (depth: number) => (depth === 0 ? b.paragraph("Deep") : b.toggle("", nested(depth - 1)));
@@ -156,14 +175,14 @@ describe("notes", () => {
     const { notes } = await read(b.paragraph("Kept"), ...body);
     expect(notes).toMatchObject({
       incomplete: true,
-      blocks: expect.arrayContaining([{ kind: "paragraph", text: "Kept" }]),
+      lines: expect.arrayContaining([{ kind: "paragraph", text: "Kept" }]),
     });
   });
 
   test("fail, rather than come short, when a nested list cannot be fetched", async () => {
-    const { notion, withSession, notesOf } = notionSetup();
-    const { student } = withSession(b.toggle("More", b.todo("Email Sam")));
+    const { notion, write, read } = storeSetup();
+    write(b.toggle("More", b.todo("Email Sam")));
     notion.fail({ on: "list_children", skip: 2, times: 9, answer: 500 });
-    await expect(notesOf(student)).rejects.toMatchObject({ code: "notion_unavailable" });
+    await expect(read()).rejects.toMatchObject({ code: "notion_unavailable" });
   });
 });

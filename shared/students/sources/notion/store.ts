@@ -1,0 +1,55 @@
+import type { Clock } from "../../../base/clock.ts";
+import type { RecordStore } from "../../../storage/records.ts";
+import type { OpenStore, StudentStore } from "../../store.ts";
+import { connect } from "./connection.ts";
+import { createRateLimiter } from "./rate-limiter.ts";
+import { createReader } from "./reader.ts";
+import { parseNotionRoot } from "./root.ts";
+import { notionSessions } from "./sessions/index.ts";
+import { pageIndex } from "./sessions/page-index.ts";
+import { type NotionStudents, notionStudents } from "./students/index.ts";
+
+export type NotionOptions = {
+  token: () => Promise<string>;
+  root: string;
+  baseUrl?: string;
+  timeZone: string;
+  clock: Clock;
+  fetch?: typeof fetch;
+  /** Holds the index of what has been read. Nothing is lost with it. */
+  records: RecordStore;
+  mentorNames: readonly string[];
+};
+
+export type NotionStore = StudentStore & Pick<NotionStudents, "unused">;
+
+export const isNotionStore = (store: StudentStore): store is NotionStore => "unused" in store;
+
+/** Call once per process, so that all its runs share one rate limit. */
+export function notionStore({ token, root, timeZone, records, mentorNames, ...transport }: NotionOptions): OpenStore {
+  const { clock } = transport;
+  const rootId = parseNotionRoot(root);
+  const rateLimiter = createRateLimiter(clock);
+  const index = pageIndex(records, clock);
+
+  return async (use): Promise<NotionStore> => {
+    const connection = connect({ ...transport, ...use, rateLimiter, token: await token() });
+    let cached = createReader(connection);
+    const reader = () => cached;
+    const clear = (): void => {
+      cached = createReader(connection);
+    };
+    const shared = { connection, clock, timeZone };
+    const { ofStudent, ...students } = notionStudents({ ...shared, rootId, records, reader, afterWrite: clear });
+    return {
+      ...students,
+      ...notionSessions({ ...shared, mentorNames, index }, { reader, clear, ofStudent }),
+      async eraseStudent(student) {
+        // The page goes first. A reader that starts after the index is cleared then finds no student to index.
+        const remains = await students.eraseStudent(student);
+        await index.erase(student.id);
+        return remains;
+      },
+    };
+  };
+}
