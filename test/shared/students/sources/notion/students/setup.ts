@@ -1,8 +1,4 @@
-import { connect } from "../../../../../../shared/students/sources/notion/connection.ts";
-import { createRateLimiter } from "../../../../../../shared/students/sources/notion/rate-limiter.ts";
-import { createReader } from "../../../../../../shared/students/sources/notion/reader.ts";
-import { parseNotionRoot } from "../../../../../../shared/students/sources/notion/root.ts";
-import { notionStudents } from "../../../../../../shared/students/sources/notion/students/index.ts";
+import { notionStore } from "../../../../../../shared/students/sources/notion/store.ts";
 import type { Layout } from "../../../../../stand-ins/notion-students.ts";
 import { memoryRecords } from "../../../../../support/memory-stores.ts";
 import { notionSetup } from "../setup.ts";
@@ -15,19 +11,11 @@ export const columnsOf = (types: Record<string, string>) =>
 /** Each `opener` is another machine, with records of its own. */
 export function studentsSetup(layout: Layout = "page") {
   const { clock, notion, root } = notionSetup(layout);
-  const rateLimiter = createRateLimiter(clock);
 
   const opener = ({ root: link = root.url, records = memoryRecords(clock) } = {}) => {
-    return async (signal = new AbortController().signal, writeUntil?: number) => {
-      const transport = { token: notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock, rateLimiter };
-      const connection = connect({ ...transport, signal, writeUntil });
-      let reader = createReader(connection);
-      const afterWrite = () => {
-        reader = createReader(connection);
-      };
-      const place = { rootId: parseNotionRoot(link), timeZone: "America/New_York" };
-      return notionStudents({ connection, ...place, clock, records, reader: () => reader, afterWrite });
-    };
+    const transport = { token: async () => notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock };
+    const open = notionStore({ ...transport, root: link, timeZone: "America/New_York", records, mentorNames: [] });
+    return (signal = new AbortController().signal, writeUntil?: number) => open({ signal, writeUntil });
   };
   const open = opener();
 
