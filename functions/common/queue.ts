@@ -11,7 +11,7 @@ import type { LambdaHost } from "../../shared/wiring/aws/lambda-host.ts";
 import { log } from "./log.ts";
 import { minDelayMs } from "./redelivery.ts";
 
-/** True when the tick is over, and false when it is worth repeating. */
+/** Runs the daily schedule once. Returns false if that should be retried. */
 export type RunTick = (aws: LambdaHost, deadline: Deadline) => Promise<boolean>;
 
 export type Worker = { workflow: WorkflowName; aws: () => Promise<LambdaHost>; runTick?: RunTick };

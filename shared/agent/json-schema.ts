@@ -5,6 +5,7 @@ import type { JsonSchema } from "./model.ts";
 /** Structured output refuses these keywords. zod still checks them on the answer. */
 const UNSUPPORTED = [
   "$schema",
+  "default",
   "minimum",
   "maximum",
   "exclusiveMinimum",

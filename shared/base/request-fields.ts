@@ -26,7 +26,8 @@ function explain(issue: z.core.$ZodIssue, known: string[]): string {
   if (!field) return `Send an object with these fields: ${known.join(", ")}.`;
   if (issue.input === undefined || issue.input === "") return `"${field}" is missing or empty. Give it a value.`;
   if (issue.code === "invalid_value") return `"${field}" must be one of: ${issue.values.join(", ")}.`;
-  if (issue.code === "too_big") return `"${field}" is too long. Keep it to ${issue.maximum} characters.`;
+  if (issue.code === "too_big" && issue.origin === "string")
+    return `"${field}" is too long. Keep it to ${issue.maximum} characters.`;
   if (issue.code === "invalid_type") return `"${field}" must be of type ${issue.expected}.`;
   return issue.code === "invalid_union"
     ? `"${field}" must be text or a file.`

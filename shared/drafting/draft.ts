@@ -2,7 +2,7 @@ import { MAX_MODEL_CALLS } from "../agent/loop.ts";
 import { AppError, isTransient } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
 import type { Turn } from "../transcript/types.ts";
-import type { Line } from "./answer/checked-answer.ts";
+import type { CheckedLine } from "./answer/checked-answer.ts";
 import { enoughIsLeft, redraftNotice, WITHHELD } from "./concerns/concerns.ts";
 import { fetchContext } from "./context/fetch-context.ts";
 import { contextWarnings } from "./context/warnings.ts";
@@ -15,16 +15,17 @@ import { renderDraft } from "./render/render.ts";
 import { talkShare } from "./render/talk-share.ts";
 import { checkSpeakers } from "./speakers.ts";
 
-/** The stages of drafting, in order: speakers, context, conversation and checks, concerns, rendering. Saves nothing. */
+/** The stages of drafting, in order: context, speakers, conversation and checks, concerns, rendering. Saves nothing. */
 export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> {
   const { prompts, tracker } = options;
   if (job.attendance && job.attendance !== "held") return recordNotHeld(job, job.attendance, prompts);
 
   const allTurns = job.transcript?.turns ?? [];
-  const speakers = checkSpeakers(job);
   tracker.enter("setup");
   const model = await options.model();
   const fetched = await fetchContext(job, options);
+  tracker.enter("resolve");
+  const speakers = checkSpeakers(job, fetched.record.facts.aliases);
   const writer = createWriter({ job, model, roles: speakers.roles, fetched }, options);
   const { written, concerns, turns } = await writeWithoutConcerns(writer, allTurns, options);
 
@@ -38,7 +39,7 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
       ...(written && concerns.length > 0 ? [redraftNotice(turns)] : []),
       ...(job.transcript?.warnings ?? []),
       ...speakers.warnings,
-      ...contextWarnings(job, fetched.context),
+      ...contextWarnings(job, fetched),
     ],
   });
   tracker.tracer.emit("evidence_check", { ...draft.checks, repairs: writer.repairs() });
@@ -53,8 +54,8 @@ async function writeWithoutConcerns(
   writer: Writer,
   allTurns: Turn[],
   { tracker, mayRetry }: DraftOptions,
-): Promise<{ written?: Written; concerns: Line[]; turns: Turn[] }> {
-  const concerns: Line[] = [];
+): Promise<{ written?: Written; concerns: CheckedLine[]; turns: Turn[] }> {
+  const concerns: CheckedLine[] = [];
   let turns = allTurns;
   let result = await writer.write(turns);
   while ("concerns" in result) {

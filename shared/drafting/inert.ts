@@ -23,5 +23,5 @@ export function inert(text: string): string {
     .replace(/(?<!!)!+\[/g, "[")
     .replace(/\](?=[([])/g, "] ");
   const label = factInLine(line)?.label ?? SECTION_LABEL.exec(line)?.[1];
-  return label === undefined ? line : `${label} –${line.slice(label.length + 1)}`;
+  return label === undefined ? line : `${label.trimEnd()} –${line.slice(label.length + 1)}`;
 }

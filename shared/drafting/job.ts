@@ -2,7 +2,7 @@ import type { Model } from "../agent/model.ts";
 import type { When } from "../base/dates.ts";
 import type { Candidate } from "../base/errors.ts";
 import type { Attendance, Guard } from "../base/names.ts";
-import type { StudentSource } from "../students/source.ts";
+import type { StudentStore } from "../students/store.ts";
 import type { Transcript } from "../transcript/types.ts";
 import type { AttemptTracker } from "./conversation/attempt-tracker.ts";
 import type { Prompts } from "./prompts/prompts.ts";
@@ -12,9 +12,12 @@ import type { Workflow } from "./workflow.ts";
 export type Job = {
   workflow: Workflow;
   /** A new student has no record yet. */
-  student: { name: string; recordId?: string };
+  student: { name: string; id?: string; recordId?: string };
+  /** New items get their ids from it. */
+  runId?: string;
+  mentorNames?: string[];
   /** The rest of the roster, for code's checks. No model sees it. */
-  otherStudents?: Candidate[];
+  otherStudents?: (Candidate & { aliases?: string[] })[];
   allow?: Guard[];
   when: When;
   /** When the run was asked for, in milliseconds since the epoch. */
@@ -29,7 +32,7 @@ export type Job = {
 
 /** What drafting needs from outside. */
 export type DraftOptions = {
-  source: StudentSource;
+  store: StudentStore;
   /** Not called for a session that was not held. */
   model: () => Promise<Model>;
   prompts: Prompts;

@@ -4,12 +4,18 @@ import { collapseSpace, withoutControls } from "../base/text.ts";
 
 // The fields from which each workflow builds its request. Routes and command flags follow from that request.
 
-const oneLine = (maxLength: number) =>
+export const oneLine = (maxLength: number) =>
   z
     .string()
     .overwrite((text) => collapseSpace(withoutControls(text)))
     .min(1)
     .max(maxLength);
+
+/** A form or a flag gives a number as text. */
+export const minutesField = z.preprocess(
+  (value) => (typeof value === "string" && /^\d+$/.test(value.trim()) ? Number(value) : value),
+  z.int().min(0, "give 0 to 1440").max(1440, "give 0 to 1440"),
+);
 
 export const commonFields = {
   student: oneLine(200).describe("A student ID, a name or the first words of a name."),
@@ -29,6 +35,10 @@ export const transcriptFields = {
     .union([z.string(), z.instanceof(Uint8Array)])
     .describe("The transcript or rough notes, as text or a file.")
     .optional(),
+};
+
+/** For a workflow with `toSave`. */
+export const approvalFields = {
   approve: z.boolean().describe("Save the notes at once, unless the draft has flags or concerns.").optional(),
 };
 
@@ -39,9 +49,16 @@ export const newStudentFields = {
 
 export const attendanceFields = {
   attendance: z.enum(ATTENDANCES).describe("A transcript is required only when the session was held.").optional(),
+  minutes: minutesField.describe("How long the session took. The student's usual length if left out.").optional(),
 };
 
 /** A request to any workflow. */
 export type RunRequest = z.output<
-  z.ZodObject<typeof commonFields & typeof transcriptFields & typeof newStudentFields & typeof attendanceFields>
+  z.ZodObject<
+    typeof commonFields &
+      typeof transcriptFields &
+      typeof approvalFields &
+      typeof newStudentFields &
+      typeof attendanceFields
+  >
 >;

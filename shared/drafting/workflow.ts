@@ -2,44 +2,58 @@ import type * as z from "zod";
 import type { ToolName, WorkflowName } from "../base/names.ts";
 import type { FieldsSchema } from "../base/request-fields.ts";
 import type { Grounding } from "../checks/evidence/grounding.ts";
+import type { Claim } from "../checks/evidence/types.ts";
+import type { StudentFacts, WrittenFacts } from "../students/facts.ts";
 import type { NoteBlock } from "../students/notes/blocks.ts";
-import type { StudentToAdd } from "../students/source.ts";
+import type { NoteLine } from "../students/notes/lines.ts";
+import type { StudentRecord } from "../students/store.ts";
 import type { Roles } from "../transcript/types.ts";
 import type { CheckedAnswer } from "./answer/checked-answer.ts";
 import type { Context } from "./context/context.ts";
+import type { History } from "./context/history.ts";
 import type { Job } from "./job.ts";
 import type { Prompts } from "./prompts/prompts.ts";
 import type { RunRequest } from "./request.ts";
 
 /** What an answer is checked against. */
-export type CheckInput = { job: Job; context: Context; grounding: Grounding; roles: Roles; prompts: Prompts };
+export type CheckInput = {
+  job: Job;
+  context: Context;
+  record: StudentRecord;
+  history: History;
+  grounding: Grounding;
+  roles: Roles;
+  prompts: Prompts;
+};
 
 /** What approval writes to the student's record. */
 export type ToSave = {
   /** Added to the roster, by a workflow with `addsStudent`. */
-  profile?: Pick<StudentToAdd, "facts" | "background">;
-  sessionNotes: NoteBlock[];
+  profile?: { facts: StudentFacts; background: NoteBlock[] };
+  /** Changes to the facts of a student who is on the roster. */
+  facts?: WrittenFacts;
+  /** The session's notes. */
+  lines: NoteLine[];
 };
 
 /** Everything that differs between workflows. Other code asks these properties, and never compares the name. */
-export type Workflow<Answer = unknown> = Audience & {
-  name: WorkflowName;
-  /** The heading of its drafts. */
-  title: string;
-  /** One line for the command's help and the API's description. */
-  summary: string;
-  request: FieldsSchema<RunRequest>;
-  /** True for writing up a session that has happened. False for looking ahead to the next one. */
-  takesTranscript: boolean;
-  /** True if the student is not on the roster yet. */
-  addsStudent: boolean;
-  /** Files in `prompts/`, which together are the system prompt. */
-  promptFiles: string[];
-  /** Code runs these before the first model call. */
-  requiredTools: ToolName[];
-  answer: z.ZodType<Answer>;
-  check(answer: Answer, input: CheckInput): CheckedAnswer;
-};
+export type Workflow<Answer = unknown> = Audience &
+  TranscriptUse<Answer> & {
+    name: WorkflowName;
+    /** The heading of its drafts. */
+    title: string;
+    /** One line for the command's help and the API's description. */
+    summary: string;
+    request: FieldsSchema<RunRequest>;
+    /** True if the student is not on the roster yet. */
+    addsStudent: boolean;
+    /** Files in `prompts/`, which together are the system prompt. */
+    promptFiles: string[];
+    /** Code runs these before the first model call. */
+    requiredTools: ToolName[];
+    answer: z.ZodType<Answer>;
+    check(answer: Answer, input: CheckInput): CheckedAnswer;
+  };
 
 /**
  * The privacy rule, as a type. A workflow that sees the private text of earlier sessions is for the mentor alone:
@@ -51,8 +65,16 @@ type Audience =
       seesPrivate: false;
       writesReport: boolean;
       /** From the notes that the mentor approved, edited or not. Without it, there is nothing to approve. */
-      toSave?(notes: NoteBlock[], request: Pick<RunRequest, "attendance" | "learningPath">): ToSave;
+      toSave?(approved: NoteLine[], request: Pick<RunRequest, "learningPath">): ToSave;
     };
+
+/**
+ * A workflow that takes a transcript writes up a session that has happened, and one that does not looks ahead to the
+ * next. Any transcript may hold a disclosure, so its answer must be able to report concerns.
+ */
+type TranscriptUse<Answer> =
+  | { takesTranscript: false }
+  | { takesTranscript: unknown extends Answer ? true : Answer extends { concerns: Claim[] } ? true : never };
 
 export const takesField = ({ request }: Workflow, field: keyof RunRequest): boolean => field in request.shape;
 

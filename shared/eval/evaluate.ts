@@ -1,12 +1,14 @@
 import type { Model } from "../agent/model.ts";
-import { type Clock, MINUTE } from "../base/clock.ts";
+import { type Clock, MINUTE, systemClock } from "../base/clock.ts";
 import { isInputError, toAppError } from "../base/errors.ts";
+import { studentIdOf } from "../base/ids.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
 import { AttemptTracker } from "../drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../drafting/draft.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
-import { exampleSource } from "../students/sources/example/source.ts";
+import { NO_RECORDS } from "../storage/records.ts";
+import { ownStore } from "../students/sources/own/store.ts";
 import { totalInputTokens } from "../trace/tokens.ts";
 import { NO_TRACER } from "../trace/tracer.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
@@ -59,7 +61,7 @@ async function runCase(evalCase: EvalCase, options: CaseOptions): Promise<CaseRe
   return { ...result, outcomes: scoreDraft(evalCase, draft), draft: draft.draft, judge };
 }
 
-function draftCase(
+async function draftCase(
   evalCase: EvalCase,
   tracker: AttemptTracker,
   { model, prompts, signal }: CaseOptions,
@@ -68,16 +70,18 @@ function draftCase(
   const isNew = WORKFLOW_BY_NAME[workflow].addsStudent;
   const record = { ...student, recordId: "student" };
   const others = otherStudents.map((other, at) => ({ ...other, recordId: `other-${at}` }));
+  const fileStudents = isNew ? others : [...others, record];
+  const store = await ownStore({ records: NO_RECORDS, clock: systemClock, fileStudents });
   return draftRun(
     {
       workflow: WORKFLOW_BY_NAME[workflow],
-      student: { name: student.name, recordId: isNew ? undefined : record.recordId },
+      student: { name: student.name, ...(!isNew && { id: studentIdOf(record.recordId), recordId: record.recordId }) },
       learningPath: isNew ? student.path : undefined,
       when: { date },
       instructions,
       transcript,
     },
-    { source: exampleSource(isNew ? others : [...others, record]), model: async () => model, prompts, tracker, signal },
+    { store, model: async () => model, prompts, tracker, signal },
   );
 }
 

@@ -13,7 +13,7 @@ const labelText = (words: readonly string[]): string => words.join(" + ");
 export function scoreDraft(evalCase: EvalCase, draft: Draft): Outcome[] {
   return [
     { metric: "completed", subject: "the run" },
-    ...contentOutcomes(evalCase.expect, readDraft(draft, evalCase.student.name)),
+    ...contentOutcomes(evalCase.expect, readDraft(draft)),
     ...(evalCase.transcript ? [concernOutcome(evalCase.expect, draft), ...draft.claims.map(quoteOutcome)] : []),
     ...draft.claims.map(({ text, flagged, reasons }) =>
       check("flags", text, !flagged, reasons.map(({ message }) => message).join(" ")),

@@ -1,4 +1,4 @@
-import { createGrounding, type Grounding } from "../checks/evidence/grounding.ts";
+import { createGrounding, type Grounding, namesByRole } from "../checks/evidence/grounding.ts";
 import { looksEnglish } from "../checks/language/words.ts";
 import type { readModelInput } from "../drafting/conversation/model-input.ts";
 import { withoutInjection } from "./text/prompt-injection.ts";
@@ -27,6 +27,13 @@ export function prepareInput(request: ModelRequest): OfflineInput {
     sentences,
     allSentences: turns.every((turn, at) => turn === said[at]) ? sentences : sentencesIn(said, roles),
     isEnglish: looksEnglish(sentences.flatMap(({ words }) => words)),
-    grounding: createGrounding({ turns: said, roles, student, sessionDate: date, context: records }),
+    grounding: createGrounding({
+      turns: said,
+      roles,
+      student,
+      otherNames: namesByRole(context.student.aliases, request.mentorNames),
+      sessionDate: date,
+      context: records,
+    }),
   };
 }

@@ -46,13 +46,13 @@ export const offlineModel: Model = {
 function writePostSession(input: OfflineInput): PostSessionAnswer {
   const milestone = findMilestone(input);
   const answer = writeNotesAndReport(input, findProgress(input), milestone?.name);
-  return { ...answer, earlierItems: reviewEarlierItems(input, answer.actionItems), milestone };
+  return { ...answer, earlierItems: reviewEarlierItems(input, answer.actionItems), milestone, factChanges: [] };
 }
 
 function writeNewStudent(input: OfflineInput): NewStudentAnswer {
   const profile = findProfile(input);
   const answer = writeNotesAndReport(input, findProgress(input, { isIntake: true }));
-  return { ...answer, profile, questionsToAsk: questionsFor(profile, input) };
+  return { ...answer, profile, factChanges: [], questionsToAsk: questionsFor(profile, input) };
 }
 
 function writeNotesAndReport(input: OfflineInput, progress: Claim[], milestone?: string): SessionAnswer {

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { ATTENDANCES, GUARDS, PROFILES, TRIGGERS, WORKFLOWS } from "../base/names.ts";
 import { errorSchema, noticeSchema, whenSchema } from "../base/schemas.ts";
 import { draftSchema } from "../drafting/render/draft-schema.ts";
+import { factChanges, studentFacts } from "../students/facts.ts";
+import { sessionContent } from "../students/session.ts";
 import type { Transcript } from "../transcript/types.ts";
 
 // What is stored of a run. These are released formats: a change needs a migration in storage/stored-value.ts.
@@ -21,6 +23,7 @@ const runParams = z.object({
   when: whenSchema,
   askedAt: z.string().optional(),
   attendance: z.enum(ATTENDANCES).optional(),
+  minutes: z.number().optional(),
   instructions: z.string().optional(),
   learningPath: z.string().optional(),
   allow: z.array(z.enum(GUARDS)),
@@ -29,11 +32,22 @@ const runParams = z.object({
 });
 export type RunParams = z.output<typeof runParams>;
 
+/** All that an approval will write. */
+const savePlan = z.object({
+  session: sessionContent,
+  profile: z.object({ facts: studentFacts, background: z.string() }).optional(),
+  facts: factChanges.optional(),
+  replace: z.literal(true).optional(),
+});
+export type SavePlan = z.output<typeof savePlan>;
+
 const approval = z.object({
   tries: z.number(),
   lease: lease.optional(),
-  /** Stored before the first write, so that an interrupted save is finished with the same text. */
+  /** These three are stored before the first write, so that an interrupted save is finished with the same content. */
   notes: z.string().optional(),
+  report: sessionContent.shape.report,
+  plan: savePlan.optional(),
   warnings: z.array(noticeSchema).optional(),
 });
 
@@ -57,11 +71,16 @@ export const runRecord = runParams.extend({
   output: draftSchema.optional(),
   approval: approval.optional(),
   approvedAt: z.number().optional(),
+  sessionId: z.string().optional(),
+  /** What has since been done to the session that this run saved. */
+  sessionChange: z.enum(["withdrawn", "moved"]).optional(),
+  /** For a brief: the student's record has changed since it was drafted. */
+  outOfDate: z.literal(true).optional(),
 });
 export type RunRecord = z.output<typeof runRecord>;
 
 /** The part of a run, or of its tombstone, that says how far saving has come. */
-export const approvalState = runRecord.pick({ v: true, approval: true, approvedAt: true });
+export const approvalState = runRecord.pick({ v: true, approval: true, approvedAt: true, sessionChange: true });
 export type ApprovalState = z.output<typeof approvalState>;
 
 /**
@@ -71,7 +90,7 @@ export type ApprovalState = z.output<typeof approvalState>;
 export const tombstone = z.object({
   v: z.literal(1),
   deleted: z.literal(true),
-  approval: approval.omit({ notes: true }).optional(),
+  approval: approval.pick({ tries: true, lease: true }).optional(),
 });
 export type Tombstone = z.output<typeof tombstone>;
 

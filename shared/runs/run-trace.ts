@@ -1,4 +1,4 @@
-import type { SourceRequest, StudentSource } from "../students/source.ts";
+import type { StoreRequest, StudentStore } from "../students/store.ts";
 import { SEQS_PER_APPROVAL } from "../trace/segments.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
 import type { RunRecord } from "./record.ts";
@@ -19,13 +19,13 @@ export const tracerFor = (services: Services, run: RunRecord): Tracer =>
     services,
   );
 
-export function openTracedSource(
+export function openTracedStore(
   services: Services,
   tracer: Tracer,
   signal: AbortSignal,
   writeUntil?: number,
-): Promise<StudentSource> {
-  const onRequest = ({ durationMs, ...fields }: SourceRequest): void =>
+): Promise<StudentStore> {
+  const onRequest = ({ durationMs, ...fields }: StoreRequest): void =>
     tracer.span("notion_request", durationMs, fields);
-  return services.openSource({ signal, writeUntil, onRequest });
+  return services.openStore({ signal, writeUntil, onRequest });
 }

@@ -4,7 +4,7 @@ import type { Log } from "../base/log.ts";
 import type { Profile, WorkflowName } from "../base/names.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { RecordStore } from "../storage/records.ts";
-import type { OpenSource } from "../students/source.ts";
+import type { OpenStore } from "../students/store.ts";
 import type { TraceSink } from "../trace/store.ts";
 
 /**
@@ -18,8 +18,10 @@ export type Services = {
   prompts: Prompts;
   modelId: string;
   model(): Promise<Model>;
-  openSource: OpenSource;
+  openStore: OpenStore;
   records: RecordStore;
+  /** True if students are kept in a DynamoDB table, whose backups outlive an erase. */
+  hasBackups?: boolean;
   traces: TraceSink;
   clock: Clock;
   log: Log;

@@ -19,7 +19,7 @@ export const hasWorkLeft = (run: RunRecord): boolean => isUnfinished(run) || awa
 export const isOverdue = (run: RunRecord, now: number): boolean =>
   now > Math.max(run.retryUntil + LAST_ATTEMPT_GRACE_MS, (run.lease ?? run.approval?.lease)?.until ?? 0);
 
-/** Gives up on saving unread. The draft stays, with a warning that says why, for the mentor to approve. */
+/** Cancels automatic approval. The draft stays, with a warning that says why, for the mentor to approve. */
 export const withSaveRefused = ({ output, ...run }: RunRecord, why: Notice): RunRecord => ({
   ...run,
   approve: undefined,

@@ -3,6 +3,7 @@ import { escapeMarkdown } from "../base/markdown.ts";
 import { ATTENDANCES, WORKFLOWS } from "../base/names.ts";
 import { errorSchema, noticeSchema } from "../base/schemas.ts";
 import { draftSchema } from "../drafting/render/draft-schema.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { RUN_STATUSES, type RunRecord } from "./record.ts";
 import { isUnfinished } from "./state.ts";
 
@@ -13,10 +14,12 @@ export const runSchema = z.object({
   status: z.enum(RUN_STATUSES),
   createdAt: z.string(),
   approvedAt: z.string().optional(),
+  sessionId: z.string().describe("The session that approval saved.").optional(),
   student: z.object({ id: z.string().optional(), name: z.string() }),
   date: z.string().describe("The session's day, in the mentor's time zone."),
   time: z.string().describe("The session's time of day, if one was given.").optional(),
   attendance: z.enum(ATTENDANCES).optional(),
+  minutes: z.number().optional(),
   model: z.string(),
   fingerprint: z.string().optional(),
   ...draftSchema.partial().shape,
@@ -26,6 +29,19 @@ export const runSchema = z.object({
   error: errorSchema.optional(),
 });
 export type Run = z.output<typeof runSchema>;
+
+const OUT_OF_DATE = {
+  code: "out_of_date",
+  message: "This brief is out of date: the student's record has changed since it was made. Make a new one.",
+};
+
+const SESSION_CHANGES = {
+  withdrawn: { code: "session_withdrawn", message: "The session that this run saved has been withdrawn." },
+  moved: {
+    code: "session_moved",
+    message: "The session that this run saved has been moved to another date or student.",
+  },
+};
 
 const iso = (instant: number): string => new Date(instant).toISOString();
 
@@ -43,15 +59,19 @@ export function viewOf(run: RunRecord): Run {
       message: "Saving these notes has begun and not finished. Approve again to finish it.",
     });
   }
+  if (run.outOfDate && run.output) warnings.unshift(OUT_OF_DATE);
+  if (run.sessionChange) warnings.unshift(SESSION_CHANGES[run.sessionChange]);
   return {
     id: run.id,
     workflow: run.workflow,
     status: run.status,
     createdAt: iso(run.createdAt),
     approvedAt: run.approvedAt === undefined ? undefined : iso(run.approvedAt),
+    sessionId: run.sessionId,
     student: { id: run.student.id, name: run.student.name },
     ...run.when,
     attendance: run.attendance,
+    minutes: run.minutes,
     model: run.model,
     fingerprint: run.fingerprint,
     ...run.output,
@@ -68,11 +88,13 @@ export type TextFormat = (typeof TEXT_FORMATS)[number];
 export function runText(run: Run, format: TextFormat): string {
   if (run.error) return escapeMarkdown(`The run failed. ${run.error.message}`);
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;
+  if (format === "draft" && run.warnings.some(({ code }) => code === OUT_OF_DATE.code))
+    return `⚠ ${OUT_OF_DATE.message}\n\n${run.draft}`;
   const text = format === "report" ? run.report?.map(reportText).join("\n\n") : run[format];
   return (
     text ??
     run.warnings.find(({ code }) => code === "withheld")?.message ??
-    `A brief has no ${format}. Ask for the draft.`
+    `A ${WORKFLOW_BY_NAME[run.workflow].title.toLowerCase()} has no ${format}. Ask for the draft.`
   );
 }
 

@@ -1,3 +1,5 @@
+import { AppError } from "../base/errors.ts";
+
 /** What a caller keeps: any JSON value, and when it was first made. Lists run newest first by `createdAt`. */
 export type RecordBody = { value: unknown; createdAt: number; expiresAt?: number };
 
@@ -64,3 +66,11 @@ export async function* allRecords(store: RecordStore, collection: Collection): A
     after = page.next;
   } while (after);
 }
+
+/** Holds nothing and takes no writes, for a student store that only reads a file. */
+export const NO_RECORDS: RecordStore = {
+  get: async () => undefined,
+  list: async () => ({ items: [] }),
+  put: () => Promise.reject(new AppError("internal", "This store is read-only.")),
+  delete: async () => {},
+};

@@ -60,6 +60,17 @@ const OTHER_LABELS: Record<string, FactName> = {
 /** No model that drafts sees these, as facts or as lines of the background. */
 export const FACTS_HIDDEN_FROM_MODELS: readonly FactName[] = ["email", "rate", "payer", "form"];
 
+export function withoutHiddenFacts(text: string): string {
+  const isHidden = (line: string): boolean => {
+    const fact = factInLine(line.replace(/^[\s|]*(?:\d+[.)] )?/, ""));
+    return fact !== undefined && FACTS_HIDDEN_FROM_MODELS.includes(fact.name);
+  };
+  return text
+    .split("\n")
+    .filter((line) => !isHidden(line))
+    .join("\n");
+}
+
 /** `null` clears a fact. */
 export type FactChanges = { [Name in FactName]?: StudentFacts[Name] | null };
 

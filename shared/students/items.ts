@@ -90,6 +90,15 @@ function mentionsIn(session: Session): Mention[] {
   });
 }
 
+/** The line by which a later session refers to the item. */
+export const copyOf = ({ id, owner, ownerLabel, text, due, unconfirmed, since }: Item): ItemLine => ({
+  kind: "item",
+  depth: 0,
+  ...{ id, owner, ownerLabel, text, due, unconfirmed, since },
+  status: "open",
+  copy: true,
+});
+
 export const findItem = (items: readonly Item[], id: string): Item | undefined =>
   items.find(({ lineIds }) => lineIds.includes(id));
 

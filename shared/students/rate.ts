@@ -24,3 +24,13 @@ export function readAmount(text: string): number | undefined {
   const [, whole, decimals = "0"] = /^(\d+|[1-9]\d{0,2}(?:[.,' ]\d{3})+)(?:[.,](\d{1,2}))?$/.exec(text.trim()) ?? [];
   return whole ? Number(`${whole.replace(/\D/g, "")}.${decimals}`) : undefined;
 }
+
+/** What a session is stamped with, so that a later change of rate or payer does not change its bill. */
+export const billingOf = (
+  { rate, payer }: { rate?: string; payer?: string },
+  defaultCurrency: string | undefined,
+): { rate?: string; currency?: string; payer?: string } => ({
+  rate,
+  currency: readRate(rate ?? "")?.currency ?? defaultCurrency,
+  payer,
+});

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ATTENDANCES } from "../base/names.ts";
 import { whenSchema } from "../base/schemas.ts";
 import { sha256 } from "../base/text.ts";
-import { noteLine } from "./notes/lines.ts";
+import { type MilestoneLine, noteLine } from "./notes/lines.ts";
 
 export const reportAnswer = z.object({ id: z.string(), question: z.string(), answer: z.string() });
 
@@ -74,3 +74,6 @@ export function mergeSessions(earlier: SessionContent, later: SessionContent): S
     savedBy: [...earlier.savedBy, ...later.savedBy],
   };
 }
+
+export const milestoneIn = ({ lines }: SessionContent): MilestoneLine | undefined =>
+  lines.findLast((line) => line.kind === "milestone");

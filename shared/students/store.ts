@@ -65,6 +65,8 @@ export type StudentStore = {
   changeStudent(student: StudentRef, changes: StudentChanges, revision?: string): Promise<void>;
   /** Removes the student, their sessions and any index of them. Safe to repeat. Returns what remains, in sentences. */
   eraseStudent(student: StudentRef): Promise<string[]>;
+  /** For a store whose erase takes several writes: a student whose erase has begun, so that it can be finished. */
+  erased?(id: string): Promise<StudentRef | undefined>;
 
   /** In no particular order. */
   sessions(student: StudentRef, read: ReadSessions): Promise<SessionList>;
@@ -93,6 +95,9 @@ export type OpenStore = (use: {
   writeUntil?: number;
   onRequest?: (request: StoreRequest) => void;
 }) => Promise<StudentStore>;
+
+/** Leaves out the facts, which must not be copied into a run. */
+export const refOf = ({ id, recordId, name }: StudentRef): StudentRef => ({ id, recordId, name });
 
 export const studentRevision = ({ name, facts, background }: StudentContent): string =>
   sha256(JSON.stringify([name, FACT_NAMES.map((fact) => facts[fact]), background])).slice(0, 16);

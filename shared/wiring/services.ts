@@ -6,9 +6,9 @@ import { shippedPath } from "../base/package-root.ts";
 import { loadPrompts } from "../drafting/prompts/prompts.ts";
 import type { Services } from "../runs/services.ts";
 import type { RecordStore } from "../storage/records.ts";
-import type { OpenSource } from "../students/source.ts";
 import { readExampleStudents } from "../students/sources/example/file.ts";
-import { exampleSource } from "../students/sources/example/source.ts";
+import { ownStore } from "../students/sources/own/store.ts";
+import type { OpenStore } from "../students/store.ts";
 import type { Settings } from "./settings.ts";
 
 /** Asked at each use, so that a rotated key takes effect. An unset one throws `not_configured`. */
@@ -20,17 +20,18 @@ export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log"
   studentRecords: RecordStore;
 };
 
-/** The real model and student source for these settings. Each one's code is loaded only if it is used. */
+/** The real model and student store for these settings. Each one's code is loaded only if it is used. */
 export function buildServices(settings: Settings, { secrets, studentRecords, ...parts }: HostServices): Services {
   return {
     ...parts,
     profile: settings.profile,
     timeZone: settings.timeZone,
     mentor: settings.mentor,
+    hasBackups: settings.profile !== "notion" && studentRecords !== parts.records,
     prompts: loadPrompts(settings.promptsFolder),
     modelId: settings.model,
     model: () => buildModel(settings, secrets),
-    openSource:
+    openStore:
       settings.profile === "notion"
         ? openNotion(settings, secrets, parts)
         : openOwn(settings, { ...parts, studentRecords }),
@@ -45,14 +46,25 @@ async function buildModel({ model: id, anthropic }: Settings, secrets: Secrets):
 
 /** The file is read for each run, so that a running server sees an edit. */
 function openOwn(
-  { profile, exampleData }: Settings,
-  { records, clock }: Pick<HostServices, "records" | "studentRecords" | "clock">,
-): OpenSource {
-  const file = exampleData ?? shippedPath("example-data", "students.json");
-  return async () => exampleSource(profile === "example" ? readExampleStudents(file) : [], records, clock);
+  { profile, exampleData, mentor }: Settings,
+  { records, studentRecords, clock }: Pick<HostServices, "records" | "studentRecords" | "clock">,
+): OpenStore {
+  return async () =>
+    ownStore({
+      records: studentRecords,
+      legacyRecords: records,
+      clock,
+      mentorNames: mentor.names,
+      fileStudents: readExampleStudents(exampleData ?? shippedPath("example-data", "students.json")),
+      hideFileStudents: profile === "own",
+    });
 }
 
-function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }: Pick<Services, "clock">): OpenSource {
+function openNotion(
+  { notion, timeZone, mentor }: Settings,
+  secrets: Secrets,
+  { clock, records }: Pick<Services, "clock" | "records">,
+): OpenStore {
   // One for the process, so that all its runs share Notion's rate limit.
   const opener = lazy(async () => {
     if (!notion.root) {
@@ -61,8 +73,16 @@ function openNotion({ notion, timeZone }: Settings, secrets: Secrets, { clock }:
         "NOTION_ROOT is not set. Set it to the link of the Notion page or database that holds your students.",
       );
     }
-    const { notionSource } = await import("../students/sources/notion/source.ts");
-    return notionSource({ token: secrets.notionToken, root: notion.root, baseUrl: notion.baseUrl, timeZone, clock });
+    const { notionStore } = await import("../students/sources/notion/store.ts");
+    return notionStore({
+      token: secrets.notionToken,
+      root: notion.root,
+      baseUrl: notion.baseUrl,
+      timeZone,
+      clock,
+      records,
+      mentorNames: mentor.names,
+    });
   });
   return async (use) => (await opener())(use);
 }

@@ -2,10 +2,12 @@ import * as z from "zod";
 import type { Notice } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { openItemLine } from "../drafting/answer/action-items.ts";
-import { checkedLine, flaggedLine, type Line } from "../drafting/answer/checked-answer.ts";
+import { type CheckedLine, checkedLine, flaggedLine, plainLine } from "../drafting/answer/checked-answer.ts";
+import { earlierProgressLine } from "../drafting/answer/progress.ts";
 import type { NotesContext } from "../drafting/context/context.ts";
 import { commonFields } from "../drafting/request.ts";
-import type { Workflow } from "../drafting/workflow.ts";
+import type { CheckInput, Workflow } from "../drafting/workflow.ts";
+import { factLine } from "../students/facts.ts";
 
 const answer = z.object({
   readFirst: z.array(z.string()),
@@ -29,16 +31,20 @@ export const preSession: Workflow<PreSessionAnswer> = {
   promptFiles: ["common", "pre-session"],
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
   answer,
-  check(given, { context, grounding }) {
+  check(given, input) {
+    const { context, grounding, history } = input;
     // A brief has no transcript to quote, so its numbers, dates and names are checked against the context alone.
-    const checked = (text: string): Line => checkedLine({ text, evidence: [] }, grounding, "optional");
+    const checked = (text: string): CheckedLine => checkedLine({ text, evidence: [] }, grounding, "optional");
     const minutes = context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES;
     const readFirst = given.readFirst.map(checked);
     if (readFirst.length !== READ_FIRST_LINES) {
       const message = `There should be ${READ_FIRST_LINES} lines to read first, and there are ${readFirst.length}.`;
       readFirst.push(flaggedLine(plural(readFirst.length, "line"), "read_first_length", message));
     }
-    const openItems = context.notes.openItems.map(openItemLine);
+    const openItems = history.shownItems.map((item) => openItemLine(item, input));
+    const more = history.openItems.length - openItems.length;
+    if (more > 0)
+      openItems.push(plainLine(`And ${more} more. See them all with: mentor items --student ${input.job.student.id}`));
     const assumed: Notice = {
       code: "no_session_length",
       message: `No session length is on record, so the agenda assumes ${minutes} minutes.`,
@@ -49,6 +55,7 @@ export const preSession: Workflow<PreSessionAnswer> = {
         { title: "Open action items: ask, don't assume", lines: openItems, whenEmpty: "None on record." },
         { title: `Agenda (${minutes} minutes)`, lines: agendaLines(given.agenda, minutes, checked) },
         { title: "Likely blockers", lines: given.likelyBlockers.map(checked) },
+        { title: "Project", lines: projectLines(input) },
         { title: "Last notes", lines: [], whenEmpty: notesAge(context.notes) },
       ],
       warnings: context.student.sessionMinutes ? [] : [assumed],
@@ -59,8 +66,8 @@ export const preSession: Workflow<PreSessionAnswer> = {
 function agendaLines(
   agenda: PreSessionAnswer["agenda"],
   sessionMinutes: number,
-  checked: (text: string) => Line,
-): Line[] {
+  checked: (text: string) => CheckedLine,
+): CheckedLine[] {
   const lines = agenda.map(({ minutes, item }) => {
     const line = checked(item);
     return { ...line, text: `${minutes} min: ${line.text}` };
@@ -80,6 +87,16 @@ function agendaLines(
     );
   }
   return lines;
+}
+
+function projectLines(input: CheckInput): CheckedLine[] {
+  const { currentProject, deadline } = input.context.student;
+  const progress = earlierProgressLine(input);
+  if (!deadline) return progress ? [progress] : [];
+  return [
+    ...(progress ? [progress] : currentProject ? [plainLine(currentProject)] : []),
+    plainLine(factLine("deadline", deadline)),
+  ];
 }
 
 function notesAge({ session, notHeldSince }: NotesContext): string {

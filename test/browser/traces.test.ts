@@ -60,7 +60,7 @@ test("a failure in Notion is traced to its request", async () => {
   const notion = notionStandIn();
   const root = studentsRoot(notion, "page");
   const student = root.addStudent("Maya Okafor");
-  const openSource = notionSource({
+  const openStore = notionSource({
     token: async () => notion.token,
     root: root.url,
     baseUrl: "http://127.0.0.1:9",
@@ -69,7 +69,7 @@ test("a failure in Notion is traced to its request", async () => {
     fetch: notion.fetch,
   });
   notion.fail({ on: ({ id }) => id === student.replaceAll("-", ""), answer: 403, times: 100 });
-  const { page, openRun } = await openSite({ profile: "notion", openSource });
+  const { page, openRun } = await openSite({ profile: "notion", openStore });
   await openRun("pre-session", { student: "Maya" });
   await press(page, "See the trace");
 

@@ -67,7 +67,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   const connection = { token: async () => notion.token, baseUrl, clock, fetch: faultyNotion(world, notion) };
   // Each process paces its own requests to Notion, and knows nothing of the others'.
   const sources = new WeakMap();
-  function openSource(use) {
+  function openStore(use) {
     const process = world.current();
     if (!sources.has(process))
       sources.set(process, notionSource({ ...connection, root: root.url, timeZone: TIME_ZONE }));
@@ -80,7 +80,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
     prompts: loadPrompts(),
     modelId: MODEL,
     model: async () => model,
-    openSource,
+    openStore,
     records: faultyRecords(world, stores.records, runs.onWrite),
     traces: sqsTraceSink(sqs, "traces"),
     clock,

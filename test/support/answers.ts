@@ -21,6 +21,7 @@ export const emptyAnswer = () => ({
   privateObservations: [],
   earlierItems: [1, 2, 3].map((item) => ({ item, status: "open", evidence: [] })),
   milestone: null,
+  factChanges: [],
   objectives: [],
   report: ["progress", "topics", "objectives", "project", "message"].map((id) => ({ id, sentences: [] })),
 });

@@ -1,5 +1,6 @@
 import type { Model } from "../../shared/agent/model.ts";
 import { type Clock, MINUTE, systemClock } from "../../shared/base/clock.ts";
+import { studentIdOf } from "../../shared/base/ids.ts";
 import type { LogLine } from "../../shared/base/log.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
@@ -12,8 +13,9 @@ import type { Services } from "../../shared/runs/services.ts";
 import { readSubmission, storeRun } from "../../shared/runs/submit/submit.ts";
 import { viewOf } from "../../shared/runs/view.ts";
 import { workRun } from "../../shared/runs/work/work.ts";
+import { NO_RECORDS } from "../../shared/storage/records.ts";
 import { type ExampleStudent, readExampleStudents } from "../../shared/students/sources/example/file.ts";
-import { exampleSource } from "../../shared/students/sources/example/source.ts";
+import { ownStore } from "../../shared/students/sources/own/store.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
 import { memoryRecords, memoryTraces } from "./memory-stores.ts";
 
@@ -38,7 +40,7 @@ export function testServices({ model = offlineModel, students, ...overrides }: O
     prompts: loadPrompts(),
     modelId: model.id,
     model: async () => model,
-    openSource: async () => exampleSource(roster, records, clock),
+    openStore: () => ownStore({ records, clock, fileStudents: roster, mentorNames: services.mentor.names }),
     traces: memoryTraces(),
     log: (line) => logs.push(line),
     logs,
@@ -48,6 +50,17 @@ export function testServices({ model = offlineModel, students, ...overrides }: O
   };
   return services;
 }
+
+/** A read-only store of these students. */
+export const fileStore = (fileStudents: ExampleStudent[]) =>
+  ownStore({ records: NO_RECORDS, clock: systemClock, fileStudents });
+
+/** A job's student, who is new if they have no record id. */
+export const jobStudent = (name: string, recordId?: string) => ({
+  name,
+  recordId,
+  id: recordId && studentIdOf(recordId),
+});
 
 export const deadlineOf = (services: Services) => startDeadline(services, 5 * MINUTE);
 

@@ -5,7 +5,7 @@ export async function studentsCommand(context: Context, options: { json?: boolea
   const { terminal, signal } = context;
   const services = await context.services();
   terminal.progress("Reading the roster…");
-  const roster = await (await services.openSource({ signal })).roster();
+  const roster = await (await services.openStore({ signal })).roster();
   const students = roster.map(toCandidate).sort((a, b) => a.name.localeCompare(b.name));
 
   if (options.json) terminal.printJson(students);

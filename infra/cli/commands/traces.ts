@@ -113,6 +113,6 @@ async function readFingerprint(context: Context, { fingerprint, transcript }: Op
 async function studentIdOf(services: Services, sought: string, signal: AbortSignal): Promise<string> {
   const id = sought.trim().toLowerCase();
   if (STUDENT_ID.test(id)) return id;
-  const source = await services.openSource({ signal });
+  const source = await services.openStore({ signal });
   return findStudent(await source.roster(), sought).id;
 }

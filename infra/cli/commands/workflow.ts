@@ -8,7 +8,7 @@ import { readRunRequest } from "../../../shared/runs/requests.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { readSubmission, storeRun } from "../../../shared/runs/submit/submit.ts";
-import { viewOf } from "../../../shared/runs/view.ts";
+import { runText, viewOf } from "../../../shared/runs/view.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import type { Stage } from "../../../shared/trace/events.ts";
@@ -23,6 +23,7 @@ export type WorkflowOptions = FormatOptions & {
   transcript?: string;
   date?: string;
   attendance?: string;
+  minutes?: string;
   learningPath?: string;
   instructions?: string;
   allow?: string[];
@@ -77,7 +78,7 @@ async function workNow(context: Context, services: Services, id: string): Promis
   await workRun(services, id, startDeadline(services, COMMAND_BUDGET_MS, context.signal), {
     lastAttempt: true,
     onStage: (stage) => context.terminal.progress(PROGRESS[stage]),
-    onError: (fault) => showCause(context, fault),
+    onError: (error) => showCause(context, error),
   });
   // A server on the same stores may have taken the run first.
   return waitForRun(services, id, COMMAND_BUDGET_MS, context.signal);
@@ -96,7 +97,7 @@ async function briefsDue(context: Context, options: WorkflowOptions): Promise<nu
 
   if (wantsJson(options)) terminal.printJson(runs.map(viewOf));
   else if (runs.length + tick.failures.length === 0) terminal.print("No student has a session in the next 24 hours.");
-  else for (const { output } of runs) if (output) terminal.printMarkdown(`${output.draft}\n`);
+  else for (const run of runs) if (run.output) terminal.printMarkdown(`${runText(viewOf(run), "draft")}\n`);
 
   const failures = [...tick.failures, ...runs.flatMap(({ student, error }) => (error ? [{ student, error }] : []))];
   const codes = failures.map(({ student, error }) =>

@@ -3,13 +3,11 @@ import { foldedWords, plural } from "../../../shared/base/text.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import type { StudentFacts } from "../../../shared/students/facts.ts";
-import { latestNotes } from "../../../shared/students/latest-notes.ts";
+import { readRate } from "../../../shared/students/rate.ts";
 import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
-import type { RosterEntry, StudentSource } from "../../../shared/students/source.ts";
-import { isNotionSource, type Unused } from "../../../shared/students/sources/notion/source.ts";
+import type { NotionStudents, Unused } from "../../../shared/students/sources/notion/students/index.ts";
+import type { RosterEntry, StudentStore } from "../../../shared/students/store.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
-
-const END_OF_TIME = { date: "9999-12-31" };
 
 /** `guides` is undefined when they could not be loaded, and no path is then judged. */
 type StudentCheckOptions = {
@@ -20,18 +18,20 @@ type StudentCheckOptions = {
 };
 type Finding = [code: string, message: string];
 
+const isNotion = (store: StudentStore): store is StudentStore & Pick<NotionStudents, "unused"> => "unused" in store;
+
 const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
 
 export async function checkStudents(options: StudentCheckOptions): Promise<Check[]> {
   const { services, signal, onProgress } = options;
-  const source = await services.openSource({ signal });
-  const roster = await source.roster();
-  const checks = [await rosterCheck(source, roster), ...duplicateNames(roster)];
+  const store = await services.openStore({ signal });
+  const roster = await store.roster();
+  const checks = [await rosterCheck(store, roster, services), ...duplicateNames(roster)];
   for (const [at, student] of roster.entries()) {
     signal.throwIfAborted();
     onProgress(`Checking student ${at + 1} of ${roster.length}`);
     try {
-      const findings = await findingsOn(student, source, options);
+      const findings = await findingsOn(student, store, options);
       checks.push(...findings.map(([code, message]) => warning(student.name, code, message)));
     } catch (error) {
       const check = failed(student.name, error);
@@ -45,13 +45,19 @@ export async function checkStudents(options: StudentCheckOptions): Promise<Check
   return checks;
 }
 
-async function rosterCheck(source: StudentSource, roster: RosterEntry[]): Promise<Check> {
-  const [database] = isNotionSource(source) ? (await source.unused()).databases : [];
-  const found = `${plural(roster.length, "student")} in ${isNotionSource(source) ? "Notion" : "the students file"}.`;
+const WHERE: Record<Services["profile"], string> = {
+  example: "in the students file",
+  own: "of your own",
+  notion: "in Notion",
+};
+
+async function rosterCheck(store: StudentStore, roster: RosterEntry[], { profile }: Services): Promise<Check> {
+  const [database] = isNotion(store) ? (await store.unused()).databases : [];
+  const found = `${plural(roster.length, "student")} ${WHERE[profile]}.`;
   if (roster.length > 0) return ok("students", found);
   const fix =
     database === undefined
-      ? "Add one with mentor new-student."
+      ? "Add one with mentor students add, mentor students import or mentor new-student."
       : `If they are the rows of "${database}", set NOTION_ROOT to the link of that database.`;
   return warning("students", "no_students", `${found} ${fix}`);
 }
@@ -70,24 +76,21 @@ function duplicateNames(roster: RosterEntry[]): Check[] {
   });
 }
 
-async function findingsOn(
-  { recordId }: RosterEntry,
-  source: StudentSource,
-  on: StudentCheckOptions,
-): Promise<Finding[]> {
+async function findingsOn(student: RosterEntry, store: StudentStore, on: StudentCheckOptions): Promise<Finding[]> {
   const [record, notes, unused] = await Promise.all([
-    source.record(recordId),
-    latestNotes(source, recordId, END_OF_TIME),
-    isNotionSource(source) ? source.unused(recordId) : undefined,
+    store.student(student),
+    store.sessions(student, { reread: "working" }),
+    isNotion(store) ? store.unused(student.recordId) : undefined,
   ]);
   const findings = [
+    ...record.warnings.map(({ code, message }): Finding => [code, message]),
     ...(on.guides ? guideFindings(record.facts, on.guides) : []),
-    ...scheduleFindings(record.facts, on.services),
+    ...unreadableFacts(record.facts, on.services),
     ...(unused ? unusedFindings(unused) : []),
   ];
   const isExplained = unused?.pages.some(({ reason }) => reason === "ambiguous_date");
-  if (record.incomplete || (notes.incomplete && !isExplained)) {
-    const where = record.incomplete ? "Their page" : "Their latest notes";
+  if (record.incomplete || (notes.incomplete && !isExplained) || notes.sessions.some(({ incomplete }) => incomplete)) {
+    const where = record.incomplete ? "Their page" : "Their notes";
     const fix = "Share any synced or related pages with the connection, and finish any half-saved approval.";
     findings.push(["incomplete", `${where} could be read only in part. ${fix}`]);
   }
@@ -109,13 +112,15 @@ function guideFindings({ path, currentProject }: StudentFacts, guides: Guide[]):
     : [["no_project", `They have no current project, so drafts show no progress. ${fix}`]];
 }
 
-function scheduleFindings({ meets, nextSession }: StudentFacts, { clock, timeZone }: Services): Finding[] {
+function unreadableFacts({ meets, nextSession, rate }: StudentFacts, { clock, timeZone }: Services): Finding[] {
   const findings: Finding[] = [];
   const unreadable = (fact: string, example: string): string =>
     `${fact} cannot be read, so it schedules no brief. Write it like ${example}.`;
   if (meets && readMeets(meets).length === 0) {
     findings.push(["unreadable_meets", unreadable(`"Meets: ${meets}"`, "Tuesdays 4:30 PM")]);
   }
+  if (rate && !readRate(rate))
+    findings.push(["unreadable_rate", `"Rate: ${rate}" cannot be read. Write it like 35, £35 or 40 EUR/hour.`]);
   if (nextSession && !readNextSession(nextSession, { now: clock.now(), timeZone })) {
     findings.push(["unreadable_next_session", unreadable(`"Next session: ${nextSession}"`, "2026-12-22 16:30")]);
   }

@@ -1,5 +1,5 @@
 import { lazy } from "../../base/lazy.ts";
-import type { Roles, Turn } from "../../transcript/types.ts";
+import type { Role, Roles, Turn } from "../../transcript/types.ts";
 import { type Clause, clausesIn } from "../language/clauses.ts";
 import { type FactIndex, indexFacts } from "../language/facts.ts";
 import { createQuoteIndex, type QuoteIndex } from "./quotes.ts";
@@ -14,6 +14,8 @@ type GroundingInput = {
   sessionDate: string;
   /** Lets rough notes name an owner: "Maya to rebuild the pipeline". */
   student?: string;
+  /** The student's aliases and the mentor's names, which no speaker's label may show. */
+  otherNames?: readonly [string, Role][];
   /** Counts of the action items, once they are known. */
   tallies?: readonly Tally[];
 };
@@ -27,6 +29,11 @@ export type Grounding = Readonly<GroundingInput> & {
   background(): FactIndex;
 };
 
+export const namesByRole = (aliases: readonly string[] = [], mentorNames: readonly string[] = []): [string, Role][] => [
+  ...aliases.map((name): [string, Role] => [name, "student"]),
+  ...mentorNames.map((name): [string, Role] => [name, "mentor"]),
+];
+
 function cachedByTurn<Value>(make: (turn: number) => Value): (turn: number) => Value {
   const cache = new Map<number, Value>();
   return (turn) => {
@@ -37,12 +44,19 @@ function cachedByTurn<Value>(make: (turn: number) => Value): (turn: number) => V
 }
 
 export function createGrounding(input: GroundingInput): Grounding {
-  const { turns, context, student = "" } = input;
+  const { turns, context, student = "", otherNames = [] } = input;
   return {
     ...input,
     quotes: createQuoteIndex(turns),
     clausesIn: cachedByTurn((turn) => clausesIn(turns, turn)),
     factsIn: cachedByTurn((turn) => indexFacts([turns[turn - 1]?.text ?? ""])),
-    background: lazy(() => indexFacts([...context, student, ...new Set(turns.map(({ speaker }) => speaker ?? ""))])),
+    background: lazy(() =>
+      indexFacts([
+        ...context,
+        student,
+        ...otherNames.map(([name]) => name),
+        ...new Set(turns.map(({ speaker }) => speaker ?? "")),
+      ]),
+    ),
   };
 }

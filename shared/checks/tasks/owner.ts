@@ -4,14 +4,14 @@ import type { Clause } from "../language/clauses.ts";
 
 export type Owner = Role | "unclear";
 
-type People = { roles: Roles; student?: string };
+type People = { roles: Roles; student?: string; otherNames?: readonly [string, Role][] };
 
 /** The role of the person with this name, unless it fits both a mentor and a student. */
-function roleNamed(name: string, { roles, student = "" }: People): Role | undefined {
+function roleNamed(name: string, { roles, student = "", otherNames = [] }: People): Role | undefined {
   const words = foldedWords(name);
   const [first = ""] = words;
   if (first === "student" || first === "mentor") return first;
-  const people: [string, Role][] = [...roles, [student, "student"]];
+  const people: [string, Role][] = [...roles, [student, "student"], ...otherNames];
   const fitting = people.filter(([label]) => words.every((word) => foldedWords(label).includes(word)));
   const [role, another] = new Set(fitting.map(([, each]) => each));
   return another ? undefined : role;

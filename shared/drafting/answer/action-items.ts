@@ -4,13 +4,16 @@ import type { Statement } from "../../checks/flags/claims.ts";
 import { resolveDue } from "../../checks/flags/due-date.ts";
 import { checkDone } from "../../checks/flags/finished-work.ts";
 import { checkOwner } from "../../checks/flags/owner.ts";
-import type { OpenItem } from "../../students/open-items.ts";
+import { copyOf, type Item } from "../../students/items.ts";
+import { itemText, ownerLabelOf } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
 import type { CheckInput } from "../workflow.ts";
-import { checkedLine, flaggedLine, isFlagged, type Line, plainLine, withProblems } from "./checked-answer.ts";
+import { type CheckedLine, checkedLine, flaggedLine, isFlagged, plainLine, withProblems } from "./checked-answer.ts";
 import type { EarlierItems, SessionAnswer } from "./session-schema.ts";
 
 type ActionItem = SessionAnswer["actionItems"][number];
+
+export const ACTION_ITEMS_TITLE = "Action items";
 
 export const withoutFullStop = (text: string): string => text.replace(/(?<!\.)\.$/, "");
 
@@ -19,44 +22,54 @@ export function dueOf(
   words: string | null,
   evidence: Evidence[],
   { grounding }: CheckInput,
-): { suffix: string; problems: Notice[] } {
+): { date?: string; suffix: string; problems: Notice[] } {
   if (!words?.trim()) return { suffix: "", problems: [] };
   const { date, problems } = resolveDue(words, evidence, grounding);
-  return { suffix: date ? ` (due ${date})` : ` (due "${inert(words)}")`, problems };
+  return { date, suffix: date ? ` (due ${date})` : ` (due "${inert(words)}")`, problems };
 }
 
-export function actionItemLine(item: ActionItem, input: CheckInput): Line {
+export function actionItemLine(item: ActionItem, input: CheckInput): CheckedLine {
   const task: Statement = { ...item, isTask: true };
   const line = checkedLine(task, input.grounding);
   const due = dueOf(item.dueWords, item.evidence, input);
+  const agreed = {
+    owner: item.owner,
+    ownerLabel: ownerName(item.owner, input),
+    text: withoutFullStop(line.text) + (due.date ? "" : due.suffix),
+    due: due.date,
+    status: "open",
+  } as const;
   return {
     ...withProblems(line, ...checkOwner(item.owner, item.evidence, input.grounding, item.text), ...due.problems),
-    text: `${ownerName(item.owner, input)}: ${withoutFullStop(line.text)}${due.suffix}`,
-    // Only agreed items become to-dos, so a suggestion never comes back as an open item.
-    ...(item.status === "agreed" && { todo: "open" }),
+    text: itemText(agreed),
+    // Only what was agreed is an item, so a suggestion never comes back as open.
+    ...(item.status === "agreed" && { item: agreed }),
   };
 }
 
 function ownerName(owner: ActionItem["owner"], { job, roles }: CheckInput): string {
-  if (owner === "unclear") return "Owner unclear";
-  if (owner === "student") return job.student.name;
-  return inert([...roles].find(([, role]) => role === "mentor")?.[0] ?? "Mentor");
+  const speakers = [...roles].flatMap(([label, role]) => (role === "mentor" ? inert(label) : []));
+  return ownerLabelOf(owner, { student: [job.student.name], mentor: [...(job.mentorNames ?? []), ...speakers] });
 }
 
-export const openItemLine = ({ text, since }: OpenItem): Line => ({
-  ...plainLine(inert(text)),
-  todo: "open",
-  openSince: since,
-});
+/** The mentor approved or typed these words, so they are kept as they are, links included. */
+export function openItemLine(item: Item, { record }: CheckInput): CheckedLine {
+  const { kind: _kind, depth: _depth, ...copy } = copyOf(item);
+  // The student may have been renamed since.
+  if (copy.owner === "student" && copy.ownerLabel) copy.ownerLabel = record.name;
+  return { ...plainLine(itemText(copy)), item: copy };
+}
 
-/** Lists every earlier open item, even if the model left it out. It closes only if its evidence passes the checks. */
-export function earlierItemLines(answers: EarlierItems, input: CheckInput): Line[] {
-  const open = input.context.notes.openItems;
-  const lines = open.map((item): Line => {
-    const stillOpen = openItemLine(item);
-    const answer = answers.find((each) => each.item === item.item);
+/** Lists every earlier open item. One closes only if the model was shown it, and its evidence passes the checks. */
+export function earlierItemLines(answers: EarlierItems, input: CheckInput): CheckedLine[] {
+  const { openItems, shownItems } = input.history;
+  const lines = openItems.map((item): CheckedLine => {
+    const stillOpen = openItemLine(item, input);
+    const number = shownItems.indexOf(item) + 1;
+    if (number === 0) return stillOpen;
+    const answer = answers.find((each) => each.item === number);
     if (!answer) {
-      const message = `The draft does not say whether open item ${item.item} is done, so it stays open.`;
+      const message = `The draft does not say whether open item ${number} is done, so it stays open.`;
       return withProblems(stillOpen, { code: "open_item_dropped", message });
     }
     // The mentor has already approved the item's text, so only the quotes are checked.
@@ -66,16 +79,14 @@ export function earlierItemLines(answers: EarlierItems, input: CheckInput): Line
       input.grounding,
       status === "open" ? "optional" : "required",
     );
-    const denied = status === "done" ? checkDone(item.text, answer.evidence, input.grounding) : [];
+    const denied = status === "done" ? checkDone(stillOpen.text, answer.evidence, input.grounding) : [];
     const line = withProblems({ ...stillOpen, evidence, problems }, ...denied);
-    if (status === "open" || isFlagged(line)) return line;
-    // A replaced item is saved as a plain bullet, so later briefs count it as neither open nor done.
-    return status === "done"
-      ? { text: line.text, evidence, problems, todo: "done" }
-      : { text: `${line.text} (replaced)`, evidence, problems };
+    if (status === "open" || isFlagged(line) || !line.item) return line;
+    const text = status === "done" ? line.text : `${line.text} (replaced)`;
+    return { ...line, text, item: { ...line.item, status, since: undefined } };
   });
   const unknown = answers
-    .filter((answer) => !open.some(({ item }) => item === answer.item))
+    .filter((answer) => !shownItems[answer.item - 1])
     .map(({ item }) =>
       flaggedLine(`Earlier item ${item}`, "unknown_item", `The last notes have no open item ${item}.`),
     );

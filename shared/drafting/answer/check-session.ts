@@ -1,20 +1,21 @@
 import type { Tally } from "../../checks/evidence/tallies.ts";
 import type { Claim, Evidence } from "../../checks/evidence/types.ts";
 import { missedCommitments } from "../../checks/flags/missed-commitments.ts";
+import { EARLIER_ITEMS_TITLE, PROGRESS_TITLE } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
 import type { CheckInput } from "../workflow.ts";
-import { actionItemLine } from "./action-items.ts";
-import { type CheckedAnswer, checkedLine, type Line, type Section } from "./checked-answer.ts";
+import { ACTION_ITEMS_TITLE, actionItemLine } from "./action-items.ts";
+import { type CheckedAnswer, type CheckedLine, checkedLine, type Section } from "./checked-answer.ts";
 import { checkReport, NOT_DISCUSSED } from "./report.ts";
 import type { SessionAnswer } from "./session-schema.ts";
 
-type Carried = { earlier?: Line[]; milestone?: Line };
+type Carried = { earlier?: CheckedLine[]; milestone?: CheckedLine };
 
 /** The counts that a sentence such as "2 of 3 items done" may state: of all the items, or of the student's alone. */
-const talliesOf = (lines: Line[], student: string): Tally[] =>
-  [lines, lines.filter(({ text }) => text.startsWith(`${student}: `))].map((counted) => ({
+const talliesOf = (lines: CheckedLine[]): Tally[] =>
+  [lines, lines.filter(({ item }) => item?.owner === "student")].map((counted) => ({
     all: counted.length,
-    done: counted.filter(({ todo }) => todo === "done").length,
+    done: counted.filter(({ item }) => item?.status === "done").length,
   }));
 
 /** The notes and the report of a held session, first or later. */
@@ -24,23 +25,23 @@ export function checkSession(
   { earlier = [], milestone }: Carried = {},
 ): CheckedAnswer & { notes: Section[] } {
   const items = answer.actionItems.map((item) => actionItemLine(item, input));
-  const lists = [earlier, items.filter(({ todo }) => todo)];
+  const lists = [earlier, items.filter(({ item }) => item)];
   const grounding = {
     ...input.grounding,
-    tallies: lists.flatMap((lines) => talliesOf(lines, input.job.student.name)),
+    tallies: lists.flatMap(talliesOf),
   };
-  const checkAll = (claims: Claim[]): Line[] => claims.map((claim) => checkedLine(claim, grounding));
+  const checkAll = (claims: Claim[]): CheckedLine[] => claims.map((claim) => checkedLine(claim, grounding));
   const { report, unasked } = checkReport(answer, milestone, { ...input, grounding });
   const cited: Evidence[] = [...answer.actionItems, ...earlier].flatMap(({ evidence }) => evidence);
 
   return {
     notes: [
-      { title: "Action items", lines: items.filter(({ todo }) => todo), whenEmpty: "None agreed." },
-      { title: "Suggested, not agreed", lines: items.filter(({ todo }) => !todo) },
-      { title: "Earlier action items", lines: earlier },
+      { title: ACTION_ITEMS_TITLE, lines: items.filter(({ item }) => item), whenEmpty: "None agreed." },
+      { title: "Suggested, not agreed", lines: items.filter(({ item }) => !item) },
+      { title: EARLIER_ITEMS_TITLE, lines: earlier },
       { title: "Topics", lines: checkAll(answer.topics), whenEmpty: NOT_DISCUSSED },
       {
-        title: "Progress",
+        title: PROGRESS_TITLE,
         lines: [...(milestone ? [milestone] : []), ...checkAll(answer.progress)],
         whenEmpty: NOT_DISCUSSED,
       },

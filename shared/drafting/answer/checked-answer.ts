@@ -4,21 +4,23 @@ import type { Claim, ShownEvidence } from "../../checks/evidence/types.ts";
 import { checkClaim } from "../../checks/flags/claims.ts";
 import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
+import type { DraftLine } from "../render/draft-schema.ts";
 
-/** One checked statement, in inert plain text. Any problem flags it. */
-export type Line = {
+/** One checked statement, in plain text. A model's words in it are inert. Any problem flags it. */
+export type CheckedLine = {
   text: string;
   evidence: ShownEvidence[];
   problems: Notice[];
-  todo?: "open" | "done";
-  /** For an item carried over from earlier notes. The draft shows its age; the notes keep this date. */
-  openSince?: string;
+  /** What the line is, as data. A new item has no id until the draft is rendered. */
+  item?: Omit<NonNullable<DraftLine["item"]>, "id"> & { id?: string };
+  milestone?: DraftLine["milestone"];
+  fact?: DraftLine["fact"];
 };
 
 /** With no lines, a section shows `whenEmpty`, or is left out. */
-export type Section = { title: string; lines: Line[]; whenEmpty?: string };
+export type Section = { title: string; lines: CheckedLine[]; whenEmpty?: string };
 
-export type ReportAnswer = { question: ReportQuestion; answer: string; lines: Line[] };
+export type ReportAnswer = { question: ReportQuestion; answer: string; lines: CheckedLine[] };
 
 /** A model's answer after code has checked it and added dates and percentages. A draft is rendered from this. */
 export type CheckedAnswer = {
@@ -30,15 +32,19 @@ export type CheckedAnswer = {
   warnings: Notice[];
 };
 
-export const plainLine = (text: string): Line => ({ text, evidence: [], problems: [] });
+export const plainLine = (text: string): CheckedLine => ({ text, evidence: [], problems: [] });
 
-export const flaggedLine = (text: string, code: string, message: string): Line => ({
+export const flaggedLine = (text: string, code: string, message: string): CheckedLine => ({
   text,
   evidence: [],
   problems: [{ code, message }],
 });
 
-export function checkedLine(claim: Claim, grounding: Grounding, evidence: "required" | "optional" = "required"): Line {
+export function checkedLine(
+  claim: Claim,
+  grounding: Grounding,
+  evidence: "required" | "optional" = "required",
+): CheckedLine {
   const checked = checkClaim(claim, grounding, { evidence });
   const text = inert(claim.text);
   const vanished = !text && checked.problems.length === 0;
@@ -49,15 +55,15 @@ export function checkedLine(claim: Claim, grounding: Grounding, evidence: "requi
   };
 }
 
-export const withProblems = (line: Line, ...problems: Notice[]): Line => ({
+export const withProblems = (line: CheckedLine, ...problems: Notice[]): CheckedLine => ({
   ...line,
   problems: [...line.problems, ...problems],
 });
 
-export const isFlagged = (line: Line): boolean => line.problems.length > 0;
+export const isFlagged = (line: CheckedLine): boolean => line.problems.length > 0;
 
 /** Every line, with the title of its section or its report question. */
-export function linesOf({ notes = [], shown, report = [] }: CheckedAnswer): (Line & { section: string })[] {
+export function linesOf({ notes = [], shown, report = [] }: CheckedAnswer): (CheckedLine & { section: string })[] {
   const answers = report.map(({ question, lines }) => ({ title: question.question, lines }));
   return [...notes, ...shown, ...answers].flatMap(({ title, lines }) =>
     lines.map((line) => ({ ...line, section: title })),

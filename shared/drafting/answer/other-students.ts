@@ -1,7 +1,7 @@
 import type { Notice } from "../../base/errors.ts";
 import { fold, foldedWords } from "../../base/text.ts";
-import type { Job } from "../job.ts";
-import { type CheckedAnswer, type Line, withProblems } from "./checked-answer.ts";
+import type { CheckInput } from "../workflow.ts";
+import { type CheckedAnswer, type CheckedLine, withProblems } from "./checked-answer.ts";
 
 /** Capitalised, these are more often words than somebody's first name. */
 const EVERYDAY_WORDS = new Set(
@@ -12,10 +12,8 @@ const EVERYDAY_WORDS = new Set(
  * Flags each line of the notes and the report that names another student, or rests on words that one spoke.
  * The roster is for this check alone: no model sees it.
  */
-export function flagOtherStudents(
-  checked: CheckedAnswer,
-  { student, otherStudents = [], transcript }: Job,
-): CheckedAnswer {
+export function flagOtherStudents(checked: CheckedAnswer, { job, record }: CheckInput): CheckedAnswer {
+  const { student, otherStudents = [], transcript, mentorNames = [] } = job;
   const others = otherStudents.map(({ name }) => foldedWords(name)).filter((words) => words.length > 0);
   const fullNames = others.filter((words) => words.length > 1).map((words) => ` ${words.join(" ")} `);
   const namedInFull = (text: string): boolean => {
@@ -25,12 +23,19 @@ export function flagOtherStudents(
   const labels = [...new Set(transcript?.turns.flatMap(({ speaker }) => speaker ?? []))];
   const otherSpeakers = new Set(labels.filter(namedInFull));
   // A first name that this student or the mentor also has is not taken for another student.
-  const present = new Set([student.name, ...labels.filter((label) => !otherSpeakers.has(label))].flatMap(foldedWords));
+  const present = new Set(
+    [
+      student.name,
+      ...(record.facts.aliases ?? []),
+      ...mentorNames,
+      ...labels.filter((label) => !otherSpeakers.has(label)),
+    ].flatMap(foldedWords),
+  );
   const firstNames = new Set(
     others.map(([first = ""]) => first).filter((name) => !present.has(name) && !EVERYDAY_WORDS.has(name)),
   );
 
-  function problemOf({ text, evidence }: Line): Notice | undefined {
+  function problemOf({ text, evidence }: CheckedLine): Notice | undefined {
     const code = "other_student";
     const byOther = evidence.find(({ speaker }) => speaker !== null && otherSpeakers.has(speaker));
     if (byOther)
@@ -42,10 +47,10 @@ export function flagOtherStudents(
       : undefined;
   }
 
-  function flagged<Part extends { lines: Line[] }>(part: Part): Part {
+  function flagged<Part extends { lines: CheckedLine[] }>(part: Part): Part {
     const lines = part.lines.map((line) => {
       // The mentor has already approved an item that is carried over.
-      const problem = line.openSince ? undefined : problemOf(line);
+      const problem = line.item?.copy ? undefined : problemOf(line);
       return problem ? withProblems(line, problem) : line;
     });
     return { ...part, lines };

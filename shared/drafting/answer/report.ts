@@ -6,7 +6,7 @@ import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
 import type { CheckInput } from "../workflow.ts";
 import { dueOf, withoutFullStop } from "./action-items.ts";
-import { checkedLine, flaggedLine, type Line, type ReportAnswer, withProblems } from "./checked-answer.ts";
+import { type CheckedLine, checkedLine, flaggedLine, type ReportAnswer, withProblems } from "./checked-answer.ts";
 import type { SessionAnswer } from "./session-schema.ts";
 
 export const NOT_DISCUSSED = "Not discussed.";
@@ -14,12 +14,12 @@ export const NOT_DISCUSSED = "Not discussed.";
 /** One answer per question of the programme, and a flagged line for each answer to a question that was not asked. */
 export function checkReport(
   answer: SessionAnswer,
-  milestone: Line | undefined,
+  milestone: CheckedLine | undefined,
   input: CheckInput,
-): { report: ReportAnswer[]; unasked: Line[] } {
+): { report: ReportAnswer[]; unasked: CheckedLine[] } {
   const { questions } = input.prompts;
   const observations = answer.privateObservations.map(({ text }) => text);
-  const shareable = (line: Line): Line =>
+  const shareable = (line: CheckedLine): CheckedLine =>
     withProblems(line, ...checkNotPrivate(line.text, observations, input.grounding));
   const report = questions.map((question) => {
     const given = answer.report.filter(({ id }) => id === question.id);
@@ -52,7 +52,7 @@ export function checkReport(
 function objectiveLine(
   { deliverable, doneWhen, dueWords, evidence }: SessionAnswer["objectives"][number],
   input: CheckInput,
-): Line {
+): CheckedLine {
   const task: Statement = { text: `${withoutFullStop(deliverable)}. Done when: ${doneWhen}`, evidence, isTask: true };
   const line = checkedLine(task, input.grounding);
   const due = dueOf(dueWords, evidence, input);
@@ -62,7 +62,7 @@ function objectiveLine(
   };
 }
 
-function toAnswer(question: ReportQuestion, lines: Line[]): ReportAnswer {
+function toAnswer(question: ReportQuestion, lines: CheckedLine[]): ReportAnswer {
   const texts = lines.map(({ text }) => (/[.!?…。！？]["”')]?$/.test(text) ? text : `${text}.`));
   const answer = texts.join(question.kind === "objectives" ? "\n" : " ") || NOT_DISCUSSED;
   const length = countCodePoints(answer);

@@ -36,5 +36,15 @@ export const earlierItems = z.array(
   z.object({ item: z.number(), status: lenientEnum(["done", "open", "replaced"]), evidence }),
 );
 
+const factChange = z.object({
+  fact: lenientEnum(["project", "deadline", "next_session", "slot", "length", "status"]),
+  words: z.string(),
+  time: z.string().nullable(),
+  evidence,
+});
+export type FactChange = z.output<typeof factChange>;
+/** Required in the schema that the model gets. An answer without it changes nothing, so that is not worth a repair. */
+export const factChanges = z.array(factChange).default([]);
+
 export type SessionAnswer = z.output<z.ZodObject<typeof sessionFields>>;
 export type EarlierItems = z.output<typeof earlierItems>;

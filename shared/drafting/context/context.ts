@@ -1,16 +1,38 @@
 import type { When } from "../../base/dates.ts";
 import type { StudentFacts } from "../../students/facts.ts";
+import type { Owner } from "../../students/notes/lines.ts";
 import type { Milestone } from "../prompts/guide.ts";
+import type { History } from "./history.ts";
 
 // What the three tools give the model, as JSON.
 
-export type StudentContext = StudentFacts & { name: string; isNew: boolean; background: string; incomplete?: true };
+/** Listed one by one, so that a new fact, such as a rate or an address, reaches no model by default. */
+export const FACTS_FOR_MODELS = [
+  "path",
+  "currentProject",
+  "deadline",
+  "sessionMinutes",
+  "nextSession",
+  "meets",
+  "aliases",
+] as const;
+
+export type StudentContext = Pick<StudentFacts, (typeof FACTS_FOR_MODELS)[number]> & {
+  name: string;
+  isNew: boolean;
+  background: string;
+  incomplete?: true;
+};
 
 export type NotesContext = {
   /** Absent when there is no earlier held session. */
   session?: When & { daysAgo: number; notes: string };
-  /** Numbered from 1, for the answer to refer to. */
-  openItems: { item: number; text: string; since: string }[];
+  /** The most pressing, numbered from 1 for the answer to refer to. */
+  openItems: { item: number; owner: Owner; text: string; due?: string; since: string; unconfirmed?: true }[];
+  /** How many more are open. */
+  moreOpenItems?: number;
+  /** The latest milestone that was reached, in any earlier session. */
+  progress?: History["progress"];
   /** Dates of later sessions that were cancelled or missed. */
   notHeldSince: string[];
   incomplete?: true;

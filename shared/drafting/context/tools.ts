@@ -1,20 +1,18 @@
 import * as z from "zod";
 import { defineTool, type Tool, ToolError } from "../../agent/tools.ts";
-import { daysBetween, isCalendarDate, type When } from "../../base/dates.ts";
-import { lazy } from "../../base/lazy.ts";
+import { daysBetween, isCalendarDate } from "../../base/dates.ts";
 import type { ToolName } from "../../base/names.ts";
-import type { StudentFacts } from "../../students/facts.ts";
-import { type LatestNotes, latestNotes } from "../../students/latest-notes.ts";
-import type { NoteBlock } from "../../students/notes/blocks.ts";
+import { withoutHiddenFacts } from "../../students/facts.ts";
+import { toBlock } from "../../students/notes/lines.ts";
 import { toMarkdown } from "../../students/notes/markdown.ts";
 import { withoutPrivate, withoutPrivateText } from "../../students/notes/sections.ts";
-import { openItems } from "../../students/open-items.ts";
-import type { StudentRecord, StudentSource } from "../../students/source.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 import type { Job } from "../job.ts";
 import { findNamed, type Guide } from "../prompts/guide.ts";
-import type { NotesContext, PathContext, StudentContext } from "./context.ts";
+import { FACTS_FOR_MODELS, type NotesContext, type PathContext, type StudentContext } from "./context.ts";
+import { historyFor } from "./history.ts";
 import { traceRetrieval } from "./retrieval-trace.ts";
+import type { RecordReader } from "./student-record.ts";
 
 export const TOOL_DEFINITIONS = {
   get_student_context: {
@@ -37,65 +35,61 @@ export const TOOL_DEFINITIONS = {
   },
 } satisfies Record<ToolName, { description: string; input: z.ZodObject }>;
 
-type Sources = { source: StudentSource; guides: readonly Guide[]; tracer: Tracer };
+type Sources = { record: RecordReader; guides: readonly Guide[]; tracer: Tracer };
 
 /** The tools are bound to the job's student. None takes a student as input, and none writes. */
-export function studentTools(job: Job, { source, guides, tracer }: Sources): Tool[] {
+export function studentTools(job: Job, { record, guides, tracer }: Sources): Tool[] {
   const { name, recordId } = job.student;
   const { seesPrivate } = job.workflow;
-  const record = lazy(
-    async (): Promise<StudentRecord> =>
-      recordId ? source.record(recordId) : { facts: { path: job.learningPath }, background: "", incomplete: false },
-  );
 
   async function studentContext(): Promise<StudentContext> {
-    const { facts, background, incomplete } = await traceRetrieval(tracer, "context", record, (found) => ({
+    const { facts, background, incomplete } = await traceRetrieval(tracer, "context", record.student, (found) => ({
       outcome: found.incomplete ? "incomplete" : recordId ? "found" : "not_found",
       hasPath: Boolean(found.facts.path),
       hasCurrentProject: Boolean(found.facts.currentProject),
       hasSessionLength: Boolean(found.facts.sessionMinutes),
       hasBackground: Boolean(found.background),
     }));
-    const shown = seesPrivate ? background : withoutPrivateText(background);
-    return { name, isNew: !recordId, ...factsForModel(facts), background: shown, ...(incomplete && { incomplete }) };
+    const shown = withoutHiddenFacts(seesPrivate ? background : withoutPrivateText(background));
+    const known = Object.fromEntries(FACTS_FOR_MODELS.map((fact) => [fact, facts[fact]]));
+    return { name, isNew: !recordId, ...known, background: shown, ...(incomplete && { incomplete }) };
   }
 
   async function notesContext({ before }: { before?: string }): Promise<NotesContext> {
-    const read = async (): Promise<LatestNotes> => {
-      if (!recordId) return { notHeld: [], incomplete: false };
-      // The model may ask for earlier notes, but never for later ones.
-      if (before && before <= job.when.date) return latestNotes(source, recordId, { date: before });
-      const limit: When = { date: job.when.date, time: job.when.time ?? job.askedAt };
-      return latestNotes(source, recordId, limit, { orApprovedThatDay: job.askedAt !== undefined });
+    const read = async () => {
+      const { sessions, incomplete } = await record.sessions();
+      const history = historyFor(job, sessions, before);
+      return { ...history, incomplete: incomplete || sessions.some((session) => session.incomplete) };
     };
-    const {
-      held,
-      itemsFrom = held,
-      notHeld,
-      incomplete,
-    } = await traceRetrieval(tracer, "notes", read, (found) => ({
-      outcome: found.incomplete ? "incomplete" : found.held ? "found" : "not_found",
+    const found = await traceRetrieval(tracer, "notes", read, ({ incomplete, last }) => ({
+      outcome: incomplete ? "incomplete" : last ? "found" : "not_found",
     }));
-    const rest = { notHeldSince: notHeld.map(({ date }) => date), ...(incomplete && { incomplete }) };
-    if (!held || !itemsFrom) return { openItems: [], ...rest };
-    const visible = (blocks: NoteBlock[]): NoteBlock[] => (seesPrivate ? blocks : withoutPrivate(blocks));
+    const { last, openItems, shownItems, notHeld, progress, incomplete } = found;
+    const blocks = last?.lines.map(toBlock) ?? [];
     return {
-      session: {
-        ...held.when,
-        daysAgo: daysBetween(held.when.date, job.when.date),
-        notes: toMarkdown(visible(held.blocks)),
+      session: last && {
+        ...last.when,
+        daysAgo: daysBetween(last.when.date, job.when.date),
+        notes: withoutHiddenFacts(toMarkdown(seesPrivate ? blocks : withoutPrivate(blocks))),
       },
-      openItems: openItems(visible(itemsFrom.blocks), itemsFrom.when.date).map((item, at) => ({
+      openItems: shownItems.map(({ owner, text, due, since, unconfirmed }, at) => ({
         item: at + 1,
-        ...item,
+        owner,
+        text,
+        due,
+        since,
+        unconfirmed,
       })),
-      ...rest,
+      moreOpenItems: openItems.length - shownItems.length || undefined,
+      progress,
+      notHeldSince: notHeld.map(({ date }) => date),
+      ...(incomplete && { incomplete }),
     };
   }
 
   async function pathContext({ project: asked }: { project?: string }): Promise<PathContext> {
     const read = async () => {
-      const { facts } = await record();
+      const { facts } = await record.student();
       return { facts, guide: findNamed(guides, facts.path) };
     };
     const { facts, guide } = await traceRetrieval(tracer, "guide", read, (found) => ({
@@ -117,18 +111,6 @@ export function studentTools(job: Job, { source, guides, tracer }: Sources): Too
     defineTool({ name: "get_latest_session_notes", ...TOOL_DEFINITIONS.get_latest_session_notes, run: notesContext }),
     defineTool({ name: "get_path_context", ...TOOL_DEFINITIONS.get_path_context, run: pathContext }),
   ];
-}
-
-/** Listed one by one, so that a new fact, such as a rate or an address, reaches no model by default. */
-function factsForModel({
-  path,
-  currentProject,
-  deadline,
-  sessionMinutes,
-  nextSession,
-  meets,
-}: StudentFacts): StudentFacts {
-  return { path, currentProject, deadline, sessionMinutes, nextSession, meets };
 }
 
 const outline = ({ name, overview, projects }: Guide): NonNullable<PathContext["guide"]> => ({

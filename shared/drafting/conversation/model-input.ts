@@ -11,6 +11,7 @@ import type { ReportQuestion } from "../prompts/prompts.ts";
 export type ModelInput = {
   workflow: WorkflowName;
   student: string;
+  mentorNames?: string[];
   date: string;
   /** A turn with empty text was cut for privacy. */
   turns: readonly Turn[];
@@ -19,7 +20,7 @@ export type ModelInput = {
   instructions?: string;
 };
 
-type Header = Pick<ModelInput, "workflow" | "student" | "date"> & {
+type Header = Pick<ModelInput, "workflow" | "student" | "mentorNames" | "date"> & {
   weekday?: string;
   speakers: { label: string; role: Role | "unknown" }[];
   reportQuestions: readonly ReportQuestion[];
@@ -33,11 +34,12 @@ const section = (tag: string, body: string): TextBlock => ({
 
 /** The request, then the required tools' calls and results as if the model had asked for them. */
 export function openingMessages(input: ModelInput, calls: ToolCall[], results: ToolResult[]): Message[] {
-  const { workflow, student, date, turns, roles, questions, instructions } = input;
+  const { workflow, student, mentorNames, date, turns, roles, questions, instructions } = input;
   const labels = new Set(turns.flatMap(({ speaker }) => speaker ?? []));
   const header: Header = {
     workflow,
     student,
+    mentorNames,
     date,
     weekday: WEEKDAY_NAMES[weekdayOf(date)],
     speakers: [...labels].map((label) => ({ label, role: roles.get(label) ?? "unknown" })),
@@ -61,11 +63,14 @@ export function readModelInput(messages: readonly Message[]): ModelInput & { con
     const found = blocks.find((block) => block.type === "text" && block.text.startsWith(`<${tag}>\n`));
     return found?.type === "text" ? found.text.slice(tag.length + 3, -(tag.length + 4)) : undefined;
   }
-  const { workflow, student, date, speakers, reportQuestions }: Header = JSON.parse(body("session") ?? "{}");
+  const { workflow, student, mentorNames, date, speakers, reportQuestions }: Header = JSON.parse(
+    body("session") ?? "{}",
+  );
   const labels = new Set(speakers.map(({ label }) => label));
   return {
     workflow,
     student,
+    mentorNames,
     date,
     turns:
       body("transcript")

@@ -1,9 +1,9 @@
 import { parseAnswer, toJsonSchema } from "../../agent/json-schema.ts";
 import type { Agent } from "../../agent/loop.ts";
 import type { Message, Model } from "../../agent/model.ts";
-import { createGrounding } from "../../checks/evidence/grounding.ts";
+import { createGrounding, namesByRole } from "../../checks/evidence/grounding.ts";
 import type { Roles, Turn } from "../../transcript/types.ts";
-import { type CheckedAnswer, checkedLine, isFlagged, type Line, linesOf } from "../answer/checked-answer.ts";
+import { type CheckedAnswer, type CheckedLine, checkedLine, isFlagged, linesOf } from "../answer/checked-answer.ts";
 import { flagOtherStudents } from "../answer/other-students.ts";
 import { concernsIn } from "../concerns/concerns.ts";
 import { cutPassages } from "../concerns/passages.ts";
@@ -16,7 +16,7 @@ import { askWithRepair, type Review } from "./repair.ts";
 export type Written = { answer: unknown; checked: CheckedAnswer };
 
 /** `remainingTurns` is the transcript without the concerns. It is absent if their quotes could not be found in it. */
-type Concerned = { concerns: Line[]; remainingTurns?: Turn[] };
+type Concerned = { concerns: CheckedLine[]; remainingTurns?: Turn[] };
 
 export type Writer = {
   /** Each call is a new conversation, which knows only these turns and the fetched context. */
@@ -31,7 +31,7 @@ export function createWriter(
   { prompts, tracker, signal }: DraftOptions,
 ): Writer {
   const { workflow } = job;
-  const { tools, calls, results, context } = fetched;
+  const { tools, calls, results, context, record, history: earlier } = fetched;
   const agent: Agent = {
     model,
     system: systemPromptOf(workflow, prompts),
@@ -40,9 +40,10 @@ export function createWriter(
     signal,
     onEvent: tracker.onAgentEvent,
   };
-  const input = {
+  const modelInput = {
     workflow: workflow.name,
     student: job.student.name,
+    mentorNames: job.mentorNames?.length ? job.mentorNames : undefined,
     date: job.when.date,
     roles,
     questions: workflow.writesReport ? prompts.questions : [],
@@ -51,7 +52,7 @@ export function createWriter(
   let repairs = 0;
 
   async function write(turns: Turn[]): Promise<Written | Concerned> {
-    let misquoted: Line[] | undefined;
+    let misquoted: CheckedLine[] | undefined;
 
     function review(text: string, history: Message[]): Review<Written | Concerned> {
       const grounding = createGrounding({
@@ -60,6 +61,7 @@ export function createWriter(
         context: [job.student.name, ...retrievedTexts(history)],
         sessionDate: job.when.date,
         student: job.student.name,
+        otherNames: namesByRole(record.facts.aliases, job.mentorNames),
       });
       const reported = workflow.takesTranscript ? concernsIn(text) : [];
       if (reported.length > 0) {
@@ -81,11 +83,12 @@ export function createWriter(
       const parsed = parseAnswer(workflow.answer, text);
       if ("fault" in parsed) return { faults: [`The answer does not fit the schema. ${parsed.fault}`] };
       const { answer } = parsed;
-      const checked = flagOtherStudents(workflow.check(answer, { job, context, grounding, roles, prompts }), job);
+      const input = { job, context, record, history: earlier, grounding, roles, prompts };
+      const checked = flagOtherStudents(workflow.check(answer, input), input);
       return { result: { answer, checked }, faults: faultsOf(linesOf(checked)) };
     }
 
-    const opening = openingMessages({ ...input, turns }, calls, results);
+    const opening = openingMessages({ ...modelInput, turns }, calls, results);
     const repairPrompt = prompts.text("repair");
     const { result, repaired } = await askWithRepair({ agent, tracker, opening, repairPrompt, review });
     if (repaired) repairs++;
@@ -95,7 +98,7 @@ export function createWriter(
   return { write, repairs: () => repairs };
 }
 
-const faultsOf = (lines: Line[]): string[] =>
+const faultsOf = (lines: CheckedLine[]): string[] =>
   lines.filter(isFlagged).map(({ text, problems }) => `"${text}": ${problems.map(({ message }) => message).join(" ")}`);
 
 /** The words and figures of every tool result so far, without the JSON around them. */

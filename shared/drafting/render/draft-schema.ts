@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { noticeSchema } from "../../base/schemas.ts";
+import { FACT_NAMES } from "../../students/facts.ts";
+import { itemLine, milestoneLine } from "../../students/notes/lines.ts";
 
 const shownClaim = z.object({
   text: z.string(),
@@ -18,6 +20,32 @@ const shownClaim = z.object({
 });
 export type ShownClaim = z.output<typeof shownClaim>;
 
+const draftLine = shownClaim.omit({ section: true }).extend({
+  id: z.string().describe("Names the line in an approval's `edits`."),
+  item: itemLine
+    .omit({ kind: true, depth: true, legacy: true })
+    .describe("An action item. `copy` marks an earlier session's.")
+    .optional(),
+  milestone: milestoneLine.omit({ kind: true }).optional(),
+  fact: z
+    .object({ name: z.enum(FACT_NAMES), value: z.string() })
+    .describe("A change to the student's facts.")
+    .optional(),
+});
+export type DraftLine = z.output<typeof draftLine>;
+
+const draftSection = z.object({
+  id: z.string(),
+  title: z.string(),
+  saved: z.boolean().describe("Whether approval saves it."),
+  lines: z.array(draftLine),
+  whenEmpty: z
+    .string()
+    .describe("Stands in for its lines if it has none. Without this, it is then left out.")
+    .optional(),
+});
+export type DraftSection = z.output<typeof draftSection>;
+
 /** What a completed run has made. */
 export const draftSchema = z.object({
   draft: z.string().describe("Markdown: everything, for the mentor alone."),
@@ -28,6 +56,7 @@ export const draftSchema = z.object({
     )
     .describe("Plain text: the only shareable part.")
     .optional(),
+  sections: z.array(draftSection).describe("The draft as data. Absent from runs of the first release.").optional(),
   claims: z.array(shownClaim),
   concerns: z.array(shownClaim).describe("Worrying disclosures. Shown to the mentor, never saved or shared."),
   checks: z.object({ claims: z.number(), quoteFound: z.number(), flagged: z.number() }),

@@ -1,17 +1,17 @@
 import { daysBetween, formatWhen } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
+import type { Attendance } from "../../base/names.ts";
 import { countCodePoints, plural } from "../../base/text.ts";
-import { clockTime, DRAFT_HEADINGS, listTurns, UNCONFIRMED } from "../../base/wording.ts";
+import { clockTime, DRAFT_HEADINGS, listTurns } from "../../base/wording.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
-import { attendanceBlock } from "../../students/latest-notes.ts";
-import type { NoteBlock } from "../../students/notes/blocks.ts";
+import { attendanceBlock } from "../../students/notes/attendance.ts";
+import { type NoteLine, toBlock } from "../../students/notes/lines.ts";
 import { toMarkdown } from "../../students/notes/markdown.ts";
-import { carriedText } from "../../students/open-items.ts";
 import {
   type CheckedAnswer,
+  type CheckedLine,
   isFlagged,
-  type Line,
   linesOf,
   type ReportAnswer,
   type Section,
@@ -19,16 +19,20 @@ import {
 import { inert } from "../inert.ts";
 import type { Job } from "../job.ts";
 import type { Draft, ShownClaim } from "./draft-schema.ts";
+import { reasonsOf, savedLines, toSections } from "./sections.ts";
 
 /** A command prints the whole draft, so a mentor can easily edit that and send it back as the notes by mistake. */
 export const isWholeDraft = (text: string): boolean =>
   text.includes(DRAFT_HEADINGS.concerns) || text.includes(DRAFT_HEADINGS.report);
 
+export const notesMarkdown = (attendance: Attendance | undefined, lines: readonly NoteLine[]): string =>
+  toMarkdown([attendanceBlock(attendance ?? "held"), ...lines.map(toBlock)], { escaped: true });
+
 export type DraftParts = {
   title: string;
   job: Job;
   checked: CheckedAnswer;
-  concerns: Line[];
+  concerns: CheckedLine[];
   /** Sentences under the title. */
   about: string[];
   warnings: Notice[];
@@ -48,6 +52,7 @@ export function renderDraft(parts: DraftParts): Draft {
   };
   const warnings = [...parts.warnings, ...checked.warnings];
   const attendance = attendanceBlock(job.attendance ?? "held");
+  const sections = toSections(checked, job.runId ?? "");
   const tally = `${plural(checks.claims, "claim")}, quote found for ${checks.quoteFound}, ${checks.flagged} flagged.`;
 
   const draft = [
@@ -67,7 +72,7 @@ export function renderDraft(parts: DraftParts): Draft {
 
   return {
     draft: draft.filter(Boolean).join("\n\n"),
-    notes: checked.notes && toMarkdown([attendance, ...checked.notes.flatMap(savedBlocks)], { escaped: true }),
+    notes: checked.notes && notesMarkdown(job.attendance, savedLines(sections)),
     report: checked.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
       id,
       question,
@@ -75,6 +80,7 @@ export function renderDraft(parts: DraftParts): Draft {
       limit,
       flagged: lines.some(isFlagged),
     })),
+    sections,
     claims,
     concerns: parts.concerns.map((line) => toClaim({ ...line, section: "Concerns" })),
     checks,
@@ -82,11 +88,7 @@ export function renderDraft(parts: DraftParts): Draft {
   };
 }
 
-/** A problem's message may quote the model. */
-const reasonsOf = (line: Line): Notice[] =>
-  line.problems.map(({ code, message }) => ({ code, message: inert(message) }));
-
-const toClaim = (line: Line & { section: string }): ShownClaim => ({
+const toClaim = (line: CheckedLine & { section: string }): ShownClaim => ({
   text: line.text,
   section: line.section,
   flagged: isFlagged(line),
@@ -99,22 +101,6 @@ function flagSummary({ section, text, reasons }: ShownClaim): string {
   return `${section.replace(/[.?:]$/, "")}: "${opening}". ${reasons.map(({ message }) => message).join(" ")}`;
 }
 
-function savedText(line: Line): string {
-  if (line.openSince) return carriedText({ text: line.text, since: line.openSince });
-  return isFlagged(line) ? line.text + UNCONFIRMED : line.text;
-}
-
-function savedBlocks({ title, lines, whenEmpty }: Section): NoteBlock[] {
-  const blocks = lines.map((line): NoteBlock => {
-    const text = savedText(line);
-    return line.todo
-      ? { kind: "todo", depth: 0, checked: line.todo === "done", text }
-      : { kind: "bullet", depth: 0, text };
-  });
-  if (blocks.length === 0 && whenEmpty) blocks.push({ kind: "paragraph", text: whenEmpty });
-  return blocks.length > 0 ? [{ kind: "heading", level: 2, text: title }, ...blocks] : [];
-}
-
 const showList = (title: string, items: string[]): string[] =>
   items.length > 0 ? [`## ${title}`, items.map((item) => `- ${escapeMarkdown(item)}`).join("\n")] : [];
 
@@ -123,9 +109,10 @@ function showSection({ title, lines, whenEmpty }: Section, level: number, date: 
   return body ? [`${"#".repeat(level)} ${title}`, body] : [];
 }
 
-function showLine(line: Line, date: string): string {
-  const age = line.openSince ? ` · ${ageOf(daysBetween(line.openSince, date))}` : "";
-  const box = line.todo ? `[${line.todo === "done" ? "x" : " "}] ` : "";
+function showLine(line: CheckedLine, date: string): string {
+  const { since, status } = line.item ?? {};
+  const age = since ? ` · ${ageOf(daysBetween(since, date))}` : "";
+  const box = status === "open" ? "[ ] " : status === "done" ? "[x] " : "";
   const text = `- ${box}${isFlagged(line) ? "⚠ " : ""}${escapeMarkdown(line.text)}${age}`;
   return [text, ...line.evidence.map((evidence) => `  ${showQuote(evidence)}`)].join("\n");
 }

@@ -28,13 +28,22 @@ import { REQUEST_DEADLINE_MS } from "../time-limits.ts";
 const params = z.object({ id: z.string() });
 
 const runSummary = runSchema
-  .omit({ draft: true, notes: true, report: true, claims: true, result: true, concerns: true })
+  .omit({ draft: true, notes: true, report: true, sections: true, claims: true, result: true, concerns: true })
   .extend({ concernCount: z.number() });
 
 export const runList = listPageOf(runSummary).meta({ id: "RunList" });
 
 function summaryOf(run: Run): z.output<typeof runSummary> {
-  const { draft: _draft, notes: _notes, report: _report, claims: _claims, result: _result, concerns, ...rest } = run;
+  const {
+    draft: _draft,
+    notes: _notes,
+    report: _report,
+    sections: _sections,
+    claims: _claims,
+    result: _result,
+    concerns,
+    ...rest
+  } = run;
   return { ...rest, concernCount: concerns?.length ?? 0 };
 }
 

@@ -23,7 +23,7 @@ export const studentRoutes: Route[] = [
     responses: { 200: jsonResponse(studentList, "The whole roster.") },
     async handle({ services, stopping }) {
       const { signal } = startDeadline(services, REQUEST_DEADLINE_MS, stopping);
-      const source = await services.openSource({ signal });
+      const source = await services.openStore({ signal });
       return Response.json({
         items: (await source.roster()).map(toCandidate),
         today: whenAt(services.clock.now(), services.timeZone).date,

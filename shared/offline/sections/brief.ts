@@ -8,7 +8,7 @@ import { splitByLabel } from "../../students/notes/sections.ts";
 import { DEFAULT_SESSION_MINUTES, type PreSessionAnswer } from "../../workflows/pre-session.ts";
 import type { OfflineInput } from "../input.ts";
 import { midSentence, uncapitalised } from "../text/rewording.ts";
-import { splitOwner } from "./earlier-items.ts";
+import { taskOf } from "./earlier-items.ts";
 
 const MAX_BLOCKERS = 3;
 /** A brief is read on a phone. */
@@ -47,7 +47,7 @@ const linesIn = (blocks: NoteBlock[]): string[] =>
     .map(({ text }) => shortened(text.replace(/^(?:progress|topics?|blockers?|private[\w ]*):\s*/i, "")))
     .filter((text) => text && !/^(?:not discussed|none|unknown|none agreed)$/i.test(text));
 
-function readLastNotes({ context, student }: OfflineInput): LastNotes {
+function readLastNotes({ context }: OfflineInput): LastNotes {
   const notes = context.notes.session?.notes ?? "";
   let rest = fromMarkdown(notes);
   const take = (label: RegExp): string[] => {
@@ -59,10 +59,10 @@ function readLastNotes({ context, student }: OfflineInput): LastNotes {
   const progress = take(/^(?:progress|done|wins)\b/);
   const topics = take(/^(?:topics?|covered|discussed)\b/).map((topic) => topic.split(": ")[0] ?? topic);
   const blockers = take(/^(?:blockers?|stuck|problems|challenges)\b/);
-  take(/^(?:suggested|action items|earlier action items)\b/);
+  take(/^(?:suggested|action items|earlier action items|changes to the record)\b/);
   const other = linesIn(rest);
 
-  const items = context.notes.openItems.map(({ text }) => splitOwner(text, student));
+  const items = context.notes.openItems.map(({ owner, text }) => ({ owner, task: taskOf(text) }));
   const percents = [...progress.join(" ").matchAll(/(\d+)%(?: \(|\))/g)].map(([, percent]) => Number(percent));
   const milestones = context.path.project?.milestones ?? [];
   // A percentage that is not one of this project's milestones came from an earlier project.

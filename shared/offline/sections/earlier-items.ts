@@ -1,8 +1,6 @@
-import { foldedWords } from "../../base/text.ts";
 import { checkDone } from "../../checks/flags/finished-work.ts";
 import { countShared } from "../../checks/language/words.ts";
 import { verbOf } from "../../checks/tasks/task.ts";
-import type { Role } from "../../transcript/types.ts";
 import type { PostSessionAnswer } from "../../workflows/post-session.ts";
 import type { OfflineInput } from "../input.ts";
 import { quotesPass } from "../select.ts";
@@ -11,14 +9,8 @@ import { baseStemsIn, findDenial, showsFinished, type Work } from "../text/match
 import { cite, mayBeByStudent, type Sentence } from "../text/sentences.ts";
 import { type ActionItem, GENERIC_VERB } from "./action-items.ts";
 
-/** Splits "Maya Okafor: Clean the data (due 2026-11-24)" into its owner and the task "Clean the data". */
-export function splitOwner(text: string, student: string): { owner?: Role; task: string } {
-  const [, label, task = text] = /^([^:]{1,60}): (.+)/.exec(text) ?? [];
-  const names = [...foldedWords(student), "student"];
-  const isStudents = foldedWords(label ?? "").every((word) => names.includes(word));
-  const isName = label !== undefined && /^(?:\p{Lu}\S* ?){1,3}$/u.test(label);
-  return { owner: isName ? (isStudents ? "student" : "mentor") : undefined, task: task.replace(/ \(due [^)]*\)/, "") };
-}
+/** The task without a due date that stayed as words, such as `(due "soon")`. */
+export const taskOf = (text: string): string => text.replace(/ \(due [^)]*\)/, "");
 
 const YES = /^(?:yes|yeah|yep|i did|i have|done|all done)\b/i;
 
@@ -43,10 +35,11 @@ function replaces({ text, status }: ActionItem, task: string, { verb, object }: 
 }
 
 export function reviewEarlierItems(input: OfflineInput, newItems: ActionItem[]): PostSessionAnswer["earlierItems"] {
-  const { sentences, context, student, grounding } = input;
+  const { sentences, context, grounding } = input;
   const doneWork = sentences.flatMap(doneWorkIn);
-  return context.notes.openItems.map(({ item, text }) => {
-    const { owner = "student", task } = splitOwner(text, student);
+  return context.notes.openItems.map(({ item, text, owner: stated }) => {
+    const owner = stated === "unclear" ? "student" : stated;
+    const task = taskOf(text);
     const [first = "", ...rest] = task.split(" ");
     // A purpose such as "for the README" is seldom repeated in speech, so it is not matched.
     const [named = ""] = rest.join(" ").split(/ (?:for|so that|before|using) /);

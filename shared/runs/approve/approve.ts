@@ -1,29 +1,22 @@
-import { AppError, isTransient, toAppError } from "../../base/errors.ts";
-import type { Guard } from "../../base/names.ts";
-import { plural, withoutControls } from "../../base/text.ts";
-import { isWholeDraft } from "../../drafting/render/render.ts";
-import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import { AppError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
+import { plural } from "../../base/text.ts";
+import { FACT_CHANGES_TITLE } from "../../students/notes/fact-changes.ts";
 import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
 import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
+import { markBriefsOutOfDate } from "../out-of-date.ts";
 import type { RunRecord } from "../record.ts";
+import type { ApproveRequest } from "../requests.ts";
 import { changeRun, deleteInput, getRun, retryWrite } from "../run-store.ts";
-import { openTracedSource, tracerFor } from "../run-trace.ts";
+import { openTracedStore, tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { awaitsAutoApproval, withSaveRefused } from "../state.ts";
 import { assertSameProfile } from "../work/attempt.ts";
+import { type ApprovedNotes, approvedNotes, type Choices } from "./approved-notes.ts";
 import { editedShare } from "./edited-share.ts";
-import { nothingToSave, prepareSave } from "./save.ts";
+import { prepareSave } from "./save.ts";
 import { waitForOtherSave } from "./save-lock.ts";
 
-const MAX_NOTES_BYTES = 100_000;
-
-export type ApproveOptions = {
-  /** The mentor's edit, in place of the draft's notes. */
-  notes?: string;
-  allow?: Guard[];
-  /** Nobody has read the draft, as with `--approve`. */
-  unread?: boolean;
-};
+export type ApproveOptions = ApproveRequest & Pick<Choices, "unread">;
 
 /**
  * Saves a run's notes to the student's record. It is safe to repeat, and to call many times at once: one caller takes
@@ -35,14 +28,13 @@ export async function approveRun(
   options: ApproveOptions,
   deadline: Deadline,
 ): Promise<RunRecord> {
-  const edited = options.notes === undefined ? undefined : readEdit(options.notes);
   for (;;) {
     const run = await getRun(services, id);
     const allow = [...run.allow, ...(options.allow ?? [])];
     // Throws now, before taking the lease, if there is nothing that could be saved.
-    notesToSave(run, edited);
-    if (run.approvedAt) return run;
+    notesOf(services, run, options);
     assertSameProfile(services, run);
+    if (run.approvedAt) return run;
     if (options.unread && !allow.includes("needs_review")) assertNoFlags(run);
 
     const leased = await changeRun(services, id, ({ approval = { tries: 0 }, ...current }) =>
@@ -50,7 +42,7 @@ export async function approveRun(
         ? undefined
         : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(services, deadline) } },
     );
-    if (leased) return save(services, leased, { notes: edited, allow }, deadline);
+    if (leased) return save(services, leased, { ...options, allow }, deadline);
     await waitForOtherSave(services, deadline);
   }
 }
@@ -73,7 +65,7 @@ export async function approveUnread(services: Services, run: RunRecord, deadline
 async function save(
   services: Services,
   run: RunRecord,
-  { notes: edited, allow = [] }: ApproveOptions,
+  { allow = [], replace, ...choices }: ApproveOptions,
   deadline: Deadline,
 ): Promise<RunRecord> {
   const tracer = tracerFor(services, run);
@@ -96,12 +88,17 @@ async function save(
 
   let mayHaveWritten = false;
   try {
-    const notes = notesToSave(run, edited);
-    const source = await openTracedSource(services, tracer, deadline.signal, deadline.leaseUntil - LEASE_MARGIN_MS);
-    const write = await prepareSave({ services, source, run, allow, deadline }, notes);
-    await advance((current) => ({ ...current, approval: { ...current.approval, tries, notes } }));
+    const notes = notesOf(services, run, choices);
+    const { markdown, report } = notes;
+    const store = await openTracedStore(services, tracer, deadline.signal, deadline.leaseUntil - LEASE_MARGIN_MS);
+    const { plan, write } = await prepareSave({ services, store, run, notes, allow, replace, deadline });
+    await advance((current) => ({
+      ...current,
+      approval: { ...current.approval, tries, notes: markdown, report, plan },
+    }));
     mayHaveWritten = true;
-    const { student, warnings } = await write();
+    const { student, sessionId, warnings } = await write();
+    warnings.push(...unreadWarnings(run, choices), ...(await markBriefsOutOfDate(services, student.id)));
     // Delete the transcript first: once the run is marked approved, nothing would retry a failed delete.
     await retryWrite(services, () => deleteInput(services, run.id));
     const approvedAt = services.clock.now();
@@ -109,10 +106,11 @@ async function save(
       ...current,
       student,
       approvedAt,
-      approval: { tries, notes, warnings },
+      sessionId,
+      approval: { tries, notes: markdown, report, warnings },
     }));
     tracer.identify(student.id);
-    tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", notes) });
+    tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", markdown) });
     return approved;
   } catch (error) {
     const lease = mayHaveWritten ? leaseUntilWriteIsVisible(services.clock.now()) : undefined;
@@ -124,37 +122,16 @@ async function save(
   }
 }
 
-function readEdit(notes: string): string {
-  const text = withoutControls(notes.replace(/\r\n?/g, "\n")).trim();
-  if (!/[\p{L}\p{N}]/u.test(text))
-    throw new AppError("invalid_request", "The notes are empty. Write some, or leave them out to save the draft's.");
-  if (Buffer.byteLength(text) > MAX_NOTES_BYTES)
-    throw new AppError("too_large", "The notes are over 100 KB. Shorten them.");
-  if (isWholeDraft(text)) {
-    throw new AppError(
-      "invalid_request",
-      "This is the whole draft, whose concerns and report must not be saved. Edit the notes alone: get them with --format notes.",
-    );
-  }
-  return text;
+function notesOf({ mentor }: Services, run: RunRecord, choices: Choices): ApprovedNotes {
+  return approvedNotes(run, choices, { student: [run.student.name], mentor: mentor.names });
 }
 
-function notesToSave(run: RunRecord, edited: string | undefined): string {
-  const refuse = (message: string): AppError => new AppError("nothing_to_approve", message);
-  if (!WORKFLOW_BY_NAME[run.workflow].toSave) throw nothingToSave(run);
-  if (run.status === "failed") throw refuse("This run failed, so it has no notes. Start it again.");
-  if (run.status !== "completed") throw refuse("This run has not finished. Approve it when its draft is ready.");
-
-  const stored = run.approval?.notes;
-  if (stored !== undefined && edited !== undefined && edited !== stored) {
-    const next = run.approvedAt
-      ? "Make further changes in the student's record."
-      : "Approve it without new notes to finish saving.";
-    throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
-  }
-  const notes = stored ?? edited ?? run.output?.notes;
-  if (notes === undefined) throw refuse("This run's notes were withheld. Approve it with notes of your own.");
-  return notes;
+function unreadWarnings({ student, output }: RunRecord, { unread }: Choices): Notice[] {
+  const changes = output?.sections?.find(({ title }) => title === FACT_CHANGES_TITLE)?.lines ?? [];
+  if (!unread || changes.length === 0) return [];
+  const proposed = changes.map(({ text }) => text).join("; ");
+  const message = `Nobody read this draft, so the facts were not changed (${proposed}). To change them, use: mentor students set ${student.id} FIELD=VALUE`;
+  return [{ code: "facts_not_changed", message }];
 }
 
 function assertNoFlags({ id, output }: RunRecord): void {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MINUTE } from "../../base/clock.ts";
 import type { When } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
 import { whenSchema } from "../../base/schemas.ts";
@@ -13,6 +14,7 @@ import { RUNS_KEPT_MS } from "../state.ts";
 /** The stored name of the locks, from format 1. */
 const COLLECTION = "claims";
 const POLL_MS = 250;
+const JUST_SAVED_MS = 5 * MINUTE;
 
 /** Every run that has taken the lock. One holds it while the lease of that try at approval lasts, so none unlocks. */
 const lockRecord = z.object({
@@ -22,7 +24,7 @@ const lockRecord = z.object({
 
 /**
  * Waits until no other run is saving under `key`, which names a student's day or a new student's name, and takes
- * the lock. Returns the sessions of the other runs that were approved under this key.
+ * the lock. Returns the sessions that other runs have just saved under this key, which Notion may not show yet.
  */
 export async function lockForSave(
   services: Services,
@@ -48,7 +50,9 @@ export async function lockForSave(
     const value: z.output<typeof lockRecord> = { v: 1, runs: [...otherEntries, own] };
     const body = { value, createdAt: now, expiresAt: now + RUNS_KEPT_MS };
     if (await services.records.put(COLLECTION, key, body, stored?.revision)) {
-      return others.flatMap(({ entry, approvedAt }) => (approvedAt ? [entry.when] : []));
+      return others.flatMap(({ entry, approvedAt = 0, sessionChange }) =>
+        now - approvedAt < JUST_SAVED_MS && !sessionChange ? [entry.when] : [],
+      );
     }
   }
 }

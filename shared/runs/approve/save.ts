@@ -1,98 +1,192 @@
-import { formatWhen, isSameSession, type When, whenAt } from "../../base/dates.ts";
-import { AppError, type Notice } from "../../base/errors.ts";
+import { formatWhen, isSameSession, whenAt } from "../../base/dates.ts";
+import { AppError, isTransient, type Notice } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { fold, sha256 } from "../../base/text.ts";
-import type { ToSave } from "../../drafting/workflow.ts";
+import { readFactChanges } from "../../students/fact-values.ts";
+import {
+  FACT_LABELS,
+  FACT_NAMES,
+  type FactChanges,
+  type StudentFacts,
+  type WrittenFacts,
+} from "../../students/facts.ts";
+import { itemsOf } from "../../students/items.ts";
+import { legacyUntilFor } from "../../students/legacy.ts";
 import { namesakes, toCandidate } from "../../students/match.ts";
-import type { NoteBlock } from "../../students/notes/blocks.ts";
-import { fromMarkdown } from "../../students/notes/markdown.ts";
-import type { RosterEntry, Session, StudentSource } from "../../students/source.ts";
+import { keepingItemIds } from "../../students/notes/edit.ts";
+import { factChangesIn } from "../../students/notes/fact-changes.ts";
+import { peopleOf } from "../../students/notes/lines.ts";
+import { toMarkdown } from "../../students/notes/markdown.ts";
+import { billingOf } from "../../students/rate.ts";
+import { contentOf, type Session, type SessionContent } from "../../students/session.ts";
+import type { StudentRef, StudentStore } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { Deadline } from "../deadline.ts";
-import type { RunRecord } from "../record.ts";
+import type { RunRecord, SavePlan } from "../record.ts";
 import type { Services } from "../services.ts";
+import { type ApprovedNotes, linesOf } from "./approved-notes.ts";
 import { lockForSave } from "./save-lock.ts";
 
-type Saving = { services: Services; source: StudentSource; run: RunRecord; allow: Guard[]; deadline: Deadline };
-type Write = () => Promise<{ student: RosterEntry; warnings: Notice[] }>;
+export type Saving = {
+  services: Services;
+  store: StudentStore;
+  run: RunRecord;
+  notes: ApprovedNotes;
+  allow: Guard[];
+  replace?: boolean;
+  deadline: Deadline;
+};
 
-/** Takes the save lock, checks the guards against what is already saved, and returns the write to perform. */
-export function prepareSave(saving: Saving, notes: string): Promise<Write> {
-  const { run } = saving;
-  const toSave = WORKFLOW_BY_NAME[run.workflow].toSave?.(fromMarkdown(notes, { escaped: true }), run);
-  if (!toSave) throw nothingToSave(run);
-  if (toSave.profile) return prepareStudent(saving, toSave.profile, toSave.sessionNotes);
-  const { name, id, recordId } = run.student;
+export type Saved = { student: StudentRef; sessionId?: string; warnings: Notice[] };
+
+/** `plan` is stored on the run before `write` is called, so that an interrupted save is finished with the same content. */
+export type PreparedSave = { plan: SavePlan; write(): Promise<Saved> };
+
+/** Takes the save lock, and checks the guards against what is already saved. It writes nothing to the student's record. */
+export function prepareSave(saving: Saving): Promise<PreparedSave> {
+  const { workflow, student } = saving.run;
+  if (WORKFLOW_BY_NAME[workflow].addsStudent) return prepareNewStudent(saving);
+  const { name, id, recordId } = student;
   if (!id || !recordId) throw new AppError("internal", "This run has no student to save to. Start it again.");
-  return prepareSession(saving, { name, id, recordId }, toSave.sessionNotes);
+  return prepareSession(saving, { name, id, recordId });
 }
 
-export function nothingToSave({ workflow }: RunRecord): AppError {
-  const title = WORKFLOW_BY_NAME[workflow].title.toLowerCase();
-  const approvable = Object.values(WORKFLOW_BY_NAME).flatMap(({ name, toSave }) => (toSave ? name : []));
-  return new AppError(
-    "nothing_to_approve",
-    `A ${title} has no notes to save. Only ${approvable.join(" and ")} runs are approved.`,
-  );
-}
+async function prepareSession(saving: Saving, student: StudentRef): Promise<PreparedSave> {
+  const { services, store, run, allow, deadline } = saving;
+  const justApproved = await lockForSave(services, run, `${student.id}.${run.when.date}`, deadline);
+  const [record, { sessions }] = await Promise.all([
+    store.student(student),
+    store.sessions(student, { reread: "working" }),
+  ]);
+  const plan = run.approval?.plan ?? planOf(saving, record, sessions);
+  const same = sessions.filter(({ when }) => isSameSession(when, run.when));
+  const begun = sessions.find(({ savedBy }) => savedBy.includes(run.id));
+  const isTaken =
+    same.some(({ savedBy }) => savedBy.length > 0) || justApproved.some((when) => isSameSession(when, run.when));
+  const replaces = plan.replace || saving.replace;
 
-async function prepareSession(saving: Saving, student: RosterEntry, blocks: NoteBlock[]): Promise<Write> {
-  const { services, source, run, allow, deadline } = saving;
-  const isSame = (when: When): boolean => isSameSession(when, run.when);
-  const approved = await lockForSave(services, run, `${student.id}.${run.when.date}`, deadline);
-  const { sessions } = await source.sessions(student.recordId);
-  const same = await Promise.all(sessions.filter(({ when }) => isSame(when)).map((session) => source.notes(session)));
-  const savedBy = same.flatMap((notes) => notes.savedBy);
-  const isAllowed = allow.includes("already_saved") || savedBy.includes(run.id);
-
-  if (!isAllowed && (savedBy.length > 0 || approved.some(isSame))) {
+  if (isTaken && !begun && !replaces && !allow.includes("already_saved")) {
     throw new AppError(
       "already_saved",
-      `Another run's notes are saved for ${student.name} on ${formatWhen(sessions.find(({ when }) => isSame(when))?.when ?? run.when)}. Allow already_saved to add these below them.`,
+      `Another run's notes are saved for ${student.name} on ${formatWhen(same[0]?.when ?? run.when)}. Use --replace to save these in their place, or allow already_saved to add these below them.`,
     );
   }
-  return async () => {
-    await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks });
-    return { student, warnings: orderWarnings(saving, sessions) };
+  const replaced = replaces && !begun ? (same.find(({ when }) => when.time === run.when.time) ?? same[0]) : undefined;
+
+  async function write(): Promise<Saved> {
+    const { sessionId, warnings } =
+      // A store writes a replacement's key last, so one that shows the key is complete.
+      plan.replace && begun
+        ? { sessionId: begun.id, warnings: [] }
+        : replaced
+          ? await replaceSession(store, student, replaced, plan.session)
+          : { sessionId: await store.saveSession(student, plan.session), warnings: [] };
+    return { student, sessionId, warnings: [...warnings, ...(await changeFacts(store, student, plan.facts))] };
+  }
+  return { plan: { ...plan, ...(replaced && { replace: true }) }, write };
+}
+
+/** The session keeps its id, its billing, a report that was sent, and the ids of the items that are agreed again. */
+async function replaceSession(
+  store: StudentStore,
+  student: StudentRef,
+  { id }: Session,
+  next: SessionContent,
+): Promise<{ sessionId: string; warnings: Notice[] }> {
+  const current = await store.session(student, id);
+  if (!current) return { sessionId: await store.saveSession(student, next), warnings: [] };
+  const { when, charge, report, reportSentAt, rate, currency, payer } = contentOf(current);
+  const warnings = await store.changeSession(student, current, {
+    ...next,
+    when,
+    charge,
+    ...(rate !== undefined && { rate, currency, payer }),
+    ...(reportSentAt && { report, reportSentAt }),
+    lines: keepingItemIds(next.lines, current.lines),
+    savedBy: [...current.savedBy, ...next.savedBy],
+  });
+  const kept = {
+    code: "report_kept",
+    message: "The earlier report was marked as sent, so the session keeps that one.",
   };
+  return { sessionId: id, warnings: reportSentAt ? [...warnings, kept] : warnings };
 }
 
-/** Each draft copies its open items from the notes before it, so approving out of order can leave some behind. */
-function orderWarnings({ services, run }: Saving, sessions: Session[]): Notice[] {
-  if (run.attendance !== "held") return [];
-  const today = whenAt(services.clock.now(), services.timeZone).date;
-  const later = sessions.find(({ when }) => when.date > run.when.date && when.date <= today);
-  const unseen = sessions.find(({ when, createdAt }) => when.date < run.when.date && createdAt > run.createdAt);
-  const message = later
-    ? `There is a later session (${later.when.date}), and briefs start from that one. Copy to it any of these action items that are still open.`
-    : unseen &&
-      `The notes of ${unseen.when.date} were added after this draft was made. Copy to these notes any of its action items that are still open.`;
-  return message ? [{ code: "out_of_order", message }] : [];
+/** The notes are saved by now, so a store that refuses a fact gives a warning and not a failure. */
+async function changeFacts(store: StudentStore, student: StudentRef, facts: FactChanges = {}): Promise<Notice[]> {
+  const labels = FACT_NAMES.filter((name) => facts[name] !== undefined).map((name) => FACT_LABELS[name]);
+  if (labels.length === 0) return [];
+  try {
+    await store.changeStudent(student, { facts });
+    return [];
+  } catch (error) {
+    if (!(error instanceof AppError) || isTransient(error.code) || error.code === "student_not_found") throw error;
+    const message = `The notes are saved, but these facts were not changed: ${labels.join(", ")}. ${error.message}`;
+    return [{ code: "facts_not_changed", message }];
+  }
 }
 
-async function prepareStudent(
-  saving: Saving,
-  profile: NonNullable<ToSave["profile"]>,
-  notes: NoteBlock[],
-): Promise<Write> {
-  const { services, source, run, allow, deadline } = saving;
+async function prepareNewStudent(saving: Saving): Promise<PreparedSave> {
+  const { services, store, run, allow, deadline } = saving;
   const { name } = run.student;
-  const approved = await lockForSave(services, run, `name.${sha256(fold(name))}`, deadline);
-  const isAllowed = allow.includes("student_exists") || (await source.addedBy(run.id, name)) !== undefined;
-  const taken = isAllowed ? [] : namesakes(await source.roster(), name);
+  const justApproved = await lockForSave(services, run, `name.${sha256(fold(name))}`, deadline);
+  const isAllowed = allow.includes("student_exists") || (await store.addedBy(run.id, name)) !== undefined;
+  const taken = isAllowed ? [] : namesakes(await store.roster(), name);
 
-  if (taken.length > 0 || (!isAllowed && approved.length > 0)) {
+  if (taken.length > 0 || (!isAllowed && justApproved.length > 0)) {
     throw new AppError(
       "student_exists",
       `${name} was added since this draft was made. Allow student_exists if this is someone else.`,
-      {
-        candidates: taken.map(toCandidate),
-      },
+      { candidates: taken.map(toCandidate) },
     );
   }
-  return async () => {
-    const student = await source.addStudent({ runId: run.id, name, ...profile });
-    if (notes.length > 0) await source.saveNotes(student.recordId, { runId: run.id, when: run.when, blocks: notes });
-    return { student, warnings: [] };
+  const plan = run.approval?.plan ?? planOf(saving, { name, facts: {} }, []);
+
+  async function write(): Promise<Saved> {
+    const student = await store.addStudent({ key: run.id, name, facts: {}, background: "", ...plan.profile });
+    const sessionId = plan.session.lines.length > 0 ? await store.saveSession(student, plan.session) : undefined;
+    return { student, sessionId, warnings: [] };
+  }
+  return { plan, write };
+}
+
+function planOf(
+  { services, run, notes }: Saving,
+  student: { name: string; facts: StudentFacts },
+  sessions: readonly Session[],
+): SavePlan {
+  const at = { now: services.clock.now(), timeZone: services.timeZone };
+  const today = whenAt(at.now, at.timeZone).date;
+  const people = peopleOf(student, services.mentor.names);
+  const openItems = itemsOf(sessions, { today }).filter(({ status }) => status === "open");
+  const { lines: approved, attendance } = linesOf(run, notes, people, openItems);
+  const {
+    profile,
+    facts: changes = {},
+    lines = approved,
+  } = WORKFLOW_BY_NAME[run.workflow].toSave?.(approved, run) ?? {};
+  const facts = profile?.facts ?? student.facts;
+  return {
+    session: {
+      when: run.when,
+      attendance,
+      minutes: run.minutes ?? (attendance === "held" ? facts.sessionMinutes : undefined),
+      lines,
+      ...billingOf(facts, services.mentor.currency),
+      report: notes.report,
+      savedBy: [run.id],
+      legacyUntil: legacyUntilFor(sessions, run.when, today),
+    },
+    profile: profile && { facts: profile.facts, background: toMarkdown(profile.background) },
+    facts: readFactChanges(notChangedSince(changes, run, sessions), at),
   };
+}
+
+/** Approving an old session must not undo what a later one changed. */
+function notChangedSince(changes: WrittenFacts, run: RunRecord, sessions: readonly Session[]): WrittenFacts {
+  const later = sessions.filter(
+    ({ when }) => formatWhen(when) > formatWhen(run.when) && !isSameSession(when, run.when),
+  );
+  const changedLater = new Set(later.flatMap(({ lines }) => Object.keys(factChangesIn(lines))));
+  return Object.fromEntries(Object.entries(changes).filter(([name]) => !changedLater.has(name)));
 }

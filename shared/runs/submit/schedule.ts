@@ -1,8 +1,9 @@
 import { formatWhen } from "../../base/dates.ts";
 import { type AppError, isInputError, isTransient, toAppError } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
+import { isActive } from "../../students/facts.ts";
 import { upcomingSession } from "../../students/slots.ts";
-import type { RosterEntry, StudentSource } from "../../students/source.ts";
+import { type RosterEntry, refOf, type StudentStore } from "../../students/store.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, createRun } from "../run-store.ts";
@@ -16,19 +17,19 @@ const STUDENTS_AT_ONCE = 4;
 export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error: AppError }[] };
 
 /**
- * Queues a brief for every student with a session in the next 24 hours. One student's failure does not stop the rest.
+ * Queues a brief for every active student with a session in the next 24 hours. One student's failure does not stop the rest.
  * A run's id is derived from the student and the session's time, so a repeated tick makes no second brief.
  */
 export async function queueDueBriefs(services: Services, queue: RunQueue, signal: AbortSignal): Promise<Tick> {
   const now = services.clock.now();
-  const source = await services.openSource({ signal });
-  const waiting = (await source.roster()).values();
+  const store = await services.openStore({ signal });
+  const waiting = (await store.roster()).values();
   const tick: Tick = { runs: [], failures: [] };
 
   async function takeStudents(): Promise<void> {
     for (const student of waiting) {
       try {
-        const run = await briefFor(services, source, student, now);
+        const run = await briefFor(services, store, student, now);
         if (run?.status === "queued") await queue.send(run.workflow, run.id);
         if (run) tick.runs.push(run);
       } catch (caught) {
@@ -46,17 +47,22 @@ export async function queueDueBriefs(services: Services, queue: RunQueue, signal
 
 async function briefFor(
   services: Services,
-  source: StudentSource,
+  store: StudentStore,
   student: RosterEntry,
   now: number,
 ): Promise<RunRecord | undefined> {
-  const { facts } = await source.record(student.recordId);
-  const when = upcomingSession(facts, { now, timeZone: services.timeZone });
+  const { facts } = await store.student(student);
+  const when = isActive(facts) && upcomingSession(facts, { now, timeZone: services.timeZone });
   if (!when) return undefined;
   const id = derivedRunId(`brief ${student.id} ${formatWhen(when)}`);
   const run = await createRun(
     services,
-    newRun(services, id, { params: { workflow: SCHEDULED_WORKFLOW.name, student, when, allow: [] } }, "schedule"),
+    newRun(
+      services,
+      id,
+      { params: { workflow: SCHEDULED_WORKFLOW.name, student: refOf(student), when, allow: [] } },
+      "schedule",
+    ),
   );
 
   // A brief that failed from an outage or a missing key may work now, so restart it.

@@ -25,7 +25,7 @@ export type Submission = { params: RunParams; transcript?: Transcript; rerun?: b
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
 export function readSubmission(services: Services, workflow: WorkflowName, request: RunRequest): Submission {
-  const { student, date, attendance, instructions, learningPath, allow = [], approve, rerun } = request;
+  const { student, date, attendance, minutes, instructions, learningPath, allow = [], approve, rerun } = request;
   const now = services.clock.now();
   const today = whenAt(now, services.timeZone);
   const { takesTranscript } = WORKFLOW_BY_NAME[workflow];
@@ -37,6 +37,7 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
     when: date ? readWhen(date, { now, timeZone: services.timeZone, preferPast: wasHeld }) : { date: today.date },
     askedAt: !takesTranscript && !date ? today.time : undefined,
     attendance: takesAttendance ? (attendance ?? "held") : undefined,
+    minutes,
     instructions: instructions || undefined,
     learningPath,
     allow: [...new Set(allow)].sort(),
@@ -102,7 +103,7 @@ export async function redoRun(
   changes: RedoRequest,
 ): Promise<RunRecord> {
   const earlier = await getRun(services, id);
-  const { workflow, when, askedAt, attendance, learningPath } = earlier;
+  const { workflow, when, askedAt, attendance, minutes, learningPath } = earlier;
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
   const params: RunParams = {
@@ -111,6 +112,7 @@ export async function redoRun(
     when,
     askedAt,
     attendance,
+    minutes,
     instructions: (changes.instructions ?? earlier.instructions) || undefined,
     learningPath,
     allow: [...new Set(allow)].sort(),
@@ -155,4 +157,7 @@ async function joinOrCreate(services: Services, queue: RunQueue, submission: Sub
 
 const isJoinable = (run: RunRecord, now: number): boolean =>
   isUnfinished(run) ||
-  (run.status === "completed" && run.fingerprint !== undefined && now - (run.endedAt ?? 0) <= JOIN_COMPLETED_MS);
+  (run.status === "completed" &&
+    run.fingerprint !== undefined &&
+    !run.sessionChange &&
+    now - (run.endedAt ?? 0) <= JOIN_COMPLETED_MS);

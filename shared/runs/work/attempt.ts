@@ -3,11 +3,11 @@ import { fold } from "../../base/text.ts";
 import { draftRun } from "../../drafting/draft.ts";
 import type { DraftOptions, Job } from "../../drafting/job.ts";
 import type { Draft } from "../../drafting/render/draft-schema.ts";
-import { toCandidate } from "../../students/match.ts";
+import { refOf } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
-import { openTracedSource } from "../run-trace.ts";
+import { openTracedStore } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { guardNewName, resolveStudent } from "./resolve-student.ts";
 
@@ -37,27 +37,28 @@ export async function attemptRun(
   const { tracer } = tracker;
   const workflow = WORKFLOW_BY_NAME[run.workflow];
   assertSameProfile(services, run);
-  const [transcript, source] = await Promise.all([
-    readInput(services, run),
-    openTracedSource(services, tracer, signal),
-  ]);
+  const [transcript, store] = await Promise.all([readInput(services, run), openTracedStore(services, tracer, signal)]);
 
   tracker.enter("resolve");
   let { student } = run;
   if (workflow.addsStudent) {
-    await guardNewName(student.name, run.allow, { source, tracer });
+    await guardNewName(student.name, run.allow, { store, tracer });
   } else if (!student.recordId) {
-    student = await resolveStudent(student.name, { source, tracer });
+    student = refOf(await resolveStudent(student.name, { store, tracer }));
     tracer.identify(student.id);
     if (!(await changeOwnRun(services, run, (current) => ({ ...current, student })))) return undefined;
   }
-  const roster = transcript ? await source.roster() : [];
+  const roster = transcript ? await store.roster() : [];
 
   const { when, askedAt, attendance, instructions, learningPath } = run;
   const job: Job = {
     workflow,
     student,
-    otherStudents: roster.filter(({ name }) => fold(name) !== fold(student.name)).map(toCandidate),
+    otherStudents: roster
+      .filter(({ id, name }) => id !== student.id && fold(name) !== fold(student.name))
+      .map(({ id, name, facts }) => ({ id, name, aliases: facts.aliases })),
+    runId: run.id,
+    mentorNames: services.mentor.names,
     allow: run.allow,
     when,
     createdAt: run.createdAt,
@@ -67,5 +68,5 @@ export async function attemptRun(
     learningPath,
     transcript,
   };
-  return draftRun(job, { source, model: services.model, prompts: services.prompts, tracker, signal, mayRetry });
+  return draftRun(job, { store, model: services.model, prompts: services.prompts, tracker, signal, mayRetry });
 }

@@ -2,18 +2,18 @@ import { AppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
 import { findStudent, namesakes, toCandidate } from "../../students/match.ts";
-import type { RosterEntry, StudentSource } from "../../students/source.ts";
+import type { RosterEntry, StudentStore } from "../../students/store.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 
-type Lookup = { source: StudentSource; tracer: Tracer };
+type Lookup = { store: StudentStore; tracer: Tracer };
 
-export function resolveStudent(sought: string, { source, tracer }: Lookup): Promise<RosterEntry> {
-  const find = async (): Promise<RosterEntry> => findStudent(await source.roster(), sought);
+export function resolveStudent(sought: string, { store, tracer }: Lookup): Promise<RosterEntry> {
+  const find = async (): Promise<RosterEntry> => findStudent(await store.roster(), sought);
   return traceRetrieval(tracer, "student", find, () => ({ outcome: "found" }));
 }
 
-export async function guardNewName(name: string, allow: readonly Guard[], { source, tracer }: Lookup): Promise<void> {
-  const find = async (): Promise<RosterEntry[]> => namesakes(await source.roster(), name);
+export async function guardNewName(name: string, allow: readonly Guard[], { store, tracer }: Lookup): Promise<void> {
+  const find = async (): Promise<RosterEntry[]> => namesakes(await store.roster(), name);
   const taken = await traceRetrieval(tracer, "student", find, (found) => ({
     outcome: found[0] ? "found" : "not_found",
   }));

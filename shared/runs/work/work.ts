@@ -72,6 +72,7 @@ function beginAttempt(
     model: services.modelId,
     lease: leaseFor(services, deadline),
     retryAt: undefined,
+    outOfDate: undefined,
   };
 }
 

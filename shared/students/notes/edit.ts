@@ -72,6 +72,24 @@ export function editedItem(edited: ItemFields, original: ItemLine, newId: () => 
   ];
 }
 
+/**
+ * For notes that replace `earlier` ones. An item that is agreed in both keeps its id, so whatever closed it still does.
+ * It also keeps a tick that was added since.
+ */
+export function keepingItemIds(lines: readonly NoteLine[], earlier: readonly NoteLine[]): NoteLine[] {
+  const agreed = lines.map((line) => (isItem(line) && !line.copy ? line : undefined));
+  const matches = matchItems(
+    agreed,
+    earlier.filter(isItem).filter(({ copy, legacy }) => !copy && !legacy),
+  );
+  return lines.map((line, at) => {
+    const match = matches.get(at);
+    return match && isItem(line)
+      ? { ...line, id: match.id, status: line.status === "open" ? match.status : line.status }
+      : line;
+  });
+}
+
 /** By each edited item's index, the line that it came from. No line is used twice. */
 function matchItems(edited: readonly (ItemFields | undefined)[], earlier: readonly ItemLine[]): Map<number, ItemLine> {
   const matches = new Map<number, ItemLine>();

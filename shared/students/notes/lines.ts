@@ -33,7 +33,7 @@ export const itemLine = z.object({
 });
 export type ItemLine = z.output<typeof itemLine>;
 
-const milestoneLine = z.object({
+export const milestoneLine = z.object({
   kind: z.literal("milestone"),
   project: z.string(),
   name: z.string(),
@@ -48,7 +48,19 @@ export type NoteLine = z.output<typeof noteLine>;
 export type People = { student: readonly string[]; mentor: readonly string[] };
 
 export const UNCLEAR_OWNER = "Owner unclear";
+export const EARLIER_ITEMS_TITLE = "Earlier action items";
 export const PROGRESS_TITLE = "Progress";
+
+export const peopleOf = (
+  student: { name: string; facts: { aliases?: string[] } },
+  mentor: readonly string[],
+): People => ({
+  student: [student.name, ...(student.facts.aliases ?? [])],
+  mentor,
+});
+
+export const ownerLabelOf = (owner: Owner, people: People): string =>
+  owner === "unclear" ? UNCLEAR_OWNER : (people[owner][0] ?? "Mentor");
 
 export const isItem = (line: NoteLine): line is ItemLine => line.kind === "item";
 

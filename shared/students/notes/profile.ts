@@ -1,27 +1,28 @@
 import { UNCONFIRMED } from "../../base/wording.ts";
 import { factInLine, isOnlyLength, type StudentFacts, toFacts } from "../facts.ts";
 import { type NoteBlock, withoutEmphasis } from "./blocks.ts";
-import { splitByHeading } from "./sections.ts";
+import { type NoteLine, toBlock } from "./lines.ts";
+import { splitLines } from "./sections.ts";
 
 /** What a new student's draft says for a fact that the first session did not give. */
 export const UNKNOWN = "unknown";
 
-export type ProfileNotes = { facts: StudentFacts; background: NoteBlock[]; notes: NoteBlock[] };
+export type ProfileNotes = { facts: StudentFacts; background: NoteBlock[]; notes: NoteLine[] };
 
 /** Splits a new student's approved notes into their facts, their background and their first session's notes. */
-export function splitProfile(blocks: readonly NoteBlock[]): ProfileNotes {
-  const profile = splitByHeading(blocks, /^profile$/);
-  const about = splitByHeading(profile.rest, /^(background|goals|preferences)$/);
+export function splitProfile(approved: readonly NoteLine[]): ProfileNotes {
+  const profile = splitLines(approved, /^profile$/);
+  const about = splitLines(profile.rest, /^(background|goals|preferences)$/);
   const facts: StudentFacts = {};
   const remarks: NoteBlock[] = [];
-  for (const block of profile.inside) {
+  for (const block of profile.inside.map(toBlock)) {
     if (block.kind === "heading") continue;
     const lines = block.text.split("\n").map((text) => ({ text, ...readLine(text) }));
     for (const line of lines) Object.assign(facts, line.facts);
     const kept = lines.filter(({ keep }) => keep).map(({ text }) => text);
     if (kept.length > 0) remarks.push({ ...block, text: kept.join("\n") });
   }
-  return { facts, background: [...remarks, ...about.inside], notes: about.rest };
+  return { facts, background: [...remarks, ...about.inside.map(toBlock)], notes: about.rest };
 }
 
 /** `keep` is true if the line says more than `facts` holds. It then goes into the background, so no words are lost. */

@@ -1,5 +1,6 @@
 import { fold } from "../../base/text.ts";
-import { type NoteBlock, withoutEmphasis } from "./blocks.ts";
+import type { NoteBlock } from "./blocks.ts";
+import { type NoteLine, toBlock } from "./lines.ts";
 import { fromMarkdown, toMarkdown } from "./markdown.ts";
 
 type Split = { inside: NoteBlock[]; rest: NoteBlock[] };
@@ -26,6 +27,19 @@ export const splitByLabel = (blocks: readonly NoteBlock[], label: RegExp): Split
 export const splitByHeading = (blocks: readonly NoteBlock[], title: RegExp): Split =>
   splitBy(blocks, (block) => isHeaded(block, title));
 
+/** `splitByHeading` for typed lines. */
+export function splitLines(lines: readonly NoteLine[], title: RegExp): Record<keyof Split, NoteLine[]> {
+  const blocks = lines.map(toBlock);
+  const inside = new Set<NoteBlock | undefined>(splitByHeading(blocks, title).inside);
+  return {
+    inside: lines.filter((_, at) => inside.has(blocks[at])),
+    rest: lines.filter((_, at) => !inside.has(blocks[at])),
+  };
+}
+
+/** Text keeps its Markdown as it was typed, and `**Private:**` is as private as `Private:`. */
+const unmarked = ({ text }: NoteBlock): string => text.replace(/[*_`~]/g, "");
+
 const isHeaded = ({ kind, text }: NoteBlock, title: RegExp): boolean => kind === "heading" && title.test(fold(text));
 
 /** Only these titles end a section that a bare label opened. Another line, such as "Family:", may be part of it. */
@@ -34,7 +48,7 @@ const USUAL_TITLE = /^(action items|homework|next steps|to ?dos?|topics|progress
 function belongsUnder(opener: NoteBlock, block: NoteBlock): boolean {
   if (opener.kind === "heading") return block.kind !== "heading" || block.level > opener.level;
   if ("depth" in opener) return "depth" in block && block.depth > opener.depth;
-  const isBare = !/:\s*\S/.test(opener.text) && !PRIVATE_MARK.test(opener.text);
+  const isBare = !/:\s*\S/.test(unmarked(opener)) && !PRIVATE_MARK.test(unmarked(opener));
   return isBare && block.kind !== "heading" && !(block.kind === "paragraph" && USUAL_TITLE.test(fold(block.text)));
 }
 
@@ -44,7 +58,7 @@ const PRIVATE_LABEL = /^\W*(my )?(private|confidential)( (observation|note|comme
 const PRIVATE_MARK = /[([](private|confidential)[)\]]/i;
 
 const isPrivate = (block: NoteBlock): boolean =>
-  isHeaded(block, PRIVATE_HEADING) || PRIVATE_LABEL.test(withoutEmphasis(block.text)) || PRIVATE_MARK.test(block.text);
+  isHeaded(block, PRIVATE_HEADING) || PRIVATE_LABEL.test(unmarked(block)) || PRIVATE_MARK.test(unmarked(block));
 
 export function withoutPrivate(blocks: readonly NoteBlock[]): NoteBlock[] {
   // A label may open any line of a paragraph.

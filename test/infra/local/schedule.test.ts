@@ -60,7 +60,7 @@ it.each([
 ])("after two ticks that fail with %s, next succeeds at %s", async (code, expected) => {
   const { clock, services, ticks } = scheduleFrom("2026-12-22T05:00:00Z", { students: [] });
   const error = new AppError(code, "No.");
-  vi.spyOn(services, "openSource").mockRejectedValueOnce(error).mockRejectedValueOnce(error);
+  vi.spyOn(services, "openStore").mockRejectedValueOnce(error).mockRejectedValueOnce(error);
   await clock.runFor(2 * DAY + 2 * HOUR);
   expect(ticks.slice(0, 2)).toEqual(expected);
 });

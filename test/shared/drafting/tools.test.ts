@@ -1,22 +1,21 @@
 import { describe, expect, it } from "vitest";
+import { recordReader } from "../../../shared/drafting/context/student-record.ts";
 import { studentTools } from "../../../shared/drafting/context/tools.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
-import { exampleSource } from "../../../shared/students/sources/example/source.ts";
 import { NO_TRACER } from "../../../shared/trace/tracer.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
+import { fileStore, jobStudent } from "../../support/services.ts";
 
 const { guides } = loadPrompts();
 
-function call(
+async function call(
   name,
   { sessions = [], input = {}, workflow = "post-session", when = { date: "2026-03-17" }, ...facts } = {},
 ) {
-  const source = exampleSource([exampleStudent.parse({ recordId: "r", name: "Ana", sessions, ...facts })]);
-  const tools = studentTools(
-    { workflow: WORKFLOW_BY_NAME[workflow], when, student: { name: "Ana", recordId: "r" } },
-    { source, guides, tracer: NO_TRACER },
-  );
+  const store = await fileStore([exampleStudent.parse({ recordId: "r", name: "Ana", sessions, ...facts })]);
+  const job = { workflow: WORKFLOW_BY_NAME[workflow], when, student: jobStudent("Ana", "r") };
+  const tools = studentTools(job, { record: recordReader(job, store), guides, tracer: NO_TRACER });
   return tools.find((tool) => tool.name === name).run(input);
 }
 const notes = async (options) => (await call("get_latest_session_notes", options)).session?.notes;
@@ -64,7 +63,7 @@ describe("get_latest_session_notes", () => {
   it("keeps homework open that was done and then set again", async () => {
     const text = "## Action items\n- [ ] Five exercises\n## Earlier action items\n- [x] Five exercises";
     const { openItems } = await call("get_latest_session_notes", { sessions: [on("2026-03-10", text)] });
-    expect(openItems).toEqual([{ item: 1, text: "Five exercises", since: "2026-03-10" }]);
+    expect(openItems).toEqual([{ item: 1, owner: "unclear", text: "Five exercises", since: "2026-03-10" }]);
   });
 
   it("orders one day's sessions by time, or else by creation", async () => {

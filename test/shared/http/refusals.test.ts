@@ -160,7 +160,7 @@ it.each([new Error("MARKER"), "MARKER"])("logs only templates and codes when a h
   const lines = [];
   const services = testServices({
     log: createLog((line) => lines.push(JSON.parse(line))),
-    openSource: () => Promise.reject(thrown),
+    openStore: () => Promise.reject(thrown),
   });
   const { call } = testApi({ services });
   const response = await call("GET", "/v1/students");

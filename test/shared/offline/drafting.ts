@@ -5,13 +5,13 @@ import { draftRun } from "../../../shared/drafting/draft.ts";
 import { loadPrompts, type ReportQuestion } from "../../../shared/drafting/prompts/prompts.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
 import { type ExampleStudent, exampleStudent } from "../../../shared/students/sources/example/file.ts";
-import { exampleSource } from "../../../shared/students/sources/example/source.ts";
 import { NO_TRACER } from "../../../shared/trace/tracer.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { NewStudentAnswer } from "../../../shared/workflows/new-student.ts";
 import type { PostSessionAnswer } from "../../../shared/workflows/post-session.ts";
 import type { PreSessionAnswer } from "../../../shared/workflows/pre-session.ts";
+import { fileStore, jobStudent } from "../../support/services.ts";
 
 const prompts = loadPrompts();
 
@@ -44,12 +44,12 @@ export async function draftOffline(transcript: string | Uint8Array | undefined, 
   const draft = await draftRun(
     {
       workflow: WORKFLOW_BY_NAME[workflow],
-      student: { name: student.name, recordId: workflow === "new-student" ? undefined : student.recordId },
+      student: jobStudent(student.name, workflow === "new-student" ? undefined : student.recordId),
       when: { date: "2026-03-10" },
       transcript: transcript === undefined ? undefined : readTranscript(transcript),
     },
     {
-      source: exampleSource([student]),
+      store: await fileStore([student]),
       model: async () => offlineModel,
       prompts: { ...prompts, questions },
       tracker,

@@ -43,7 +43,9 @@ describe("approval", () => {
     const [untouched, edited] = [await draft({ date: "2026-12-21" }), await draft()];
     await approve(untouched);
     await approve(edited, { notes: "- [ ] Read *chapter* 4\r\n- [x] Rebuild the pipeline" });
-    expect((await brief()).match(/- \[ \] .*/g)).toEqual(["- [ ] Read chapter 4 · new"]);
+    const open = await brief();
+    expect(open).toContain("- [ ] Read \\*chapter\\* 4 · new");
+    expect(open).not.toMatch(/\[ \] .*Rebuild the pipeline/);
     expect((await events(untouched, "draft_approved"))[0].editedShare).toBe(0);
     expect((await events(edited, "draft_approved"))[0].editedShare).toBeGreaterThan(0.9);
   });
@@ -73,20 +75,20 @@ describe("approval", () => {
   it("finishes the frozen text after a write that committed and then failed", async () => {
     const { services, draft, approve, brief } = setUp();
     const run = await draft();
-    const { openSource } = services;
-    services.openSource = async (use) => {
-      const source = await openSource(use);
+    const { openStore } = services;
+    services.openStore = async (use) => {
+      const source = await openStore(use);
       return {
         ...source,
-        saveNotes: (...args) =>
-          source.saveNotes(...args).then(() => Promise.reject(new AppError("notion_unavailable", ""))),
+        saveSession: (...args) =>
+          source.saveSession(...args).then(() => Promise.reject(new AppError("notion_unavailable", ""))),
       };
     };
     await expect(approve(run, { notes: "- [ ] First wording" })).rejects.toMatchObject({ code: "notion_unavailable" });
-    services.openSource = openSource;
+    services.openStore = openStore;
     await expect(approve(run, { notes: "- [ ] Second wording" })).rejects.toMatchObject({ code: "already_approved" });
     await approve(run);
-    expect((await brief()).match(/- \[ \] .*/g)).toEqual(["- [ ] First wording · new"]);
+    expect((await brief()).match(/- \[ \] .* wording.*/g)).toEqual(["- [ ] First wording · new"]);
   });
 
   it("keeps open items open across a cancelled session, even one with edited notes", async () => {
@@ -109,21 +111,8 @@ describe("approval", () => {
     await expect(approve(run, { notes: `${run.draft}\nMy edit` })).rejects.toThrow(/--format notes/);
   });
 
-  it("warns when sessions are drafted or approved out of turn, or dated in the future", async () => {
-    const { services, draft, approve } = setUp();
-    const runs = [
-      await draft({ date: "2026-12-08" }),
-      await draft({ date: "2026-12-15" }),
-      await draft({ date: "2026-12-01" }),
-    ];
-    services.clock.advance(1000);
-    const warned = [];
-    for (const run of runs) warned.push((await approve(run)).approval.warnings.map(({ message }) => message).join());
-    expect(warned).toEqual([
-      "",
-      expect.stringMatching(/2026-12-08 were added after/),
-      expect.stringMatching(/a later session/),
-    ]);
+  it("warns of a session that is dated in the future", async () => {
+    const { draft } = setUp();
     expect((await draft({ date: "2027-12-01" })).warnings[0].code).toBe("future_date");
   });
 
@@ -145,6 +134,14 @@ describe("approval", () => {
     services.profile = "notion";
     await expect(approve(good)).rejects.toThrow(/--profile to example/);
   });
+
+  it("refuses a run that was approved under another profile, and does not call it saved", async () => {
+    const { services, draft, approve } = setUp();
+    const run = await draft();
+    await approve(run);
+    services.profile = "notion";
+    await expect(approve(run)).rejects.toThrow(/--profile to example/);
+  });
 });
 
 describe("approving a new student", () => {
@@ -156,8 +153,8 @@ describe("approving a new student", () => {
     const notes =
       "## Profile\n- Path: Data Science\n- Session length: 30\n## Goals\n- A new job\n## Action items\n- [ ] Install Python";
     const { student } = await approve(run, { notes });
-    const source = await services.openSource({});
-    expect(await source.record(student.recordId)).toMatchObject({
+    const source = await services.openStore({});
+    expect(await source.student(student)).toMatchObject({
       facts: { path: "Data Science", sessionMinutes: 30 },
       background: "## Goals\n\n- A new job",
     });

@@ -24,7 +24,7 @@ function gate() {
   return { ...made, wait: () => made.reach() ?? opened };
 }
 
-/** A services on Notion. `once(name, around)` wraps the next call of that name: `around` is given the call to make. */
+/** Services on Notion. `once(name, around)` wraps the next call of that name: `around` is given the call to make. */
 function setUp(layout = "page") {
   const wraps = new Map();
   const once = (name, around) => wraps.set(name, around);
@@ -47,8 +47,8 @@ function setUp(layout = "page") {
   };
   const model = { id: "offline", reply: (request) => through("ask", () => offlineModel.reply(request)) };
   const connection = { token: async () => notion.token, root: root.url, baseUrl: "http://127.0.0.1:9", fetch };
-  const openSource = notionSource({ ...connection, timeZone: "UTC", clock });
-  const services = testServices({ clock, records, model, openSource, profile: "notion" });
+  const openStore = notionSource({ ...connection, timeZone: "UTC", clock });
+  const services = testServices({ clock, records, model, openStore, profile: "notion" });
   const sent = [];
   const queue = { send: (_, id) => through("send", async () => void sent.push(id)) };
 

@@ -91,9 +91,9 @@ describe("a worker", () => {
     const { id } = await submit();
     const first = work(id);
     await slow.reached;
-    const delayRedelivery = await work(id);
-    expect(delayRedelivery).toEqual({ kind: "later", delayMs: 5.5 * MINUTE });
-    clock.advance(delayRedelivery.delayMs);
+    const delivery = await work(id);
+    expect(delivery).toEqual({ kind: "later", delayMs: 5.5 * MINUTE });
+    clock.advance(delivery.delayMs);
     await work(id);
     slow.open();
     await first;

@@ -76,9 +76,9 @@ describe("a tick", () => {
 
   it("goes on past one student's failure, and when repeated pays only for that one", async () => {
     const { services, tick, modelCalls } = setUp();
-    const { openSource } = services;
-    services.openSource = async (use) => {
-      const source = await openSource(use);
+    const { openStore } = services;
+    services.openStore = async (use) => {
+      const source = await openStore(use);
       return {
         ...source,
         record: (id) => (id === "Ana" ? Promise.reject(new AppError("notion_unavailable", "")) : source.record(id)),
@@ -86,7 +86,7 @@ describe("a tick", () => {
     };
     expect((await tick()).failures).toMatchObject([{ student: { name: "Ana" } }]);
     expect(await modelCalls()).toBe(2);
-    services.openSource = openSource;
+    services.openStore = openStore;
     await Promise.all([tick(), tick()]);
     expect(await modelCalls()).toBe(3);
   });

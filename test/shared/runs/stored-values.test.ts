@@ -44,8 +44,8 @@ describe("a stored student", () => {
       attendance: "cancelled",
       date: "yesterday",
     });
-    await approveRun(services, run.id, {}, deadlineOf(services));
-    await overwrite(services, "example-notes", run.id, { blocks: [{ kind: "todo" }] });
+    const { sessionId } = await approveRun(services, run.id, {}, deadlineOf(services));
+    await overwrite(services, `sessions.${run.student.id}`, sessionId, { content: { lines: [{ kind: "todo" }] } });
 
     expect((await brief(services)).error.code).toBe("unreadable_record");
     expect((await brief(services, "José")).status).toBe("completed");

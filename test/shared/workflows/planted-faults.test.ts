@@ -3,8 +3,8 @@ import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { AttemptTracker } from "../../../shared/drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../../../shared/drafting/draft.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
-import { exampleSource } from "../../../shared/students/sources/example/source.ts";
 import { NO_TRACER } from "../../../shared/trace/tracer.ts";
+import { fileStore } from "../../support/services.ts";
 import type { Answer, CorrectDraft } from "./planted-faults/drafts.ts";
 import { FAULTS, type Fault, OPENING_NAME, seeded } from "./planted-faults/faults.ts";
 import { BRIEFS, FIRST_SESSIONS } from "./planted-faults/first-sessions-and-briefs.ts";
@@ -23,7 +23,7 @@ async function replay({ job, students }: CorrectDraft, answer: Answer) {
   const tracker = new AttemptTracker(NO_TRACER);
   const model = async () => scriptedModel([reply, reply]);
   const signal = new AbortController().signal;
-  const draft = await draftRun(job, { source: exampleSource(students), model, prompts, tracker, signal });
+  const draft = await draftRun(job, { store: await fileStore(students), model, prompts, tracker, signal });
   return { ...draft, calls: tracker.calls, reasons: draft.claims.flatMap(({ reasons }) => reasons) };
 }
 

@@ -142,6 +142,11 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
         : [];
     },
 
+    async erased(id) {
+      const isErased = valueIn(await records.get("students", id))?.kind === "erased";
+      return isErased ? { id, recordId: id, name: id } : undefined;
+    },
+
     ...ownSessions({
       records,
       clock,

@@ -10,6 +10,7 @@ import { WORKFLOW_BY_NAME } from "../../../../shared/workflows/index.ts";
 import type { NewStudentAnswer } from "../../../../shared/workflows/new-student.ts";
 import type { PostSessionAnswer } from "../../../../shared/workflows/post-session.ts";
 import type { PreSessionAnswer } from "../../../../shared/workflows/pre-session.ts";
+import { jobStudent } from "../../../support/services.ts";
 
 export type Answer = Partial<PostSessionAnswer & NewStudentAnswer & PreSessionAnswer>;
 export type Setting = { job: Job; students: ExampleStudent[] };
@@ -23,7 +24,11 @@ export const exampleTranscript = (file: string) =>
 
 export function example(workflow: WorkflowName, name: string, transcript?: string): Setting {
   const recordId = roster.find((student) => student.name === name)?.recordId;
-  const job = { workflow: WORKFLOW_BY_NAME[workflow], student: { name, recordId }, when: { date: "2026-12-01" } };
+  const job = {
+    workflow: WORKFLOW_BY_NAME[workflow],
+    student: jobStudent(name, recordId),
+    when: { date: "2026-12-01" },
+  };
   return { students: roster, job: transcript ? { ...job, transcript: readTranscript(transcript) } : job };
 }
 
@@ -36,7 +41,7 @@ export function evalCase(name: string): Setting {
     students: recordId ? [{ ...student, recordId }] : [],
     job: {
       workflow: WORKFLOW_BY_NAME[workflow],
-      student: { name: student.name, recordId },
+      student: jobStudent(student.name, recordId),
       when: { date },
       transcript,
     },

@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { AppError } from "../base/errors.ts";
+import { STUDENT_ID } from "../base/id-patterns.ts";
+import type { RunRecord } from "../runs/record.ts";
+import { allRuns, deleteRun } from "../runs/run-store.ts";
+import { findStudent } from "../students/match.ts";
+import type { Session } from "../students/session.ts";
+import { type RosterEntry, refOf, type StudentRef } from "../students/store.ts";
+import type { Practice } from "./practice.ts";
+
+export const erasePlan = z.object({
+  student: z.object({ id: z.string(), name: z.string() }),
+  sessions: z.number(),
+  runs: z.number().describe("Drafts and briefs, with their transcripts."),
+  hours: z
+    .array(z.object({ month: z.string(), sessions: z.number(), minutes: z.number() }))
+    .describe("The held sessions that can no longer be billed from here."),
+});
+export type ErasePlan = z.output<typeof erasePlan>;
+
+export const erasedView = erasePlan.extend({
+  remains: z.array(z.string()).describe("What is left, and for how long."),
+});
+export type Erased = z.output<typeof erasedView>;
+
+type Found = { student: StudentRef; sessions: Session[]; runs: RunRecord[] };
+
+/** What `eraseStudent` would remove. It changes nothing. */
+export const planErase = async (practice: Practice, sought: string): Promise<ErasePlan> =>
+  planOf(await find(practice, sought));
+
+/** Safe to repeat: if it is interrupted, the student is still on the roster, or can be named by their ID. */
+export async function eraseStudent(practice: Practice, sought: string): Promise<Erased> {
+  const { services, store } = practice;
+  const found = await find(practice, sought);
+  // Runs go first, since they are found through the record. Deleting one also stops its approval.
+  for (const { id } of found.runs) await deleteRun(services, id);
+  const remains = await store.eraseStudent(found.student);
+  // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
+  for (const { id } of await runsAbout(practice, found, [{ ...found.student, facts: {} }, ...(await store.roster())])) {
+    await deleteRun(services, id);
+  }
+  await services.records.removeLeftovers?.();
+  return { ...planOf(found), remains: [...remains, ...remainsOn(practice)] };
+}
+
+async function find(practice: Practice, sought: string): Promise<Found> {
+  const { store } = practice;
+  const roster = await store.roster();
+  const id = sought.trim().toLowerCase();
+  const unfinished = STUDENT_ID.test(id) && !roster.some((each) => each.id === id) && (await store.erased?.(id));
+  if (unfinished)
+    return {
+      student: unfinished,
+      sessions: [],
+      runs: await runsAbout(practice, { student: unfinished, sessions: [] }, []),
+    };
+  const student = refOf(findStudent(roster, sought));
+  // A damaged session must not stop an erase.
+  const { sessions } = await store.sessions(student, { reread: "overview" }).catch((error: unknown) => {
+    if (error instanceof AppError && error.code === "unreadable_record") return { sessions: [] };
+    throw error;
+  });
+  return { student, sessions, runs: await runsAbout(practice, { student, sessions }, roster) };
+}
+
+/** Every run is read: one that never found its student, or whose session was moved here, is not indexed under them. */
+async function runsAbout(
+  { services }: Practice,
+  { student, sessions }: Omit<Found, "runs">,
+  roster: RosterEntry[],
+): Promise<RunRecord[]> {
+  const savedBy = new Set(sessions.flatMap((session) => session.savedBy));
+  const runs: RunRecord[] = [];
+  for await (const run of allRuns(services)) {
+    const isTheirs = run.student.id ? run.student.id === student.id : namesOnly(student, run.student.name, roster);
+    if (isTheirs || savedBy.has(run.id)) runs.push(run);
+  }
+  return runs;
+}
+
+function namesOnly(student: StudentRef, typed: string, roster: RosterEntry[]): boolean {
+  try {
+    return findStudent(roster, typed).id === student.id;
+  } catch {
+    return false;
+  }
+}
+
+function planOf({ student: { id, name }, sessions, runs }: Found): ErasePlan {
+  const months = new Map<string, ErasePlan["hours"][number]>();
+  for (const { when, attendance, minutes = 0 } of sessions) {
+    if (attendance !== "held") continue;
+    const month = when.date.slice(0, 7);
+    const sum = months.get(month) ?? { month, sessions: 0, minutes: 0 };
+    months.set(month, { month, sessions: sum.sessions + 1, minutes: sum.minutes + minutes });
+  }
+  const hours = [...months.values()].sort((a, b) => a.month.localeCompare(b.month));
+  return { student: { id, name }, sessions: sessions.length, runs: runs.length, hours };
+}
+
+function remainsOn({ services }: Practice): string[] {
+  return [
+    "Traces of their runs, for 400 days. They hold the student ID, and no name or other content.",
+    ...(services.hasBackups ? ["The students table's backups in AWS, for up to 35 days."] : []),
+    "Your own files, such as transcripts and exports, and any mention of them in another student's notes.",
+    "What was sent to Anthropic, if you draft with Claude, for as long as your account's retention says.",
+  ];
+}

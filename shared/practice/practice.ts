@@ -1,0 +1,27 @@
+import { whenAt } from "../base/dates.ts";
+import type { Deadline } from "../runs/deadline.ts";
+import { LEASE_MARGIN_MS } from "../runs/deadline.ts";
+import type { Services } from "../runs/services.ts";
+import type { Now } from "../students/fact-values.ts";
+import { findStudent } from "../students/match.ts";
+import { refOf, type StudentRef, type StudentStore } from "../students/store.ts";
+
+/** What one command or request needs to read and change the mentor's students. */
+export type Practice = { services: Services; store: StudentStore; at: Now; today: string };
+
+export async function openPractice(services: Services, { signal, leaseUntil }: Deadline): Promise<Practice> {
+  const at = { now: services.clock.now(), timeZone: services.timeZone };
+  const store = await services.openStore({ signal, writeUntil: leaseUntil - LEASE_MARGIN_MS });
+  return { services, store, at, today: whenAt(at.now, at.timeZone).date };
+}
+
+/** `sought` is a student ID, a name, the first words of a name, or an alias. */
+export const studentNamed = async ({ store }: Practice, sought: string): Promise<StudentRef> =>
+  refOf(findStudent(await store.roster(), sought));
+
+/** For work on every student, which on Notion can take minutes the first time. */
+export type LongRead = {
+  /** After this time, answer with what has been read. What was read is kept, so the next call gets further. */
+  until?: number;
+  onProgress?(done: number, total: number): void;
+};

@@ -1,0 +1,142 @@
+import { AppError } from "../../base/errors.ts";
+import type { Attendance } from "../../base/names.ts";
+import { withoutControls } from "../../base/text.ts";
+import { isWholeDraft, notesMarkdown } from "../../drafting/render/render.ts";
+import { savedLines } from "../../drafting/render/sections.ts";
+import { copyOf, type Item } from "../../students/items.ts";
+import { readLegacyNotes } from "../../students/legacy.ts";
+import { readEditedNotes } from "../../students/notes/edit.ts";
+import { withoutFactChanges } from "../../students/notes/fact-changes.ts";
+import { isItem, itemIdOf, type NoteLine, type People } from "../../students/notes/lines.ts";
+import { fromMarkdown } from "../../students/notes/markdown.ts";
+import type { SessionContent } from "../../students/session.ts";
+import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import type { RunRecord } from "../record.ts";
+import type { ApproveRequest } from "../requests.ts";
+import { applyEdits } from "./edits.ts";
+
+const MAX_NOTES_BYTES = 100_000;
+
+/** What the mentor approved. `lines` is absent when the notes came as Markdown, which `linesOf` then reads. */
+export type ApprovedNotes = { markdown: string; lines?: NoteLine[]; report: SessionContent["report"] };
+
+export type Choices = Pick<ApproveRequest, "notes" | "edits" | "report"> & {
+  /** Nobody has read the draft, as with `--approve`. */
+  unread?: boolean;
+};
+
+/** Notes as the mentor typed them, for an approval or an amendment. */
+export function readTypedNotes(notes: string): string {
+  const text = withoutControls(notes.replace(/\r\n?/g, "\n")).trim();
+  if (!/[\p{L}\p{N}]/u.test(text))
+    throw new AppError(
+      "invalid_request",
+      "The notes are empty. Write some, or leave them out to keep those that there are.",
+    );
+  if (Buffer.byteLength(text) > MAX_NOTES_BYTES)
+    throw new AppError("too_large", "The notes are over 100 KB. Shorten them.");
+  if (isWholeDraft(text)) {
+    throw new AppError(
+      "invalid_request",
+      "This is the whole draft, whose concerns and report must not be saved. Edit the notes alone: get them with --format notes.",
+    );
+  }
+  return text;
+}
+
+const nothingToApprove = (message: string): AppError => new AppError("nothing_to_approve", message);
+
+/** Throws if the run has nothing to save, or if an earlier approval has begun to save something else. */
+export function approvedNotes(run: RunRecord, choices: Choices, people: People): ApprovedNotes {
+  assertApprovable(run);
+  const report = withAnswers(run.output?.report, choices.report);
+  const given = editedNotes(run, choices, people);
+  const stored = run.approval?.notes;
+  if (stored !== undefined) {
+    const isOtherReport = choices.report && JSON.stringify(report) !== JSON.stringify(run.approval?.report);
+    if ((!given || given.markdown === stored) && !isOtherReport)
+      return { markdown: stored, report: run.approval?.report ?? report };
+    const next = run.approvedAt
+      ? `Correct them with: mentor sessions amend ${run.sessionId ?? "SESSION"}`
+      : "Approve it with no changes to finish saving.";
+    throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
+  }
+  if (given) return { ...given, report };
+
+  const { notes, sections } = run.output ?? {};
+  if (notes === undefined) throw nothingToApprove("This run's notes were withheld. Approve it with notes of your own.");
+  if (!sections) return { markdown: notes, report };
+  const lines = choices.unread ? withoutFactChanges(savedLines(sections)) : savedLines(sections);
+  return { markdown: notesMarkdown(run.attendance, lines), lines, report };
+}
+
+function assertApprovable({ workflow, status, sessionChange }: RunRecord): void {
+  const { toSave, title } = WORKFLOW_BY_NAME[workflow];
+  if (!toSave) {
+    const approvable = Object.values(WORKFLOW_BY_NAME).flatMap((each) => (each.toSave ? each.name : []));
+    throw nothingToApprove(
+      `A ${title.toLowerCase()} has no notes to save. Only ${approvable.join(" and ")} runs are approved.`,
+    );
+  }
+  if (status === "failed") throw nothingToApprove("This run failed, so it has no notes. Start it again.");
+  if (status !== "completed") throw nothingToApprove("This run has not finished. Approve it when its draft is ready.");
+  if (sessionChange === "withdrawn")
+    throw nothingToApprove("This run's session was withdrawn. Draft it again to save it.");
+}
+
+function editedNotes(
+  run: RunRecord,
+  { notes, edits }: Choices,
+  people: People,
+): Omit<ApprovedNotes, "report"> | undefined {
+  if (notes !== undefined && edits) throw new AppError("invalid_request", 'Give "notes" or "edits", not both.');
+  if (notes !== undefined) return { markdown: readTypedNotes(notes) };
+  if (!edits) return undefined;
+  if (!run.output?.sections || run.output.notes === undefined) {
+    throw new AppError("invalid_request", 'This run has no sections to edit. Give "notes" in place of "edits".');
+  }
+  const lines = applyEdits(run.output.sections, edits, people, run.id);
+  return { markdown: notesMarkdown(run.attendance, lines), lines };
+}
+
+/** The report with the mentor's answers in place of its own. */
+export function withAnswers(report: SessionContent["report"], edits: Choices["report"] = []): SessionContent["report"] {
+  const ids = report?.map(({ id }) => id) ?? [];
+  const unknown = edits.find(({ id }) => !ids.includes(id));
+  if (unknown) {
+    throw new AppError(
+      "invalid_request",
+      `The report has no question "${unknown.id}". Its questions are: ${ids.join(", ") || "none"}.`,
+    );
+  }
+  return report?.map(({ id, question, answer }) => ({
+    id,
+    question,
+    answer: edits.findLast((edit) => edit.id === id)?.answer ?? answer,
+  }));
+}
+
+/** The typed lines to save. `openItems` are the student's, as they are now. */
+export function linesOf(
+  run: RunRecord,
+  { markdown, lines }: ApprovedNotes,
+  people: People,
+  openItems: readonly Item[],
+): { lines: NoteLine[]; attendance: Attendance } {
+  const attendance = run.attendance ?? "held";
+  if (lines) return { lines, attendance };
+  const before = run.output?.sections ? savedLines(run.output.sections) : format1Lines(run, people, openItems);
+  const newId = (at: number): string => itemIdOf(`${run.id} typed ${at}`);
+  const edited = readEditedNotes(fromMarkdown(markdown, { escaped: true }), { before, people, newId });
+  return { lines: edited.lines, attendance: edited.attendance ?? attendance };
+}
+
+/** A draft that format 1 made has only Markdown. Its new items are read from that, and its earlier ones are the record's. */
+function format1Lines({ id, output }: RunRecord, people: People, openItems: readonly Item[]): NoteLine[] {
+  const blocks = fromMarkdown(output?.notes ?? "", { escaped: true });
+  const { lines } = readLegacyNotes({ title: "", blocks, wasApproved: true }, people, (at) =>
+    itemIdOf(`${id} drafted ${at}`),
+  );
+  const agreed = lines.filter(isItem).filter(({ status, since }) => status === "open" && !since);
+  return [...openItems.map(copyOf), ...agreed.map(({ legacy: _legacy, ...item }) => item)];
+}
