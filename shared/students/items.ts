@@ -57,7 +57,7 @@ export function itemsOf(sessions: readonly Session[], options: LegacyOptions): I
       const { line, heading } = mention;
       const key = JSON.stringify([heading, line.owner, line.text, line.due]);
       const item =
-        byId.get(line.id) ?? closedHere.get(key) ?? firstMatch(openByText.get(line.text), line) ?? add(mention);
+        byId.get(line.id) ?? closedHere.get(key) ?? firstMatch(openByText.get(line.text), mention) ?? add(mention);
       byId.set(line.id, item);
       item.lineIds.push(line.id);
       if (line.status !== "open") closedHere.set(key, item);
@@ -71,10 +71,12 @@ export function itemsOf(sessions: readonly Session[], options: LegacyOptions): I
   return items;
 }
 
-/** A line is about an open item with exactly its text, unless it names another owner or another due date. */
-function firstMatch(sameText: Iterable<Item> = [], { owner, due }: ItemLine): Item | undefined {
+/** A line is about an open item with exactly its text. If the item is an earlier session's, it may omit owner and date. */
+function firstMatch(sameText: Iterable<Item> = [], { line: { owner, due }, session }: Mention): Item | undefined {
   for (const item of sameText) {
-    if ((owner === "unclear" || owner === item.owner) && (!due || due === item.due)) return item;
+    const isEarlier = item.sessionId !== session.id;
+    const isSameOwner = owner === item.owner || (isEarlier && owner === "unclear");
+    if (isSameOwner && (due === item.due || (isEarlier && !due))) return item;
   }
   return undefined;
 }

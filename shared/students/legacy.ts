@@ -38,10 +38,15 @@ export function readLegacyNotes(
 const listsOpenItems = ({ legacy, lines }: Session): boolean =>
   legacy?.statesAttendance === true || lines.some((line) => isItem(line) && line.legacy);
 
+/** Newest first. */
+const legacyNotes = (sessions: readonly Session[], until: string): Session[] =>
+  oldestFirst(
+    sessions.filter((session) => session.legacy && session.when.date <= until && hasNotes(session)),
+  ).reverse();
+
 /** The session from which format 1 would have taken the open items, looking no further than `until`. */
 export function legacyBaseline(sessions: readonly Session[], until: string): Session | undefined {
-  const candidates = sessions.filter((session) => session.legacy && session.when.date <= until && hasNotes(session));
-  const [latest, previous] = oldestFirst(candidates).reverse();
+  const [latest, previous] = legacyNotes(sessions, until);
   if (!latest || !previous || listsOpenItems(latest)) return latest;
   return latest.legacy?.wasApproved || previous.legacy?.wasApproved ? previous : latest;
 }
@@ -60,7 +65,7 @@ export function legacyUntilFor(sessions: readonly Session[], when: When, today: 
       session.legacy?.wasApproved ||
       (!isSameSession(session.when, when) && (session.when.date <= when.date || listsOpenItems(session))),
   );
-  return storedLegacyUntil(sessions) ?? legacyBaseline(finished, today)?.when.date ?? NO_LEGACY;
+  return storedLegacyUntil(sessions) ?? legacyNotes(finished, today)[0]?.when.date ?? NO_LEGACY;
 }
 
 export type LegacyOptions = {

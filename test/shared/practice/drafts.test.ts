@@ -244,3 +244,20 @@ describe("what a model is sent", () => {
     expect(await openItems(ANA)).toHaveLength(120);
   });
 });
+
+describe("who is who", () => {
+  it.each([
+    ["Me", "Them"],
+    ["Dana", "Anita"],
+  ])("is settled by the mentor's name and the student's aliases, for %s and %s", async (mentor, student) => {
+    const { services, draft, add } = await setUp({ aliases: "Anita" });
+    await add("Dana Other");
+    services.mentor = { names: ["Dana Whitfield"] };
+    const transcript = `${mentor}: I'll send you the article on window functions tomorrow.\n${student}: Thanks. I will rewrite the orders query by Friday.`;
+    const run = await draft(ANA, "2026-12-15", { transcript });
+    expect(linesIn(run, "action-items").map(({ item, flagged }) => [item.owner, item.ownerLabel, flagged])).toEqual([
+      ["mentor", "Dana Whitfield", false],
+      ["student", ANA, false],
+    ]);
+  });
+});
