@@ -103,7 +103,8 @@ function remainsOn({ services }: Practice): string[] {
   return [
     "Traces of their runs, for 400 days. They hold the student ID, and no name or other content.",
     ...(services.hasBackups ? ["The students table's backups in AWS, for up to 35 days."] : []),
-    "Your own files, such as transcripts and exports, and any mention of them in another student's notes.",
+    "Your own files, such as transcripts and exports, and any copy that you imported under another profile.",
+    "Any mention of them in another student's notes.",
     "What was sent to Anthropic, if you draft with Claude, for as long as your account's retention says.",
   ];
 }

@@ -2,6 +2,9 @@ import { listOpenItems } from "../../shared/practice/items.ts";
 import { openPractice } from "../../shared/practice/practice.ts";
 import { addStudent, showStudent } from "../../shared/practice/students.ts";
 import { approveRun } from "../../shared/runs/approve/approve.ts";
+import { notionStore } from "../../shared/students/sources/notion/store.ts";
+import { notionStandIn } from "../stand-ins/notion.ts";
+import { studentsRoot } from "../stand-ins/notion-students.ts";
 import { deadlineOf, manualClock, runOnce, testServices } from "./services.ts";
 
 /** Rough notes that name nobody and agree on nothing, for sessions whose saved notes the test gives. */
@@ -31,5 +34,28 @@ export function testPractice(services = testServices({ clock: manualClock("2026-
 
 export const todoList = (...texts) => texts.map((text) => `- [ ] ${text}`).join("\n");
 
+/** The same, with the real Notion store on the stand-in. `notion` and `root` are the workspace. */
+export function notionPractice(layout = "page") {
+  const clock = manualClock("2026-12-22T17:00Z");
+  const notion = notionStandIn({ now: clock.now });
+  const root = studentsRoot(notion, layout);
+  const services = testServices({ clock, profile: "notion" });
+  services.openStore = notionStore({
+    token: async () => notion.token,
+    root: root.url,
+    baseUrl: "http://127.0.0.1:9",
+    fetch: notion.fetch,
+    timeZone: services.timeZone,
+    records: services.records,
+    mentorNames: [],
+    clock,
+  });
+  return { ...testPractice(services), notion, root };
+}
+
 /** The same mentor on each kind of store. */
-export const PRACTICES = [["their own store", () => testPractice()]];
+export const PRACTICES = [
+  ["their own store", () => testPractice()],
+  ["a Notion page", () => notionPractice("page")],
+  ["a Notion database", () => notionPractice("database")],
+];

@@ -5,7 +5,8 @@ import type { Services } from "../../../shared/runs/services.ts";
 import type { StudentFacts } from "../../../shared/students/facts.ts";
 import { readRate } from "../../../shared/students/rate.ts";
 import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
-import type { NotionStudents, Unused } from "../../../shared/students/sources/notion/students/index.ts";
+import { isNotionStore } from "../../../shared/students/sources/notion/store.ts";
+import type { Unused } from "../../../shared/students/sources/notion/students/index.ts";
 import type { RosterEntry, StudentStore } from "../../../shared/students/store.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
@@ -17,8 +18,6 @@ type StudentCheckOptions = {
   onProgress(text: string): void;
 };
 type Finding = [code: string, message: string];
-
-const isNotion = (store: StudentStore): store is StudentStore & Pick<NotionStudents, "unused"> => "unused" in store;
 
 const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
 
@@ -52,7 +51,7 @@ const WHERE: Record<Services["profile"], string> = {
 };
 
 async function rosterCheck(store: StudentStore, roster: RosterEntry[], { profile }: Services): Promise<Check> {
-  const [database] = isNotion(store) ? (await store.unused()).databases : [];
+  const [database] = isNotionStore(store) ? (await store.unused()).databases : [];
   const found = `${plural(roster.length, "student")} ${WHERE[profile]}.`;
   if (roster.length > 0) return ok("students", found);
   const fix =
@@ -80,7 +79,7 @@ async function findingsOn(student: RosterEntry, store: StudentStore, on: Student
   const [record, notes, unused] = await Promise.all([
     store.student(student),
     store.sessions(student, { reread: "working" }),
-    isNotion(store) ? store.unused(student.recordId) : undefined,
+    isNotionStore(store) ? store.unused(student.recordId) : undefined,
   ]);
   const findings = [
     ...record.warnings.map(({ code, message }): Finding => [code, message]),
