@@ -5,9 +5,12 @@ const WINDOWS_1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090
 const SNIFFED_BYTES = 4096;
 
 /** Text from bytes in any ordinary encoding, without its byte order mark and with `\n` for every line end. */
-export function decodeText(bytes: Uint8Array): string {
+export const decodeText = (bytes: Uint8Array): string => withPlainLineEnds(decodeBytes(bytes));
+
+/** The same with every character as it is, for formats in which a line end inside a value is part of that value. */
+export function decodeBytes(bytes: Uint8Array): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  return withPlainLineEnds(decodeUtf16Or32(buffer) ?? decodeUtf8OrWindows1252(buffer));
+  return decodeUtf16Or32(buffer) ?? decodeUtf8OrWindows1252(buffer);
 }
 
 /** Makes every line end `\n`. Also drops byte order marks, which end up mid-text when two files are joined. */

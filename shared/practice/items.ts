@@ -1,4 +1,5 @@
 import { AppError, type Notice } from "../base/errors.ts";
+import { ITEM_ID } from "../base/id-patterns.ts";
 import { markBriefsOutOfDate } from "../runs/out-of-date.ts";
 import { findItem, itemsOf, withItemStatus } from "../students/items.ts";
 import { toCandidate } from "../students/match.ts";
@@ -8,7 +9,6 @@ import { type LongRead, type Practice, studentNamed } from "./practice.ts";
 import { incompleteWarning, STILL_READING } from "./students.ts";
 import { type ItemView, viewOfItem } from "./views.ts";
 
-const ITEM_ID = /^itm_[0-9a-f]{10}$/;
 /** Two changes to different items of one session do not conflict, so the loser just tries again. */
 const TRIES = 8;
 

@@ -96,6 +96,8 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         return placed.length > limit ? { items, next: placed[limit - 1]?.place } : { items };
       }),
 
+    countDamaged: (collection) => onDisk(() => recordPaths(folderOf(collection)).filter(isDamaged).length),
+
     removeLeftovers: () => onDisk(() => removeStagedFiles(root)),
   };
 }
@@ -123,6 +125,16 @@ function readRecord(path: string): StoredRecord | undefined {
       "unreadable_record",
       `${path} is damaged, or was written by a newer mentor-desk. Upgrade, or move that file away.`,
     );
+  }
+}
+
+function isDamaged(path: string): boolean {
+  try {
+    readRecord(path);
+    return false;
+  } catch (error) {
+    if (error instanceof AppError) return true;
+    throw error;
   }
 }
 

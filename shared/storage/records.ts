@@ -36,6 +36,8 @@ export type RecordStore = {
   put(collection: Collection, key: string, body: RecordBody, ifRevision: string | undefined): Promise<boolean>;
   delete(collection: Collection, key: string): Promise<void>;
   list(collection: Collection, page: { limit: number; after?: string }): Promise<ListPage<StoredRecord>>;
+  /** How many records `list` skips because they cannot be read. Only a store of files has any. */
+  countDamaged?(collection: Collection): Promise<number>;
   /** Removes the temporary files that killed writers left, which can hold student content. Only a store of files has any. */
   removeLeftovers?(): Promise<void>;
 };

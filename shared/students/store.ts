@@ -38,6 +38,14 @@ export type ReadSessions = {
   until?: number;
 };
 
+/** For an import. */
+export type SaveOptions = {
+  /** Make a new session even beside one that `isSameSession` matches. Notion can hold two such pages. */
+  separate?: boolean;
+  /** Save even if this key's session was withdrawn or moved away. */
+  restore?: boolean;
+};
+
 /** `unread` counts sessions that were left for a later call. `incomplete` means that some cannot be found or read. */
 export type SessionList = { sessions: Session[]; incomplete: boolean; unread: number };
 
@@ -52,6 +60,8 @@ export type SessionList = { sessions: Session[]; incomplete: boolean; unread: nu
 export type StudentStore = {
   /** Every student, or `roster_incomplete`. */
   roster(): Promise<RosterEntry[]>;
+  /** For a store whose roster skips a damaged record: how many it skips. */
+  damagedStudents?(): Promise<number>;
   student(student: StudentRef): Promise<StudentRecord>;
   addStudent(student: StudentToAdd): Promise<StudentRef>;
   /**
@@ -76,7 +86,7 @@ export type StudentStore = {
    * Adds to the session that `isSameSession` matches, as `mergeSessions` does, or else makes a new one. Returns its id.
    * `content.savedBy` holds one key, which names this write. The caller never runs two writes with one key at once.
    */
-  saveSession(student: StudentRef, content: SessionContent): Promise<string>;
+  saveSession(student: StudentRef, content: SessionContent, options?: SaveOptions): Promise<string>;
   /** Makes `current` into `next`, and keeps its id. Warns of anything that it had to leave as it was. */
   changeSession(student: StudentRef, current: Session, next: SessionContent): Promise<Notice[]>;
   /** Gives the session to another student, as `next`. If it is interrupted, nothing is lost and a repeat finishes it. */

@@ -1,5 +1,6 @@
 import { formatWhen, isSameSession, type When } from "../../base/dates.ts";
 import { AppError, type Notice } from "../../base/errors.ts";
+import { SESSION_ID } from "../../base/id-patterns.ts";
 import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { changeRun, retryWrite } from "../../runs/run-store.ts";
@@ -9,8 +10,6 @@ import type { Practice } from "../practice.ts";
 import { type SessionView, viewOfSessions } from "../views.ts";
 
 // What showing, amending, moving and withdrawing a session have in common.
-
-const SESSION_ID = /^ses_[0-9a-f]{16}$/;
 
 /** `session` is read afresh. `others` are the student's other sessions. */
 export type FoundSession = { student: StudentRef; session: Session; others: Session[] };

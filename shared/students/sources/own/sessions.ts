@@ -102,23 +102,30 @@ export function ownSessions({
   }
 
   return {
-    async sessions(student) {
+    async sessions(student, { reread }) {
       const sessions = (await entriesOf(student)).flatMap(({ session }) => session ?? []);
-      return { sessions, incomplete: false, unread: 0 };
+      const damaged = reread === "everything" && (await records.countDamaged?.(sessionsOf(student.id)));
+      return { sessions, incomplete: Boolean(damaged), unread: 0 };
     },
 
     session: async (student, id) => (await entryAt(student, id)).session,
 
-    async saveSession(student, content) {
+    async saveSession(student, content, { separate, restore } = {}) {
       for (;;) {
-        const entries = await entriesOf(student);
+        const entries = (await entriesOf(student)).filter(({ session }) => session || !restore);
         const saved = entries.find(({ savedBy }) => content.savedBy.some((key) => savedBy.includes(key)));
         if (saved) return saved.id;
         const matching = entries.filter(({ session }) => session && isSameSession(session.when, content.when));
-        const same = matching.find(({ session }) => session?.when.time === content.when.time) ?? matching[0];
+        const sameTime = matching.find(({ session }) => session?.when.time === content.when.time);
+        const same = separate ? undefined : (sameTime ?? matching[0]);
         const entry = same ?? (await entryAt(student, sessionIdOf(content.savedBy.join())));
         const merged = same?.session ? mergeSessions(same.session, content) : content;
-        if (await write(student, entry, kept(merged), same?.session?.createdAt ?? clock.now())) return entry.id;
+        // `createdAt` orders one day's sessions, and an import can save two within a millisecond.
+        const after = entries.flatMap(({ session }) =>
+          session?.when.date === content.when.date ? session.createdAt + 1 : [],
+        );
+        const createdAt = same?.session?.createdAt ?? Math.max(clock.now(), ...after);
+        if (await write(student, entry, kept(merged), createdAt)) return entry.id;
       }
     },
 

@@ -81,6 +81,13 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
   return {
     roster,
 
+    async damagedStudents() {
+      let count = (await records.countDamaged?.("students")) ?? 0;
+      for await (const record of allRecords(records, "students"))
+        if (!parseUnlessDamaged(studentValue, record)) count++;
+      return count;
+    },
+
     async student(ref) {
       const { name, facts, background } = await requireStudent(ref);
       return { name, facts, background, incomplete: false, warnings: [] };

@@ -91,8 +91,8 @@ export function notionSessions(context: Context, cache: Cache): SessionMethods {
 
   return {
     ...createLister(context, cache),
-    saveSession: async (student, content) =>
-      saveSession(context, student, content, keyOf(content)).finally(cache.clear),
+    saveSession: async (student, content, options) =>
+      saveSession(context, student, content, keyOf(content), options).finally(cache.clear),
     changeSession: (student, current, next) =>
       ifUnchanged(student, current, (page) => changePage(context, page, next)).finally(cache.clear),
     moveSession: (from, to, current, next) => move(from, to, current, next).finally(cache.clear),

@@ -3,7 +3,7 @@ import { formatWhen, isSameSession, type When } from "../../../../base/dates.ts"
 import { fold } from "../../../../base/text.ts";
 import { type NoteLine, toBlock } from "../../../notes/lines.ts";
 import { mergeSessions, type SessionContent } from "../../../session.ts";
-import type { StudentRef } from "../../../store.ts";
+import type { SaveOptions, StudentRef } from "../../../store.ts";
 import { runsIn, unfinishedRuns } from "../markers.ts";
 import { readSessions } from "../read-sessions.ts";
 import type { Reader } from "../reader.ts";
@@ -28,6 +28,7 @@ export async function saveSession(
   student: StudentRef,
   content: SessionContent,
   key: string,
+  { separate }: SaveOptions = {},
 ): Promise<string> {
   let page: OpenedPage | undefined;
   const writtenTo = new Set<string>();
@@ -35,7 +36,7 @@ export async function saveSession(
   async function findPage(reader: Reader): Promise<string | undefined> {
     const { pages, incomplete } = await pagesAt(context, reader, student, content.when);
     const sameTime = pages.find(({ listed }) => listed.when.time === content.when.time);
-    page = pages.find((each) => hasSave(each, key)) ?? sameTime ?? pages[0];
+    page = pages.find((each) => hasSave(each, key)) ?? (separate ? undefined : (sameTime ?? pages[0]));
     if (!page && incomplete) throw pageTooLongToCheck();
     if (page) {
       writtenTo.add(page.id);

@@ -1,0 +1,41 @@
+import * as z from "zod";
+import type { Notice } from "../../base/errors.ts";
+import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
+import type { StudentStore } from "../../students/store.ts";
+import type { Practice } from "../practice.ts";
+import { exportImport, importExport } from "./import-export.ts";
+import { type ImportOptions, importRoster, rosterImport } from "./import-roster.ts";
+import { readExport, seemsToBeExport } from "./read-export.ts";
+import { readRoster } from "./read-roster.ts";
+
+export { MAX_IMPORT_BYTES, MAX_IMPORT_MB } from "./read-export.ts";
+
+/** Both kinds have `dryRun`, `added`, `updated`, `unchanged`, `left`, `nextLine` and `warnings`. */
+export const importResult = z.discriminatedUnion("kind", [
+  rosterImport.extend({ kind: z.literal("roster") }),
+  exportImport.extend({ kind: z.literal("export") }),
+]);
+export type ImportResult = z.output<typeof importResult>;
+
+/**
+ * Imports a roster or an export, whichever the bytes are. The whole file is checked before the first write.
+ * If `until` cuts it short, call it again with the answer's `nextLine` as `fromLine`.
+ */
+export async function importFile(
+  practice: Practice,
+  bytes: Uint8Array,
+  options: Omit<ImportOptions, "clock"> = {},
+): Promise<ImportResult> {
+  if (seemsToBeExport(bytes)) return { kind: "export", ...(await importExport(practice, readExport(bytes), options)) };
+
+  const { store, services, at } = practice;
+  const warnings: Notice[] = [];
+  // Each student's briefs are marked at once: after an interruption, the repeat would find that student unchanged.
+  const changeStudent: StudentStore["changeStudent"] = (student, ...change) =>
+    store.changeStudent(student, ...change).finally(async () => {
+      warnings.push(...(await markBriefsOutOfDate(services, student.id)));
+    });
+  const roster = readRoster(bytes, at);
+  const result = await importRoster({ ...store, changeStudent }, roster, { ...options, clock: services.clock });
+  return { kind: "roster", ...result, warnings: [...result.warnings, ...warnings] };
+}
