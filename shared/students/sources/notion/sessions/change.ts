@@ -6,11 +6,11 @@ import { attendanceBlock } from "../../../notes/attendance.ts";
 import type { SessionContent } from "../../../session.ts";
 import { isDuringChange } from "../authorship.ts";
 import { runsIn } from "../markers.ts";
-import type { OutlineItem } from "../outline.ts";
+import { everyItem, type OutlineItem } from "../outline.ts";
 import type { Block } from "../reader.ts";
 import { richText, toRequests, toTrees } from "../write-blocks.ts";
 import type { Context } from "./context.ts";
-import { type Bookkeeping, DETAIL_FIELDS, detailsBlock, keysFor } from "./details.ts";
+import { type Bookkeeping, DETAIL_FIELDS, detailsBlock, keysFor, readDetails } from "./details.ts";
 import { insertBlocks, type Position, removeBlocks, requireUpdateCapability, updateBlock } from "./edit-blocks.ts";
 import { toTagged } from "./lines.ts";
 import { type Insertion, planLines } from "./plan-lines.ts";
@@ -86,7 +86,10 @@ export async function changePage(
     await connection.send("update_page", (api) => api.pages.update({ page_id: page.id, properties }));
   }
   if (writer.hasWritten()) await writer.write(bookkeepingWith(next.savedBy));
-  return keptCount > 0 ? [handWrittenKept(keptCount)] : [];
+  // A value that the mentor typed in a block inside the callout cannot be cleared from here.
+  const typedInside = readDetails(linesInside(detailsItems.at(-1)).join("\n")).values;
+  const kept = keptCount + DETAIL_FIELDS.filter((name) => name in typedInside && next[name] === undefined).length;
+  return kept > 0 ? [handWrittenKept(kept)] : [];
 }
 
 const answerValues = ({ id, question, answer }: NonNullable<SessionContent["report"]>[number]): string[] => [
@@ -108,7 +111,7 @@ function detailsWriter({ connection }: Context, page: OpenedPage, values: Sessio
     below: after(page, last),
   };
   // Lines in blocks inside the last callout stay there.
-  const inside = new Set(last?.under.flatMap(({ text }) => text.split("\n")));
+  const inside = new Set(linesInside(last));
   const remarks = page.details.remarks.filter(({ text }) => !inside.has(text));
   let written: string | undefined;
 
@@ -132,6 +135,9 @@ function detailsWriter({ connection }: Context, page: OpenedPage, values: Sessio
 
   return { write, hasWritten: () => written !== undefined };
 }
+
+const linesInside = (callout: OutlineItem | undefined): string[] =>
+  everyItem(callout?.under ?? []).flatMap(({ text }) => text.split("\n"));
 
 const after = (page: OpenedPage, { block, parent }: OutlineItem): Position => ({
   parentId: parent?.block.id ?? page.id,

@@ -165,6 +165,13 @@ describe("changing a session", () => {
     expect(textOf(details)).toMatch(/Minutes: 30.*Invoice 12/s);
   });
 
+  test("says so when a detail to clear was typed in a block of its own", async () => {
+    const { notion, change, read, page } = await saved();
+    notion.add(notion.blockWith(page(), "Session details").id, b.paragraph("Charge: 20"));
+    expect(codes(await change(() => ({ charge: undefined })))).toEqual(["hand_written_kept"]);
+    expect(await read()).toMatchObject({ charge: 20 });
+  });
+
   test("that was saved twice leaves one set of details, so that one can be cleared", async () => {
     const { save, change, read } = await saved();
     await save(content([prose("Later")], { minutes: 5, savedBy: [OTHER_RUN] }));
