@@ -47,10 +47,7 @@ it("a disk that fills at any write of a command is named, and no stored run is d
 
     const after = recordsIn(home);
     const paths = Object.keys(after);
-    // The list of a student's saved sessions is the one record that a later run may add to.
-    for (const path of Object.keys(before).filter((each) => !each.includes("example-notes"))) {
-      expect(after[path]).toEqual(before[path]);
-    }
+    for (const path of Object.keys(before)) expect(after[path]).toEqual(before[path]);
     expect(paths.filter((path) => !path.endsWith(".json"))).toEqual([]);
     const [inputs, runs] = ["inputs", "runs"].map((name) =>
       paths.filter((path) => path.startsWith(join(home, "records", name, sep))),

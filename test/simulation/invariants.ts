@@ -112,7 +112,9 @@ function checkWorkspace({ world, system, mentor }: Aftermath) {
   for (const { id, approvedAt, approval } of runs.latest.values()) {
     if (!approvedAt) continue;
     const markersIn = (text: string) => text.match(/zqx[nt]/g)?.length ?? 0;
-    const isWhole = saved.has(id) && markersIn(saved.get(id).join("\n")) === markersIn(approval.notes);
+    const isWhole =
+      saved.has(id) &&
+      markersIn(saved.get(id).join("\n")) === markersIn(approval.notes + JSON.stringify(approval.report));
     check(isWhole, "saved once", `${id} is approved, and Notion does not hold its notes once and whole.`);
   }
   for (const [id] of saved) {

@@ -12,7 +12,7 @@ import { consoleApp } from "../../shared/http/console-app.ts";
 import { workflowApp } from "../../shared/http/workflow-app.ts";
 import type { Services } from "../../shared/runs/services.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
-import { notionSource } from "../../shared/students/sources/notion/source.ts";
+import { notionStore } from "../../shared/students/sources/notion/store.ts";
 import { runQueueVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { sqsRunQueue, sqsTraceSink } from "../../shared/wiring/aws/sqs.ts";
 import { STAND_IN_KEY } from "../stand-ins/anthropic.ts";
@@ -25,6 +25,7 @@ import { hasMarker } from "./students.ts";
 import type { World } from "./world.ts";
 
 export const TIME_ZONE = "America/New_York";
+const MENTOR = { names: ["Sam Rivera"] };
 const TOKEN = "simulated-token";
 const MODEL = "claude-opus-5-5";
 const baseUrl = "http://127.0.0.1:9";
@@ -36,6 +37,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   notion.limits.queryLagMs = 2 * SECOND;
   const root = studentsRoot(notion, layout);
   const runs = watchRuns(world);
+  const records = faultyRecords(world, stores.records, runs.onWrite);
   const traces = faultyTraces(world, stores.traces);
 
   function readLog(text: string) {
@@ -70,18 +72,22 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   function openStore(use) {
     const process = world.current();
     if (!sources.has(process))
-      sources.set(process, notionSource({ ...connection, root: root.url, timeZone: TIME_ZONE }));
+      sources.set(
+        process,
+        notionStore({ ...connection, root: root.url, timeZone: TIME_ZONE, records, mentorNames: MENTOR.names }),
+      );
     return sources.get(process)(use);
   }
 
   const services: Services = {
     profile: "notion",
     timeZone: TIME_ZONE,
+    mentor: MENTOR,
     prompts: loadPrompts(),
     modelId: MODEL,
     model: async () => model,
     openStore,
-    records: faultyRecords(world, stores.records, runs.onWrite),
+    records,
     traces: sqsTraceSink(sqs, "traces"),
     clock,
     log,

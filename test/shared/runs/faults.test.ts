@@ -8,7 +8,7 @@ import { tracerFor } from "../../../shared/runs/run-trace.ts";
 import { readSubmission, submitRun } from "../../../shared/runs/submit/submit.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
-import { notionSource } from "../../../shared/students/sources/notion/source.ts";
+import { notionStore } from "../../../shared/students/sources/notion/store.ts";
 import { sampleSession } from "../../support/answers.ts";
 import { memoryRecords } from "../../support/memory-stores.ts";
 import { deadlineOf, runOnce, testServices } from "../../support/services.ts";
@@ -47,7 +47,7 @@ function setUp(layout = "page") {
   };
   const model = { id: "offline", reply: (request) => through("ask", () => offlineModel.reply(request)) };
   const connection = { token: async () => notion.token, root: root.url, baseUrl: "http://127.0.0.1:9", fetch };
-  const openStore = notionSource({ ...connection, timeZone: "UTC", clock });
+  const openStore = notionStore({ ...connection, timeZone: "UTC", clock, records, mentorNames: [] });
   const services = testServices({ clock, records, model, openStore, profile: "notion" });
   const sent = [];
   const queue = { send: (_, id) => through("send", async () => void sent.push(id)) };
