@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { systemClock } from "../../shared/base/clock.ts";
-import { notionSource } from "../../shared/students/sources/notion/source.ts";
+import { notionStore } from "../../shared/students/sources/notion/store.ts";
 import { fileTraces } from "../../shared/trace/file-store.ts";
 import { RUNS_PER_PAGE } from "../../shared/trace/selection.ts";
 import { notionStandIn } from "../stand-ins/notion.ts";
 import { studentsRoot } from "../stand-ins/notion-students.ts";
+import { memoryRecords } from "../support/memory-stores.ts";
 import { runOnce } from "../support/services.ts";
 import { tempFolder } from "../support/temp.ts";
 import { checkScreen } from "./check-screen.ts";
@@ -60,13 +61,15 @@ test("a failure in Notion is traced to its request", async () => {
   const notion = notionStandIn();
   const root = studentsRoot(notion, "page");
   const student = root.addStudent("Maya Okafor");
-  const openStore = notionSource({
+  const openStore = notionStore({
     token: async () => notion.token,
     root: root.url,
     baseUrl: "http://127.0.0.1:9",
     timeZone: "UTC",
     clock: systemClock,
     fetch: notion.fetch,
+    records: memoryRecords(systemClock),
+    mentorNames: [],
   });
   notion.fail({ on: ({ id }) => id === student.replaceAll("-", ""), answer: 403, times: 100 });
   const { page, openRun } = await openSite({ profile: "notion", openStore });

@@ -40,19 +40,22 @@ test.each(LAYOUTS)("on a %s: a student is added, a to-do is ticked, and the brie
   expect(brief.draft).toContain("glossary of columns");
   expect(brief.draft).not.toContain("histogram");
   expect(brief.warnings.map(({ code }) => code)).not.toContain("no_guide");
-  expect(notion.requests.length).toBeLessThanOrEqual(6);
+  // The roster, the student, and both sessions with their reports, which have changed since they were indexed.
+  expect(notion.requests.length).toBeLessThanOrEqual(8);
 });
 
 describe("approving 250 blocks and a 5,000-character paragraph ends as one complete copy", () => {
   const lines = [...Array.from({ length: 249 }, (_, at) => `Task ${at}.`), "word ".repeat(1000).trim()];
   const notes = lines.map((line) => (line.startsWith("Task") ? `- [ ] ${line}` : `\n${line}`)).join("\n");
 
+  /** Without the grey lines, the details, the report and the items' tags. */
+  const ownWords = (line: string) => (/^(Notes$|Task |word )/.test(line) ? line.replace(/ \[#itm_.*/, "") : []);
+
   async function drafted() {
     const cli = await notionCli("database");
     const student = cli.root.addStudent("Priya Raman");
     const approve = ["approve", (await cli.mentor(postSession, { stdin: SESSION })).json().id, "--notes", "-"];
-    const saved = () =>
-      cli.notion.pagesIn(student).map(({ id }) => cli.notion.linesIn(id).filter((line) => !line.includes("run_")));
+    const saved = () => cli.notion.pagesIn(student).map(({ id }) => cli.notion.linesIn(id).flatMap(ownWords));
     return { ...cli, approve, saved };
   }
 

@@ -89,11 +89,9 @@ it("loses nothing of fifty parallel uploads while commands use the same home", a
   expect(stored.flatMap(({ id, approvedAt }) => (approvedAt ? id : [])).sort()).toEqual(ids);
   const stats = (await cli.mentor(["traces", "--stats", "--json"])).json();
   expect(stats).toMatchObject({ runs: 60, completed: 60, retried: 0, byPrompt: [{ approved: 60 }] });
-  const source = await (await localServices(readSettings({ env: { MENTOR_HOME: cli.home } }), () => {})).openStore({});
-  const { sessions } = await source.sessions(
-    (await source.roster()).find(({ name }) => name === SESSION.student).recordId,
-  );
-  const saved = await Promise.all(sessions.map((session) => source.notes(session)));
+  const store = await (await localServices(readSettings({ env: { MENTOR_HOME: cli.home } }), () => {})).openStore({});
+  const student = (await store.roster()).find(({ name }) => name === SESSION.student);
+  const { sessions: saved } = await store.sessions(student, { reread: "working" });
   expect(saved.flatMap(({ savedBy }) => savedBy).sort()).toEqual(ids);
 }, 120_000);
 

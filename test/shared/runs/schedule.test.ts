@@ -81,7 +81,8 @@ describe("a tick", () => {
       const source = await openStore(use);
       return {
         ...source,
-        record: (id) => (id === "Ana" ? Promise.reject(new AppError("notion_unavailable", "")) : source.record(id)),
+        student: (ref) =>
+          ref.name === "Ana" ? Promise.reject(new AppError("notion_unavailable", "")) : source.student(ref),
       };
     };
     expect((await tick()).failures).toMatchObject([{ student: { name: "Ana" } }]);

@@ -2,8 +2,6 @@ import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { runText } from "../../../shared/runs/view.ts";
-import { fromMarkdown } from "../../../shared/students/notes/markdown.ts";
-import { openItems } from "../../../shared/students/open-items.ts";
 import {
   cite,
   claim,
@@ -66,7 +64,9 @@ describe("a post-session draft", () => {
     ];
     const { run } = await unrepaired({ earlierItems });
     expect(run.notes).toContain("\n- Maya Okafor: Get a baseline model running (due 2026-11-24) (replaced)\n");
-    const stillOpen = openItems(fromMarkdown(run.notes), "2026-12-22").filter(({ since }) => since < "2026-12-22");
+    const stillOpen = run.sections
+      .flatMap(({ lines }) => lines)
+      .filter(({ item }) => item?.copy && item.status === "open");
     expect(stillOpen.map(({ text }) => text)).toEqual([
       "Maya Okafor: Clean the loyalty data (due 2026-11-24)",
       "Maya Okafor: Write a data dictionary for the README",

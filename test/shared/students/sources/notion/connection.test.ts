@@ -2,7 +2,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import * as b from "../../../../stand-ins/notion-blocks.ts";
 import { testCli } from "../../../../support/cli.ts";
 import { serverAnswering, UPGRADE_HEADERS } from "../../../../support/http-server.ts";
-import { MARCH, notionSetup, RUN, todos } from "./setup.ts";
+import { content, storeSetup, tasks } from "./sessions/setup.ts";
+import { notionSetup } from "./setup.ts";
+import { ref } from "./students/setup.ts";
 
 const roster = async (open, signal?: AbortSignal) => (await open(signal)).roster();
 
@@ -32,7 +34,7 @@ test.each([
 test.each(["wrong-token", "", "pasted\nwith a break", "“quoted”"])(
   "the token %j is named as the cause",
   async (token) => {
-    const { open } = notionSetup("page", { token: async () => token });
+    const open = notionSetup().opener({ token: async () => token });
     await expect(roster(open)).rejects.toMatchObject({ code: "notion_unauthorized" });
   },
 );
@@ -40,7 +42,7 @@ test.each(["wrong-token", "", "pasted\nwith a break", "“quoted”"])(
 test("a connection that may not insert says which capability it lacks", async () => {
   const { notion, root, open } = notionSetup();
   notion.fail({ on: "write", answer: 403 });
-  const saving = (await open()).saveNotes(root.addStudent("Ana"), { runId: RUN, when: MARCH, blocks: todos(1) });
+  const saving = (await open()).saveSession(ref(root.addStudent("Ana")), content(tasks(1)));
   await expect(saving).rejects.toThrow(/Insert content/);
 });
 
@@ -83,10 +85,10 @@ test("runs in one process share a pace of three requests a second, after a burst
 });
 
 test("an outage halfway through a nested page stops the requests that were still to come", async () => {
-  const { notion, withSession, notesOf, clock } = notionSetup();
-  const { student } = withSession(...Array.from({ length: 50 }, () => b.toggle("More", b.paragraph("Inside"))));
+  const { notion, write, read, clock } = storeSetup();
+  write(...Array.from({ length: 50 }, () => b.toggle("More", b.paragraph("Inside"))));
   notion.fail({ on: "list_children", skip: 2, times: Infinity, answer: 503 });
-  await expect(notesOf(student)).rejects.toMatchObject({ code: "notion_unavailable" });
+  await expect(read()).rejects.toMatchObject({ code: "notion_unavailable" });
   await clock.sleep(600_000);
   expect(notion.requests.length).toBeLessThan(20);
 });

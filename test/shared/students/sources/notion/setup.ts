@@ -1,14 +1,14 @@
 import type { Clock } from "../../../../../shared/base/clock.ts";
 import type { NoteBlock } from "../../../../../shared/students/notes/blocks.ts";
-import type { SourceRequest } from "../../../../../shared/students/source.ts";
 import {
   type NotionOptions,
-  type NotionSource,
-  notionSource,
-} from "../../../../../shared/students/sources/notion/source.ts";
+  type NotionStore,
+  notionStore,
+} from "../../../../../shared/students/sources/notion/store.ts";
+import type { StoreRequest } from "../../../../../shared/students/store.ts";
 import { notionStandIn } from "../../../../stand-ins/notion.ts";
-import type { Draft } from "../../../../stand-ins/notion-blocks.ts";
 import { type Layout, studentsRoot } from "../../../../stand-ins/notion-students.ts";
+import { memoryRecords } from "../../../../support/memory-stores.ts";
 
 export const RUN = "run_0123456789abcdef0123";
 export const OTHER_RUN = "run_fedcba9876543210fedc";
@@ -36,35 +36,23 @@ function skippingClock(start: number): Clock & { advance(ms: number): void } {
   };
 }
 
-/** The real source and the real client, on the stand-in, in a mentor's zone of New York. */
-export function notionSetup(layout: Layout = "page", options: Partial<NotionOptions> = {}) {
+/** The real store and the real client, on the stand-in, in a mentor's zone of New York. */
+export function notionSetup(layout: Layout = "page") {
   const clock = skippingClock(Date.parse("2026-04-20T15:00:00Z"));
   const notion = notionStandIn({ now: clock.now });
   const root = studentsRoot(notion, layout);
-  const reported: SourceRequest[] = [];
+  const reported: StoreRequest[] = [];
 
-  const opener = (overrides: Partial<NotionOptions>) => {
-    const base = { token: async () => notion.token, root: root.url, baseUrl: "http://127.0.0.1:9" };
-    const open = notionSource({ ...base, timeZone: "America/New_York", clock, fetch: notion.fetch, ...overrides });
-    return (signal = new AbortController().signal) =>
-      open({ signal, onRequest: (request) => reported.push(request) }) as Promise<NotionSource>;
+  /** Each opener is another machine, with records of its own unless it is given some. */
+  const opener = (overrides: Partial<NotionOptions> = {}) => {
+    const transport = { token: async () => notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock };
+    const place = { root: root.url, timeZone: "America/New_York", mentorNames: [], records: memoryRecords(clock) };
+    const open = notionStore({ ...transport, ...place, ...overrides });
+    return (signal = new AbortController().signal, writeUntil?: number) =>
+      open({ signal, writeUntil, onRequest: (request) => reported.push(request) }) as Promise<NotionStore>;
   };
-  const open = opener(options);
 
-  /** The notes of a student's only session, as a new run sees them. */
-  async function notesOf(student: string) {
-    const source = await open();
-    const { sessions } = await source.sessions(student);
-    if (sessions.length !== 1 || !sessions[0]) throw new Error(`Expected one session, found ${sessions.length}`);
-    return source.notes(sessions[0]);
-  }
-
-  function withSession(...body: Draft[]) {
-    const student = root.addStudent("Maya Okafor");
-    return { student, session: notion.addPage(student, MARCH.date, body) };
-  }
-
-  return { clock, notion, root, reported, open, opener, notesOf, withSession };
+  return { clock, notion, root, reported, open: opener(), opener };
 }
 
 export const texts = ({ blocks }: { blocks: NoteBlock[] }) => blocks.map(({ text }) => text);

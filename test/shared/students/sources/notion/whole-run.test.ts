@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { latestNotes } from "../../../../../shared/students/latest-notes.ts";
 import { findStudent } from "../../../../../shared/students/match.ts";
 import * as b from "../../../../stand-ins/notion-blocks.ts";
 import { LAYOUTS } from "../../../../stand-ins/notion-students.ts";
 import { notionSetup } from "./setup.ts";
+import { ref } from "./students/setup.ts";
 
 describe.each(LAYOUTS)("a %s of students", (layout) => {
-  test("a cold run takes at most six requests, none twice, past a cancelled and an empty session", async () => {
+  test("a cold run opens only its student's pages, and none twice", async () => {
     const { notion, root, open } = notionSetup(layout);
     for (let at = 0; at < 12; at++) {
       root.addStudent(`Student ${at}`, { path: "Data" }, [
@@ -17,20 +17,16 @@ describe.each(LAYOUTS)("a %s of students", (layout) => {
         b.page("2026-03-24"),
       ]);
     }
-    const source = await open();
-    const { recordId } = findStudent(await source.roster(), "Student 7");
-    const [, latest] = await Promise.all([
-      source.record(recordId),
-      latestNotes(source, recordId, { date: "2026-04-01" }),
+    const store = await open();
+    const student = findStudent(await store.roster(), "Student 7");
+    const [, { sessions }] = await Promise.all([
+      store.student(student),
+      store.sessions(student, { reread: "working" }),
     ]);
-    await Promise.all([
-      source.roster(),
-      source.record(recordId),
-      latestNotes(source, recordId, { date: "2026-04-01" }),
-    ]);
-    expect(latest.held?.blocks).toMatchObject([{ text: "Latest" }]);
-    // The cancelled session is one request more than a usual run makes.
-    expect(notion.requests).toHaveLength({ page: 4, database: 5 }[layout] + 1);
+    await Promise.all([store.roster(), store.student(student)]);
+    expect(sessions.map(({ attendance }) => attendance)).toEqual(["held", "held", "cancelled", "held"]);
+    // The roster, the student's page, and each of their four sessions.
+    expect(notion.requests).toHaveLength({ page: 3, database: 4 }[layout] + 4);
     expect(new Set(notion.requests.map(({ operation, id }) => operation + id)).size).toBe(notion.requests.length);
     expect(notion.requests.filter(({ status }) => status !== 200)).toEqual([]);
   });
@@ -39,6 +35,8 @@ describe.each(LAYOUTS)("a %s of students", (layout) => {
     const { notion, root, open } = notionSetup(layout);
     const gone = root.addStudent("Gone");
     notion.node(gone).inTrash = true;
-    await expect((await open()).sessions(gone)).rejects.toMatchObject({ message: expect.stringMatching(/trash/) });
+    await expect((await open()).sessions(ref(gone), { reread: "working" })).rejects.toMatchObject({
+      message: expect.stringMatching(/trash/),
+    });
   });
 });

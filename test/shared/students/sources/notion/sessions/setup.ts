@@ -2,7 +2,7 @@ import { studentIdOf } from "../../../../../../shared/base/ids.ts";
 import type { NoteBlock } from "../../../../../../shared/students/notes/blocks.ts";
 import { type ItemLine, itemIdOf, type NoteLine, toBlock } from "../../../../../../shared/students/notes/lines.ts";
 import { contentOf, type Session, type SessionContent } from "../../../../../../shared/students/session.ts";
-import { type NotionOptions, notionStore } from "../../../../../../shared/students/sources/notion/store.ts";
+import type { NotionOptions } from "../../../../../../shared/students/sources/notion/store.ts";
 import type { ReadSessions, StudentRef } from "../../../../../../shared/students/store.ts";
 import type { Draft } from "../../../../../stand-ins/notion-blocks.ts";
 import type { Layout } from "../../../../../stand-ins/notion-students.ts";
@@ -46,15 +46,11 @@ export const texts = (session: Pick<Session, "lines">) => blocksOf(session).map(
 
 /** The real store and the real client, on the stand-in, with Maya as a student. Every `open` is a new request. */
 export function storeSetup(layout: Layout = "page") {
-  const { clock, notion, root } = notionSetup(layout);
+  const { clock, notion, root, opener: machine } = notionSetup(layout);
   const records = memoryRecords(clock);
 
-  const opener = (overrides: Partial<NotionOptions> = {}) => {
-    const transport = { token: async () => notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock };
-    const place = { root: root.url, timeZone: "America/New_York", mentorNames: ["Sam Reyes"] };
-    const openStore = notionStore({ ...transport, ...place, records, ...overrides });
-    return (signal = new AbortController().signal) => openStore({ signal });
-  };
+  const opener = (overrides: Partial<NotionOptions> = {}) =>
+    machine({ mentorNames: ["Sam Reyes"], records, ...overrides });
   const open = opener();
 
   function addStudent(name: string, body: Draft[] = []): StudentRef {

@@ -1,6 +1,4 @@
-import { notionStore } from "../../../../../../shared/students/sources/notion/store.ts";
 import type { Layout } from "../../../../../stand-ins/notion-students.ts";
-import { memoryRecords } from "../../../../../support/memory-stores.ts";
 import { notionSetup } from "../setup.ts";
 
 export const ref = (recordId: string) => ({ recordId, id: "stu_0000000000000000", name: "Ana" });
@@ -8,16 +6,8 @@ export const ref = (recordId: string) => ({ recordId, id: "stu_0000000000000000"
 export const columnsOf = (types: Record<string, string>) =>
   Object.fromEntries(Object.entries(types).map(([label, type]) => [label, { type }]));
 
-/** Each `opener` is another machine, with records of its own. */
 export function studentsSetup(layout: Layout = "page") {
-  const { clock, notion, root } = notionSetup(layout);
-
-  const opener = ({ root: link = root.url, records = memoryRecords(clock) } = {}) => {
-    const transport = { token: async () => notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch, clock };
-    const open = notionStore({ ...transport, root: link, timeZone: "America/New_York", records, mentorNames: [] });
-    return (signal = new AbortController().signal, writeUntil?: number) => open({ signal, writeUntil });
-  };
-  const open = opener();
+  const { clock, notion, root, open, opener } = notionSetup(layout);
 
   return {
     clock,
