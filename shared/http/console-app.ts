@@ -4,12 +4,20 @@ import type { ConsoleApi } from "./api.ts";
 import { type App, createApp } from "./app.ts";
 import type { Route } from "./define-route.ts";
 import { PAGE_FILES, type PageFiles, pageResponse } from "./page.ts";
+import { itemRoutes } from "./routes/items.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { sessionRoutes } from "./routes/sessions.ts";
 import { studentRoutes } from "./routes/students.ts";
 import { traceRoutes } from "./routes/traces.ts";
 import { workflowRoute } from "./routes/workflows.ts";
 
-const CONSOLE_ROUTES: Route<ConsoleApi>[] = [...runRoutes, ...studentRoutes, ...traceRoutes];
+const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
+  ...runRoutes,
+  ...studentRoutes,
+  ...sessionRoutes,
+  ...itemRoutes,
+  ...traceRoutes,
+];
 
 /** The web page, `/openapi.json`, and every route except those that start a workflow. */
 export function consoleApp(api: ConsoleApi, page: PageFiles): App {

@@ -47,7 +47,7 @@ export function defineRoute<Params, Query, Body, Host extends Api = Api>(
   return {
     openApi: {
       ...operation,
-      request: { ...request, body: body && describeBody(body) },
+      request: { ...request, body: body && describeBody(body, operation.method) },
       responses: { ...responses, ...ERROR_RESPONSES },
     },
     addTo(app, api) {

@@ -11,6 +11,19 @@ export const jsonResponse = (schema: z.ZodType, description: string) => ({
   content: { "application/json": { schema } },
 });
 
+/** The same, for a route whose `?format=` can ask for text. */
+export const jsonOrTextResponse = (schema: z.ZodType, description: string) => ({
+  description,
+  content: { "application/json": { schema }, "text/plain": { schema: z.string() } },
+});
+
+export const plainText = (text: string, init: { status?: number; headers?: Record<string, string> } = {}): Response =>
+  new Response(`${text}\n`, { ...init, headers: { ...init.headers, "content-type": "text/plain; charset=utf-8" } });
+
+export const locationHeader = (description: string) => ({
+  Location: { description, schema: { type: "string" as const } },
+});
+
 const errorBody = z.object({ error: errorSchema }).meta({ id: "Error" });
 
 export const ERROR_RESPONSES: Responses = {

@@ -8,7 +8,7 @@ import { waitForRun } from "../runs/wait.ts";
 import type { Api } from "./api.ts";
 import type { ValidRequest } from "./define-route.ts";
 import { numberParameter } from "./request/query.ts";
-import type { Responses } from "./responses.ts";
+import { jsonOrTextResponse, locationHeader, plainText, type Responses } from "./responses.ts";
 import { MAX_WAIT_SECONDS } from "./time-limits.ts";
 
 export const runQuery = z.object({
@@ -22,15 +22,11 @@ export const runQuery = z.object({
 });
 type RunRouteRequest = ValidRequest<unknown, z.output<typeof runQuery>>;
 
-const content = {
-  "application/json": { schema: runSchema.meta({ id: "Run" }) },
-  "text/plain": { schema: z.string() },
-};
-const locationHeader = (description: string) => ({ Location: { description, schema: { type: "string" as const } } });
+const namedRun = runSchema.meta({ id: "Run" });
 
-export const RUN_ENDED: Responses = { 200: { description: "The run has ended: read `status`.", content } };
+export const RUN_ENDED: Responses = { 200: jsonOrTextResponse(namedRun, "The run has ended: read `status`.") };
 export const RUN_PENDING: Responses = {
-  202: { description: "The run has not ended yet.", headers: locationHeader("Where to poll."), content },
+  202: { ...jsonOrTextResponse(namedRun, "The run has not ended yet."), headers: locationHeader("Where to poll.") },
 };
 export const FORM_REDIRECT: Responses = {
   303: { description: "For a form that gave `token` as a field.", headers: locationHeader("The run's `viewUrl`.") },
@@ -53,10 +49,7 @@ export function runResponse(run: RunRecord, { origin, tokenSource, query }: RunR
   const headers: Record<string, string> = pending ? { location } : {};
   return format === "json"
     ? Response.json(view, { status, headers })
-    : new Response(`${runText(view, format)}\n`, {
-        status,
-        headers: { ...headers, "content-type": "text/plain; charset=utf-8" },
-      });
+    : plainText(runText(view, format), { status, headers });
 }
 
 /** Waits for a run that has just been queued. A plain form does not wait by default: the web page shows progress. */

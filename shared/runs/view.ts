@@ -35,7 +35,7 @@ const OUT_OF_DATE = {
   message: "This brief is out of date: the student's record has changed since it was made. Make a new one.",
 };
 
-const SESSION_CHANGES = {
+export const SESSION_CHANGES = {
   withdrawn: { code: "session_withdrawn", message: "The session that this run saved has been withdrawn." },
   moved: {
     code: "session_moved",
@@ -90,7 +90,7 @@ export function runText(run: Run, format: TextFormat): string {
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;
   if (format === "draft" && run.warnings.some(({ code }) => code === OUT_OF_DATE.code))
     return `⚠ ${OUT_OF_DATE.message}\n\n${run.draft}`;
-  const text = format === "report" ? run.report?.map(reportText).join("\n\n") : run[format];
+  const text = format === "report" ? run.report && reportText(run.report) : run[format];
   return (
     text ??
     run.warnings.find(({ code }) => code === "withheld")?.message ??
@@ -98,5 +98,9 @@ export function runText(run: Run, format: TextFormat): string {
   );
 }
 
-const reportText = ({ question, answer, flagged }: NonNullable<Run["report"]>[number]): string =>
-  `${question}${flagged ? " [⚠ flagged: check before sending]" : ""}\n${answer}`;
+export const reportText = (report: readonly { question: string; answer: string; flagged?: boolean }[]): string =>
+  report
+    .map(
+      ({ question, answer, flagged }) => `${question}${flagged ? " [⚠ flagged: check before sending]" : ""}\n${answer}`,
+    )
+    .join("\n\n");

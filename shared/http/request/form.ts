@@ -8,8 +8,10 @@ const MAX_FORM_FIELDS = 100;
 
 const invalid = (message: string): AppError => new AppError("invalid_request", message);
 
-export const isFormPost = (request: Request): boolean =>
-  request.method === "POST" && [URL_ENCODED, MULTIPART].includes(mediaTypeOf(request));
+export const hasFormBody = (request: Request): boolean => [URL_ENCODED, MULTIPART].includes(mediaTypeOf(request));
+
+/** What a plain HTML form sends. */
+export const isFormPost = (request: Request): boolean => request.method === "POST" && hasFormBody(request);
 
 const parsedForms = new WeakMap<Request, Promise<FormData>>();
 

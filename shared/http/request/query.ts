@@ -21,6 +21,11 @@ function withoutEmpty(given: string | string[]): string | string[] | undefined {
 export const numberParameter = (number: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === "string" ? Number(value) : value), number);
 
+/** For a change, where `?dryRun=` or `?revision=` in the wrong place must not be ignored. */
+export const NO_QUERY = z.object({});
+
+export const booleanParameter = z.enum(["true", "false"]).transform((word) => word === "true");
+
 /** Zod's own messages can quote the value, so they are not used. */
 export function invalidQuery(
   { issues }: z.ZodError,
@@ -31,7 +36,8 @@ export function invalidQuery(
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys")?.keys[0];
   if (unknown !== undefined) {
     const known = Object.keys(parameters).join(", ");
-    return invalid(`There is no query parameter "${unknown.slice(0, 60)}". The parameters are: ${known}.`);
+    const choices = known ? `The parameters are: ${known}.` : "This route takes none.";
+    return invalid(`There is no query parameter "${unknown.slice(0, 60)}". ${choices}`);
   }
   const name = String(issues[0]?.path[0]);
   return Array.isArray(withoutEmpty(query[name] ?? []))

@@ -13,7 +13,10 @@ export const mediaTypeOf = (request: Request): string =>
  */
 export async function readBytes(request: Request): Promise<Uint8Array<ArrayBuffer>> {
   const tooLarge = (): AppError =>
-    new AppError("too_large", "The request is over 4 MB. Send one session's transcript, not its recording.");
+    new AppError(
+      "too_large",
+      "The request is over 4 MB. Send one session's transcript, not its recording, or a smaller file to import.",
+    );
   const cutOff = (): never => {
     throw new AppError("invalid_request", "The request ended before its body did. Send it again.");
   };

@@ -1,18 +1,34 @@
 import * as z from "zod";
-import { whenAt } from "../../base/dates.ts";
-import { startDeadline } from "../../runs/deadline.ts";
-import { toCandidate } from "../../students/match.ts";
+import { erasedView, erasePlan, eraseStudent, planErase } from "../../practice/erase.ts";
+import { addStudent, changeStudent, listStudents, showStudent } from "../../practice/students.ts";
+import { listedStudentView, studentView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
-import { jsonResponse } from "../responses.ts";
-import { REQUEST_DEADLINE_MS } from "../time-limits.ts";
+import { openToChange, openToRead } from "../practice.ts";
+import { namedItem, namedSession, warnings } from "../record-schemas.ts";
+import { NO_QUERY } from "../request/query.ts";
+import { jsonResponse, locationHeader } from "../responses.ts";
+import { idParams, withUrlId } from "../url-ids.ts";
+import { addStudentBody, asTyped, changeStudentBody } from "./student-bodies.ts";
+
+const params = idParams("A student ID.");
 
 const studentList = z
   .object({
-    items: z.array(z.object({ id: z.string(), name: z.string() })),
+    items: z.array(listedStudentView).describe("Each with the facts that the roster itself tells."),
     today: z.string().describe("The date in the mentor's time zone."),
     paths: z.array(z.string()).describe("The learning paths that have a guide."),
   })
   .meta({ id: "StudentList" });
+
+const student = studentView.extend({ warnings }).meta({ id: "Student" });
+
+const studentDetails = studentView
+  .extend({
+    sessions: z.array(namedSession).describe("Newest first."),
+    items: z.array(namedItem).describe("Open and closed, oldest first."),
+    warnings: warnings.describe("`partial` means that not every session was read in time. Ask again for more."),
+  })
+  .meta({ id: "StudentDetails" });
 
 export const studentRoutes: Route[] = [
   defineRoute({
@@ -21,14 +37,89 @@ export const studentRoutes: Route[] = [
     method: "get",
     path: "/v1/students",
     responses: { 200: jsonResponse(studentList, "The whole roster.") },
-    async handle({ services, stopping }) {
-      const { signal } = startDeadline(services, REQUEST_DEADLINE_MS, stopping);
-      const source = await services.openStore({ signal });
+    async handle(api) {
+      const { practice } = await openToRead(api);
       return Response.json({
-        items: (await source.roster()).map(toCandidate),
-        today: whenAt(services.clock.now(), services.timeZone).date,
-        paths: services.prompts.guides.map(({ name }) => name),
+        items: await listStudents(practice),
+        today: practice.today,
+        paths: api.services.prompts.guides.map(({ name }) => name),
       } satisfies z.output<typeof studentList>);
+    },
+  }),
+
+  defineRoute({
+    operationId: "addStudent",
+    summary: "Add a student",
+    method: "post",
+    path: "/v1/students",
+    query: NO_QUERY,
+    body: addStudentBody,
+    responses: { 201: { ...jsonResponse(student, "Added."), headers: locationHeader("The student's address.") } },
+    async handle(api, { body: { name, allow, ...fields }, origin }) {
+      const allowNamesake = allow?.includes("student_exists");
+      const added = await addStudent(await openToChange(api), { ...asTyped(fields), name }, { allowNamesake });
+      const headers = { location: `${origin}/v1/students/${added.id}` };
+      return Response.json(added satisfies z.output<typeof student>, { status: 201, headers });
+    },
+  }),
+
+  defineRoute({
+    operationId: "getStudent",
+    summary: "Read a student, with their sessions and items",
+    method: "get",
+    path: "/v1/students/{id}",
+    params,
+    responses: { 200: jsonResponse(studentDetails, "The student's record.") },
+    async handle(api, request) {
+      const { practice, until } = await openToRead(api);
+      const details = await withUrlId("student", request.params.id, (id) => showStudent(practice, id, until));
+      return Response.json(details satisfies z.output<typeof studentDetails>);
+    },
+  }),
+
+  defineRoute({
+    operationId: "changeStudent",
+    summary: "Change the fields that are given; an empty value or null clears one",
+    method: "patch",
+    path: "/v1/students/{id}",
+    params,
+    query: NO_QUERY,
+    body: changeStudentBody,
+    responses: { 200: jsonResponse(student, "The student as they are now.") },
+    async handle(api, { params, body: { revision, allow, ...fields } }) {
+      const practice = await openToChange(api);
+      const options = { revision, allowNamesake: allow?.includes("student_exists") };
+      const changed = await withUrlId("student", params.id, (id) =>
+        changeStudent(practice, id, asTyped(fields), options),
+      );
+      return Response.json(changed satisfies z.output<typeof student>);
+    },
+  }),
+
+  defineRoute({
+    operationId: "planErase",
+    summary: "Say what erasing a student would remove, and change nothing",
+    method: "get",
+    path: "/v1/students/{id}/erase-plan",
+    params,
+    responses: { 200: jsonResponse(erasePlan.meta({ id: "ErasePlan" }), "What would go.") },
+    async handle(api, request) {
+      const { practice } = await openToRead(api);
+      return Response.json(await withUrlId("student", request.params.id, (id) => planErase(practice, id)));
+    },
+  }),
+
+  defineRoute({
+    operationId: "eraseStudent",
+    summary: "Erase a student's record, runs and transcripts for good",
+    method: "delete",
+    path: "/v1/students/{id}",
+    params,
+    query: NO_QUERY,
+    responses: { 200: jsonResponse(erasedView.meta({ id: "Erased" }), "What went, and what remains.") },
+    async handle(api, request) {
+      const practice = await openToChange(api);
+      return Response.json(await withUrlId("student", request.params.id, (id) => eraseStudent(practice, id)));
     },
   }),
 ];

@@ -33,6 +33,7 @@ export const amendRequest = z.strictObject({
   charge: z
     .union([z.number().min(0), z.string()])
     .describe("An amount to bill in place of the rate. Empty clears it.")
+    .nullable()
     .optional(),
   report: reportEdits.optional(),
   sent: z.boolean().describe("Whether the report has been sent.").optional(),
@@ -56,7 +57,7 @@ export async function amendSession(practice: Practice, id: string, request: Amen
     ...(changes.date !== undefined && withDate(practice, found, changes.date)),
     ...(changes.attendance && { attendance: changes.attendance }),
     ...(changes.minutes !== undefined && { minutes: changes.minutes }),
-    ...(changes.charge !== undefined && withCharge(session, changes.charge)),
+    ...(changes.charge !== undefined && withCharge(session, changes.charge ?? "")),
     ...(changes.report && { report: withAnswers(session.report, changes.report) }),
     ...(changes.sent !== undefined && {
       reportSentAt: changes.sent ? (session.reportSentAt ?? new Date(practice.at.now).toISOString()) : undefined,

@@ -1,0 +1,87 @@
+import * as z from "zod";
+import { commonFields } from "../../drafting/request.ts";
+import { amendRequest, amendSession, revisionField } from "../../practice/sessions/amend.ts";
+import { showSession } from "../../practice/sessions/find.ts";
+import { moveSession } from "../../practice/sessions/move.ts";
+import { SESSION_PARTS, sessionText } from "../../practice/sessions/text.ts";
+import { withdrawSession } from "../../practice/sessions/withdraw.ts";
+import { sessionView } from "../../practice/views.ts";
+import { defineRoute, type Route } from "../define-route.ts";
+import { openToChange, openToRead } from "../practice.ts";
+import { namedSession, warnings } from "../record-schemas.ts";
+import { NO_QUERY } from "../request/query.ts";
+import { jsonOrTextResponse, jsonResponse, plainText } from "../responses.ts";
+import { idParams, withUrlId } from "../url-ids.ts";
+
+const params = idParams("A session's id.");
+
+const changedSession = sessionView.extend({ warnings }).meta({ id: "ChangedSession" });
+const changedResponse = (session: z.output<typeof changedSession>): Response => Response.json(session);
+
+export const sessionRoutes: Route[] = [
+  defineRoute({
+    operationId: "getSession",
+    summary: "Read a saved session",
+    method: "get",
+    path: "/v1/sessions/{id}",
+    params,
+    query: z.object({
+      format: z
+        .enum([...SESSION_PARTS, "json"])
+        .optional()
+        .describe("notes or report for that text alone, or json, the default."),
+    }),
+    responses: { 200: jsonOrTextResponse(namedSession, "The session.") },
+    async handle(api, { params, query: { format = "json" } }) {
+      const { practice } = await openToRead(api);
+      const session = await withUrlId("session", params.id, (id) => showSession(practice, id));
+      return format === "json" ? Response.json(session) : plainText(sessionText(session, format));
+    },
+  }),
+
+  defineRoute({
+    operationId: "amendSession",
+    summary: "Correct the fields of a session that are given",
+    method: "patch",
+    path: "/v1/sessions/{id}",
+    params,
+    query: NO_QUERY,
+    body: amendRequest,
+    responses: { 200: jsonResponse(changedSession, "The session as it is now.") },
+    async handle(api, { params, body }) {
+      const practice = await openToChange(api);
+      return changedResponse(await withUrlId("session", params.id, (id) => amendSession(practice, id, body)));
+    },
+  }),
+
+  defineRoute({
+    operationId: "moveSession",
+    summary: "Give a session, and the items agreed in it, to another student",
+    method: "post",
+    path: "/v1/sessions/{id}/move",
+    params,
+    query: NO_QUERY,
+    body: z.strictObject({ student: commonFields.student, revision: revisionField }),
+    responses: { 200: jsonResponse(changedSession, "The session as it is now. Its id may have changed.") },
+    async handle(api, { params, body: { student, revision } }) {
+      const practice = await openToChange(api);
+      return changedResponse(
+        await withUrlId("session", params.id, (id) => moveSession(practice, id, student, revision)),
+      );
+    },
+  }),
+
+  defineRoute({
+    operationId: "withdrawSession",
+    summary: "Remove a session, and undo what it did to the items",
+    method: "delete",
+    path: "/v1/sessions/{id}",
+    params,
+    query: z.object({ revision: z.string().optional().describe("The revision that is to be withdrawn.") }),
+    responses: { 200: jsonResponse(changedSession, "The session as it was.") },
+    async handle(api, { params, query: { revision } }) {
+      const practice = await openToChange(api);
+      return changedResponse(await withUrlId("session", params.id, (id) => withdrawSession(practice, id, revision)));
+    },
+  }),
+];
