@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
-import { unreadableFile } from "../../shared/base/data-file.ts";
+import * as z from "zod";
+import { parseJsonFile, unreadableFile } from "../../shared/base/data-file.ts";
 import { decodeText } from "../../shared/base/decode.ts";
 import { AppError } from "../../shared/base/errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/transcript/upload-limit.ts";
@@ -25,6 +26,13 @@ export async function readInputBytes({ cwd, stdin, terminal, signal }: Context, 
     throw unreadableFile(path === "-" ? "Standard input" : path, error);
   }
   return Buffer.concat(chunks);
+}
+
+export async function readEditsFile(context: Context, path: string): Promise<unknown> {
+  const bytes = await readInputBytes(context, path);
+  const name = path === "-" ? "Standard input" : path;
+  if (bytes.length > MAX_UPLOAD_BYTES) throw new AppError("too_large", `${name} is over 4 MB. Give the edits alone.`);
+  return parseJsonFile(name, decodeText(bytes), z.unknown());
 }
 
 export async function readNotesFile(context: Context, path: string): Promise<string> {

@@ -37,13 +37,18 @@ export async function main(args: string[], io: Io): Promise<number> {
 }
 
 function usageError({ code, message }: CommanderError, program: Command): AppError {
-  const known = program.commands.find((command) => command.name() === program.args[0]);
   const cause =
     code === "commander.help"
       ? "no command was given"
       : collapseSpace(message.replace(/^error: /, "")).replace(/\.$/, "");
   return new AppError(
     "invalid_request",
-    `${cause.charAt(0).toUpperCase()}${cause.slice(1)}. See mentor ${known ? `${known.name()} ` : ""}--help.`,
+    `${cause.charAt(0).toUpperCase()}${cause.slice(1)}. See ${namesTyped(program).join(" ")} --help.`,
   );
+}
+
+/** Such as `mentor`, `students`, `add`: as far as the arguments name a command. */
+function namesTyped(command: Command): string[] {
+  const next = command.commands.find((each) => each.name() === command.args[0]);
+  return [command.name(), ...(next ? namesTyped(next) : [])];
 }

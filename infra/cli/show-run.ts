@@ -1,6 +1,6 @@
 import type { ErrorBody } from "../../shared/base/errors.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
-import { runText, type TextFormat, viewOf } from "../../shared/runs/view.ts";
+import { runText, SESSION_CHANGES, type TextFormat, viewOf } from "../../shared/runs/view.ts";
 import type { Context } from "./context.ts";
 import { reportFailure } from "./failure.ts";
 
@@ -24,7 +24,12 @@ export function showRun(context: Context, record: RunRecord, options: FormatOpti
     terminal.error(`This draft has flags or concerns. Read them with: mentor runs ${run.id}`);
   }
   for (const { message } of record.approval?.warnings ?? []) terminal.note(message);
-  if (run.approvedAt) terminal.note(`\nThese notes are saved to ${run.student.name}'s record (${run.id}).`);
-  else if (run.notes) terminal.note(`\nNothing is saved yet. To save the notes: mentor approve ${run.id}`);
+  if (record.sessionChange) {
+    terminal.note(`\n${SESSION_CHANGES[record.sessionChange].message}`);
+    if (record.sessionChange === "moved") terminal.note(`See it with: mentor sessions show ${run.sessionId}`);
+  } else if (run.approvedAt) {
+    const asSession = run.sessionId ? `, as session ${run.sessionId}` : "";
+    terminal.note(`\nThese notes are saved to ${run.student.name}'s record (${run.id})${asSession}.`);
+  } else if (run.notes) terminal.note(`\nNothing is saved yet. To save the notes: mentor approve ${run.id}`);
   return 0;
 }

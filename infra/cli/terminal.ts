@@ -1,3 +1,5 @@
+import stringWidth from "fast-string-width";
+import { wrapAnsi } from "fast-wrap-ansi";
 import pc from "picocolors";
 import { withoutControls } from "../../shared/base/text.ts";
 
@@ -14,11 +16,19 @@ export type Terminal = {
   printStyled(text: string): void;
   printMarkdown(markdown: string): void;
   printJson(value: unknown, layout?: "indented" | "one-line"): void;
+  /** One line of any text, in bold. */
+  printHeading(text: string): void;
+  /** On a terminal, the last column wraps to fit. */
   printTable(header: string[], rows: string[][]): void;
+  /** Labels with their values beside them. A label with no value is left out. */
+  printFields(fields: [label: string, value: string | undefined][]): void;
   note(text: string): void;
+  /** For what must not be missed. */
+  warn(text: string): void;
   error(text: string): void;
   /** One line that replaces the last, on a terminal only. */
   progress(text: string): void;
+  showsProgress: boolean;
 };
 
 export function createTerminal(stdout: Stream, stderr: Stream, env: NodeJS.ProcessEnv): Terminal {
@@ -50,10 +60,17 @@ export function createTerminal(stdout: Stream, stderr: Stream, env: NodeJS.Proce
     printStyled: (text) => writeLine(stdout, text),
     printMarkdown: (markdown) => writeLine(stdout, withoutControls(markdown).split("\n").map(styleMarkdown).join("\n")),
     printJson: (value, layout = "indented") => writeLine(stdout, toSafeJson(value, layout === "indented" ? 2 : 0)),
+    printHeading: (text) => writeLine(stdout, colors.bold(colors.cyan(oneLine(text)))),
     printTable(header, rows) {
-      const [head = "", ...body] = alignColumns([header, ...rows]);
+      const [head = "", ...body] = alignColumns([header, ...rows], stdout.columns);
       writeLine(stdout, [colors.bold(head), ...body].join("\n"));
     },
+    printFields(fields) {
+      const rows = fields.flatMap(([label, value]) => (value ? [[label, value]] : []));
+      if (rows.length > 0) writeLine(stdout, alignColumns(rows, stdout.columns).join("\n"));
+    },
+    warn: (text) => writeLine(stderr, errorColors.yellow(withoutControls(text))),
+    showsProgress: isLive(stderr),
     note: (text) => writeLine(stderr, errorColors.dim(withoutControls(text))),
     error: (text) => writeLine(stderr, errorColors.red(withoutControls(text))),
     progress(text) {
@@ -73,13 +90,23 @@ function toSafeJson(value: unknown, indent: number): string {
   );
 }
 
-function alignColumns(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => withoutControls(cell).replace(/\s+/g, " ")));
-  const widths = (cells[0] ?? []).map((_, at) => cells.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
-  return cells.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
+const oneLine = (text: string): string => withoutControls(text).replace(/\s+/g, " ");
+
+/** With less room than this, wrapping is harder to read than a line that runs over. */
+const MIN_WRAP_WIDTH = 20;
+
+/** One string for each row. The last column breaks only at spaces, so an id or a link can still be copied. */
+function alignColumns(rows: string[][], screenWidth = Number.POSITIVE_INFINITY): string[] {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widths = (cells[0] ?? [])
+    .slice(0, -1)
+    .map((_, at) => cells.reduce((most, row) => Math.max(most, stringWidth(row[at] ?? "")), 0) + 2);
+  const indent = widths.reduce((sum, width) => sum + width, 0);
+  const room = screenWidth - indent;
+  return cells.map((row) => {
+    const start = widths.map((width, at) => (row[at] ?? "") + " ".repeat(width - stringWidth(row[at] ?? "")));
+    const last = row[widths.length] ?? "";
+    const fitted = room >= MIN_WRAP_WIDTH && stringWidth(last) > room ? wrapAnsi(last, room) : last;
+    return (start.join("") + fitted.replaceAll("\n", `\n${" ".repeat(indent)}`)).trimEnd();
+  });
 }

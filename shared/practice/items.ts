@@ -53,8 +53,9 @@ export async function setItemStatus(
   ids: readonly string[],
   status: Exclude<ItemStatus, "replaced">,
   student?: string,
+  onProgress?: LongRead["onProgress"],
 ): Promise<{ items: ItemView[]; warnings: Notice[] }> {
-  const owners = await ownersOf(practice, [...new Set(ids)], student);
+  const owners = await ownersOf(practice, [...new Set(ids)], student, onProgress);
   const items: ItemView[] = [];
   const warnings: Notice[] = [];
   for (const [id, owner] of owners) items.push(await setStatus(practice, owner, id, status));
@@ -71,11 +72,14 @@ async function ownersOf(
   practice: Practice,
   ids: string[],
   sought: string | undefined,
+  onProgress: LongRead["onProgress"],
 ): Promise<[string, StudentRef][]> {
   const malformed = ids.find((id) => !ITEM_ID.test(id));
   if (malformed !== undefined) throw itemNotFound(malformed);
   const found = new Map(ids.map((id): [string, StudentRef[]] => [id, []]));
-  for (const student of await studentsFor(practice, sought)) {
+  const searched = await studentsFor(practice, sought);
+  for (const [done, student] of searched.entries()) {
+    onProgress?.(done, searched.length);
     const { sessions } = await practice.store.sessions(student, {
       reread: sought === undefined ? "overview" : "working",
     });

@@ -2,28 +2,36 @@ import { formatWhen } from "../../../shared/base/dates.ts";
 import { readFields } from "../../../shared/base/request-fields.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
-import { approveRequest } from "../../../shared/runs/requests.ts";
+import { type ApproveRequest, approveRequest } from "../../../shared/runs/requests.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { Context } from "../context.ts";
-import { readNotesFile } from "../input.ts";
+import { readEditsFile, readNotesFile } from "../input.ts";
 
 export async function approveCommand(
   context: Context,
   id: string,
-  options: { notes?: string; allow?: string[]; json?: boolean },
+  options: { notes?: string; edits?: string; replace?: boolean; allow?: string[]; json?: boolean },
 ): Promise<number> {
   const { terminal } = context;
   const notes = options.notes === undefined ? undefined : await readNotesFile(context, options.notes);
-  const request = readFields(approveRequest, { notes, allow: options.allow });
+  const edits = options.edits === undefined ? {} : await readEdits(context, options.edits);
+  const request = readFields(approveRequest, { notes, ...edits, replace: options.replace, allow: options.allow });
   const services = await context.services();
   terminal.progress("Saving the notes…");
   const run = await approveRun(services, id, request, startDeadline(services, COMMAND_BUDGET_MS, context.signal));
 
+  const asSession = run.sessionId ? `, as session ${run.sessionId}` : "";
   if (options.json) terminal.printJson(viewOf(run));
   else if (WORKFLOW_BY_NAME[run.workflow].addsStudent)
-    terminal.print(`Added ${run.student.name} (${run.student.id}) with their first notes.`);
-  else terminal.print(`Saved the notes of ${formatWhen(run.when)} to ${run.student.name}'s record.`);
+    terminal.print(`Added ${run.student.name} (${run.student.id}) with their first notes${asSession}.`);
+  else terminal.print(`Saved the notes of ${formatWhen(run.when)} to ${run.student.name}'s record${asSession}.`);
   for (const { message } of run.approval?.warnings ?? []) terminal.note(message);
   return 0;
+}
+
+/** A list of edits, or an object that can also hold the report's answers. */
+async function readEdits(context: Context, path: string): Promise<Pick<ApproveRequest, "edits" | "report">> {
+  const json = await readEditsFile(context, path);
+  return readFields(approveRequest.pick({ edits: true, report: true }), Array.isArray(json) ? { edits: json } : json);
 }

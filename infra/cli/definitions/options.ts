@@ -1,9 +1,9 @@
 import { Option } from "commander";
-import { GUARDS } from "../../shared/base/names.ts";
+import { GUARDS } from "../../../shared/base/names.ts";
 
 // Flags and help texts that several commands share.
 
-export const STUDENT_HELP = "a student ID, a name, or the first words of a name";
+export const STUDENT_HELP = "a student ID, a name, the first words of a name, or an alias";
 export const TRANSCRIPT_HELP = "the transcript or rough notes; - for standard input";
 
 export const allowOption = (): Option =>
@@ -13,3 +13,8 @@ export const allowOption = (): Option =>
 
 export const formatOption = (): Option =>
   new Option("--format <part>", "what to print (default: draft)").choices(["draft", "notes", "report", "json"]);
+
+export const revisionOption = (of: "student" | "session"): Option =>
+  new Option("--revision <revision>", `refuse if the ${of} has changed since show gave this revision`);
+
+export const yesOption = (): Option => new Option("--yes", "do not ask first");

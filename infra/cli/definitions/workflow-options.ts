@@ -1,8 +1,8 @@
 import { Option } from "commander";
-import { ATTENDANCES, type WorkflowName } from "../../shared/base/names.ts";
-import type { RunRequest } from "../../shared/drafting/request.ts";
-import { takesField, type Workflow } from "../../shared/drafting/workflow.ts";
-import { SCHEDULED_WORKFLOW } from "../../shared/workflows/index.ts";
+import { ATTENDANCES, type WorkflowName } from "../../../shared/base/names.ts";
+import type { RunRequest } from "../../../shared/drafting/request.ts";
+import { takesField, type Workflow } from "../../../shared/drafting/workflow.ts";
+import { SCHEDULED_WORKFLOW } from "../../../shared/workflows/index.ts";
 import { allowOption, formatOption, STUDENT_HELP, TRANSCRIPT_HELP } from "./options.ts";
 
 /** A command always starts a new run, so `rerun` has no flag. */

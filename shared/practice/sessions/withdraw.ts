@@ -1,8 +1,25 @@
 import type { Notice } from "../../base/errors.ts";
 import { FACT_LABELS, FACT_NAMES } from "../../students/facts.ts";
+import { findItem, type Item, itemsOf } from "../../students/items.ts";
 import { factChangesIn } from "../../students/notes/fact-changes.ts";
+import type { Session } from "../../students/session.ts";
 import type { Practice } from "../practice.ts";
+import type { SessionView } from "../views.ts";
 import { afterChange, type ChangedSession, type FoundSession, findSession, viewOfFound } from "./find.ts";
+
+/** `removed` and `reopened` are the texts of the open items that would go, and of those that would be open again. */
+export type WithdrawalPlan = { session: SessionView; removed: string[]; reopened: string[] };
+
+/** What `withdrawSession` would do. It changes nothing. */
+export async function planWithdrawal(practice: Practice, id: string, revision?: string): Promise<WithdrawalPlan> {
+  const found = await findSession(practice, id, revision);
+  const openIn = (sessions: Session[]): Item[] =>
+    itemsOf(sessions, { today: practice.today }).filter(({ status }) => status === "open");
+  const [before, after] = [openIn([...found.others, found.session]), openIn(found.others)];
+  const onlyIn = (items: Item[], others: Item[]): string[] =>
+    items.filter(({ lineIds }) => !lineIds.some((each) => findItem(others, each))).map(({ text }) => text);
+  return { session: viewOfFound(found), removed: onlyIn(before, after), reopened: onlyIn(after, before) };
+}
 
 /** Returns the session as it was. Its items go with it, and the earlier items that it closed are open again. */
 export async function withdrawSession(practice: Practice, id: string, revision?: string): Promise<ChangedSession> {

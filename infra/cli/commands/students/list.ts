@@ -1,22 +1,25 @@
-import { toCandidate } from "../../../shared/students/match.ts";
-import type { Context } from "../context.ts";
+import { listStudents } from "../../../../shared/practice/students.ts";
+import type { Context } from "../../context.ts";
+import { EXAMPLE_HINT, showsInventedStudents } from "../../record/example-hint.ts";
+import { openRecords } from "../../record/open.ts";
+import { printFilledColumns } from "../../record/print.ts";
 
-export async function studentsCommand(context: Context, options: { json?: boolean }): Promise<number> {
-  const { terminal, signal } = context;
-  const services = await context.services();
-  terminal.progress("Reading the roster…");
-  const roster = await (await services.openStore({ signal })).roster();
-  const students = roster.map(toCandidate).sort((a, b) => a.name.localeCompare(b.name));
-
-  if (options.json) terminal.printJson(students);
-  else if (students.length === 0) terminal.print("No students yet. Add one with mentor new-student.");
-  else
-    terminal.printTable(
-      ["ID", "NAME"],
-      students.map(({ id, name }) => [id, name]),
-    );
-  if (!options.json && services.profile === "example" && !context.settings().exampleData) {
-    terminal.note("\nThis is the example profile, whose own students are invented. For yours, see docs/notion.md.");
+export async function listCommand(context: Context, options: { json?: boolean }): Promise<number> {
+  const { terminal } = context;
+  const practice = await openRecords(context, "Reading the roster");
+  const students = (await listStudents(practice)).sort((a, b) => a.name.localeCompare(b.name));
+  if (options.json) {
+    terminal.printJson(students);
+    return 0;
   }
+  // In Notion, a status can be on the student's page, which the roster does not show.
+  const unstated = practice.services.profile === "notion" ? "" : "active";
+  const rows = students.map(({ id, name, status = unstated, meets }) => [id, name, status, meets]);
+  if (rows.length > 0) printFilledColumns(terminal, ["ID", "NAME", "STATUS", "MEETS"], rows);
+  else
+    terminal.print(
+      'No students yet. Add one with mentor students add "NAME", or all with mentor students import FILE.',
+    );
+  if (showsInventedStudents(context)) terminal.note(EXAMPLE_HINT);
   return 0;
 }
