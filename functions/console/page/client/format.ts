@@ -1,12 +1,21 @@
 import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
+import type { Attendance } from "../../../../shared/base/names.ts";
 import { formatCount } from "../../../../shared/base/wording.ts";
 import type { Run } from "./api.ts";
 import { PAGE_WORKFLOWS } from "./workflows.ts";
 
-export function runTitle({ workflow, attendance }: Run): string {
-  if (attendance === "cancelled") return "Cancelled session";
-  return attendance === "no-show" ? "No-show" : PAGE_WORKFLOWS[workflow].title;
-}
+const NOT_HELD_TITLES: Record<Exclude<Attendance, "held">, string> = {
+  cancelled: "Cancelled session",
+  "late-cancelled": "Late cancellation",
+  "no-show": "No-show",
+  rescheduled: "Rescheduled session",
+};
+
+export const runTitle = ({ workflow, attendance = "held" }: Run): string =>
+  attendance === "held" ? PAGE_WORKFLOWS[workflow].title : NOT_HELD_TITLES[attendance];
+
+export const isOutOfDate = ({ warnings }: Pick<Run, "warnings">): boolean =>
+  warnings.some(({ code }) => code === "out_of_date");
 
 /** A run that was started by ID has no name until the roster has been read. */
 export const studentNameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Attendance } from "../../../../shared/base/names.ts";
+import { ATTENDANCES, type Attendance } from "../../../../shared/base/names.ts";
 import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { ApiError, startRun, type WorkflowName } from "../client/api.ts";
 import { localToday } from "../client/format.ts";
@@ -12,11 +12,13 @@ import { type FormValues, useFormValues } from "./form-values.ts";
 import { StudentPicker } from "./student-picker.tsx";
 import { TranscriptField } from "./transcript-field.tsx";
 
-const ATTENDANCES: [Attendance, string][] = [
-  ["held", "Held"],
-  ["cancelled", "Cancelled"],
-  ["no-show", "No-show"],
-];
+const ATTENDANCE_LABELS: Record<Attendance, string> = {
+  held: "Held",
+  cancelled: "Cancelled",
+  "late-cancelled": "Late cancellation",
+  "no-show": "No-show",
+  rescheduled: "Rescheduled",
+};
 
 const wasHeld = ({ attendance = "held" }: FormValues): boolean => attendance === "held";
 const needsTranscript = (workflow: PageWorkflow, values: FormValues): boolean =>
@@ -132,8 +134,8 @@ export function FormScreen({ name, studentId }: { name: WorkflowName; studentId?
 const AttendanceField = ({ values, change }: { values: FormValues; change(changes: FormValues): void }): VNode => (
   <fieldset>
     <legend>Attendance</legend>
-    <div class="segments">
-      {ATTENDANCES.map(([attendance, label]) => (
+    <div class="segments wrapping">
+      {ATTENDANCES.map((attendance) => (
         <label key={attendance}>
           <input
             type="radio"
@@ -141,7 +143,7 @@ const AttendanceField = ({ values, change }: { values: FormValues; change(change
             checked={attendance === (values.attendance ?? "held")}
             onChange={() => change({ attendance })}
           />
-          {label}
+          {ATTENDANCE_LABELS[attendance]}
         </label>
       ))}
     </div>

@@ -56,6 +56,8 @@ export function ConcernsAndFlags({ run: { concerns = [], claims = [] } }: { run:
 
 export function Warnings({ run: { warnings, approvedAt } }: { run: Run }): VNode | null {
   const messages = warnings.flatMap(({ code, message }) => {
+    // A brief says this above its text.
+    if (code === "out_of_date") return [];
     if (!NOT_SAVED_CODES.includes(code)) return message;
     return approvedAt ? [] : "These notes were not saved automatically. Review them first.";
   });

@@ -5,6 +5,7 @@ import {
   failureMessage,
   formatDay,
   formatSessionTime,
+  isOutOfDate,
   localToday,
   plural,
   runTitle,
@@ -91,6 +92,7 @@ function Badges({ run }: { run: GroupedRun }): VNode | null {
   if (group === "earlier") return run.error ? <Badge tone="bad">Failed</Badge> : null;
   return (
     <>
+      {isOutOfDate(run) && <Badge tone="warn">Out of date</Badge>}
       {concernCount > 0 && (
         <Badge tone="private" icon="lock">
           {plural(concernCount, "concern")}
