@@ -2,6 +2,9 @@ import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "
 import { AppError, httpStatusOf, toAppError } from "../../shared/base/errors.ts";
 import { log } from "./log.ts";
 
+/** Lambda's limit of 6 MiB, less room for the headers. Past it, API Gateway would give a bare 500. */
+const MAX_ANSWER_BYTES = 6 * 1024 * 1024 - 16 * 1024;
+
 type App = { fetch(request: Request): Response | Promise<Response> };
 
 /** Passes an API Gateway event to an app. Hono's own Lambda adapter prints exceptions, which can quote a request. */
@@ -13,9 +16,15 @@ export async function answerGateway(
     const response = await (await app()).fetch(toRequest(event));
     // Every response is text: JSON, Markdown or the web page.
     const body = await response.text();
+    if (Buffer.byteLength(JSON.stringify(body)) > MAX_ANSWER_BYTES) {
+      throw new AppError(
+        "too_large",
+        "The answer is over the 6 MB that a Lambda can send. Ask for one student at a time, or use the mentor command.",
+      );
+    }
     return { statusCode: response.status, headers: Object.fromEntries(response.headers), body, isBase64Encoded: false };
   } catch (caught) {
-    // The app handles its own errors. This is for an app that could not be built, or an unreadable event.
+    // The app handles its own errors. This is for an app that could not be built, an unreadable event or a long answer.
     const error = toAppError(caught);
     const statusCode = httpStatusOf(error.code);
     log({ event: statusCode < 500 ? "request" : "handler_failed", code: error.code, status: statusCode });

@@ -9,9 +9,13 @@ import { MAX_UPLOAD_BYTES } from "../../shared/transcript/upload-limit.ts";
 import type { Context } from "./context.ts";
 
 /**
- * The bytes of a file, or of standard input for `-`. It stops just past the upload limit, and the caller refuses that.
+ * The bytes of a file, or of standard input for `-`. It stops just past `maxBytes`, and the caller refuses that.
  */
-export async function readInputBytes({ cwd, stdin, terminal, signal }: Context, path: string): Promise<Uint8Array> {
+export async function readInputBytes(
+  { cwd, stdin, terminal, signal }: Context,
+  path: string,
+  maxBytes = MAX_UPLOAD_BYTES,
+): Promise<Uint8Array> {
   if (path === "-" && stdin.isTTY) terminal.note("Paste the text, then press Ctrl-D on a line of its own.");
   const chunks: Buffer[] = [];
   let size = 0;
@@ -19,7 +23,7 @@ export async function readInputBytes({ cwd, stdin, terminal, signal }: Context, 
     for await (const chunk of addAbortSignal(signal, path === "-" ? stdin : createReadStream(resolve(cwd, path)))) {
       chunks.push(Buffer.from(chunk));
       size += Buffer.byteLength(chunk);
-      if (size > MAX_UPLOAD_BYTES) break;
+      if (size > maxBytes) break;
     }
   } catch (error) {
     signal.throwIfAborted();

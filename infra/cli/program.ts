@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Command } from "commander";
+import { type Command, Help } from "commander";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { type Dispatch, examples } from "./definitions/add-command.ts";
 import { defineDrafting } from "./definitions/drafting.ts";
@@ -35,6 +35,8 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
       showGlobalOptions: true,
       // The default would list the flags of `mentor items` under `mentor items done` too.
       visibleGlobalOptions: (command) => (command === program ? [] : [...program.options]),
+      // The arguments of `mentor students set` would leave no room for its summary.
+      subcommandTerm: (command) => (command.parent?.parent ? command.name() : new Help().subcommandTerm(command)),
     })
     .addHelpText(
       "after",

@@ -4,6 +4,7 @@ import type { ConsoleApi } from "./api.ts";
 import { type App, createApp } from "./app.ts";
 import type { Route } from "./define-route.ts";
 import { PAGE_FILES, type PageFiles, pageResponse } from "./page.ts";
+import { importExportRoutes } from "./routes/import-export.ts";
 import { itemRoutes } from "./routes/items.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
@@ -13,6 +14,7 @@ import { workflowRoute } from "./routes/workflows.ts";
 
 const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
   ...runRoutes,
+  ...importExportRoutes,
   ...studentRoutes,
   ...sessionRoutes,
   ...itemRoutes,

@@ -8,7 +8,7 @@ export const openToChange = ({ services }: Api): Promise<Practice> =>
   openPractice(services, startDeadline(services, REQUEST_DEADLINE_MS));
 
 /** For work that can be stopped and repeated. It should answer with what it has at `until`. */
-export async function openToRead({ services, stopping }: Api): Promise<{ practice: Practice; until: number }> {
+export async function openStoppable({ services, stopping }: Api): Promise<{ practice: Practice; until: number }> {
   const practice = await openPractice(services, startDeadline(services, REQUEST_DEADLINE_MS, stopping));
   return { practice, until: practice.at.now + PARTIAL_ANSWER_AFTER_MS };
 }

@@ -46,7 +46,7 @@ export function defineStudents(program: Command, dispatch: Dispatch): void {
     .addHelpText("after", FIELDS_HELP)
     .action((name, pairs, given) =>
       dispatch(async (context) =>
-        (await import("../commands/students/change.ts")).addCommand(context, name, pairs, given),
+        (await import("../commands/students/change.ts")).addStudentCommand(context, name, pairs, given),
       ),
     );
 
@@ -65,7 +65,43 @@ export function defineStudents(program: Command, dispatch: Dispatch): void {
     .addHelpText("after", FIELDS_HELP)
     .action((student, pairs, given) =>
       dispatch(async (context) =>
-        (await import("../commands/students/change.ts")).setCommand(context, student, pairs, given),
+        (await import("../commands/students/change.ts")).changeStudentCommand(context, student, pairs, given),
+      ),
+    );
+
+  addSubcommand(
+    students,
+    "import",
+    "add and update students from a spreadsheet's roster, or from an export",
+    "students import roster.csv --dry-run",
+    "students import roster.csv",
+    "students import backup.json --profile notion",
+  )
+    .argument("<file>", "a roster as CSV or TSV, or an export; - for standard input")
+    .option("--dry-run", "say what would happen, and save nothing")
+    .option("--from-line <number>", "go on where an import ran out of time")
+    .action((file, given) =>
+      dispatch(async (context) => (await import("../commands/students/import.ts")).importCommand(context, file, given)),
+    );
+
+  addSubcommand(
+    students,
+    "export",
+    "print whole records, as a backup or to import elsewhere",
+    "students export --all > backup.json",
+    'students export "Maya Okafor" --format markdown',
+  )
+    .argument("[student]", STUDENT_HELP)
+    .option("--all", "every student")
+    .addOption(
+      new Option("--format <format>", "json to import, or markdown to read (default: json)").choices([
+        "json",
+        "markdown",
+      ]),
+    )
+    .action((student, given) =>
+      dispatch(async (context) =>
+        (await import("../commands/students/export.ts")).exportCommand(context, student, given),
       ),
     );
 

@@ -8,7 +8,7 @@ export function readPairs(pairs: readonly string[], shape: string): Record<strin
     if (at < 1) {
       throw new AppError(
         "invalid_request",
-        `"${pair.slice(0, 60)}" is not ${shape}: write it so, and put quotes around anything that has a space.`,
+        `"${pair.slice(0, 60)}" is not of the form ${shape}. If it belongs to the word before it, put quotes around both.`,
       );
     }
     const name = pair.slice(0, at);

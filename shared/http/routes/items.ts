@@ -5,7 +5,7 @@ import { itemView } from "../../practice/views.ts";
 import { ITEM_STATUSES, OWNERS } from "../../students/notes/lines.ts";
 import { defineRoute, type Route } from "../define-route.ts";
 import { studentParameter } from "../lists.ts";
-import { openToChange, openToRead } from "../practice.ts";
+import { openStoppable, openToChange } from "../practice.ts";
 import { namedItem, warnings } from "../record-schemas.ts";
 import { booleanParameter, NO_QUERY } from "../request/query.ts";
 import { jsonResponse } from "../responses.ts";
@@ -35,7 +35,7 @@ export const itemRoutes: Route[] = [
     }),
     responses: { 200: jsonResponse(itemList, "By student, oldest first.") },
     async handle(api, { query }) {
-      const { practice, until } = await openToRead(api);
+      const { practice, until } = await openStoppable(api);
       const { items, complete, warnings } = await withUrlId("student", query.student, (student) =>
         listOpenItems(practice, { ...query, student }, { until }),
       );

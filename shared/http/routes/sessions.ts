@@ -7,7 +7,7 @@ import { SESSION_PARTS, sessionText } from "../../practice/sessions/text.ts";
 import { withdrawSession } from "../../practice/sessions/withdraw.ts";
 import { sessionView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
-import { openToChange, openToRead } from "../practice.ts";
+import { openStoppable, openToChange } from "../practice.ts";
 import { namedSession, warnings } from "../record-schemas.ts";
 import { NO_QUERY } from "../request/query.ts";
 import { jsonOrTextResponse, jsonResponse, plainText } from "../responses.ts";
@@ -33,7 +33,7 @@ export const sessionRoutes: Route[] = [
     }),
     responses: { 200: jsonOrTextResponse(namedSession, "The session.") },
     async handle(api, { params, query: { format = "json" } }) {
-      const { practice } = await openToRead(api);
+      const { practice } = await openStoppable(api);
       const session = await withUrlId("session", params.id, (id) => showSession(practice, id));
       return format === "json" ? Response.json(session) : plainText(sessionText(session, format));
     },

@@ -3,7 +3,7 @@ import { erasedView, erasePlan, eraseStudent, planErase } from "../../practice/e
 import { addStudent, changeStudent, listStudents, showStudent } from "../../practice/students.ts";
 import { listedStudentView, studentView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
-import { openToChange, openToRead } from "../practice.ts";
+import { openStoppable, openToChange } from "../practice.ts";
 import { namedItem, namedSession, warnings } from "../record-schemas.ts";
 import { NO_QUERY } from "../request/query.ts";
 import { jsonResponse, locationHeader } from "../responses.ts";
@@ -38,7 +38,7 @@ export const studentRoutes: Route[] = [
     path: "/v1/students",
     responses: { 200: jsonResponse(studentList, "The whole roster.") },
     async handle(api) {
-      const { practice } = await openToRead(api);
+      const { practice } = await openStoppable(api);
       return Response.json({
         items: await listStudents(practice),
         today: practice.today,
@@ -71,7 +71,7 @@ export const studentRoutes: Route[] = [
     params,
     responses: { 200: jsonResponse(studentDetails, "The student's record.") },
     async handle(api, request) {
-      const { practice, until } = await openToRead(api);
+      const { practice, until } = await openStoppable(api);
       const details = await withUrlId("student", request.params.id, (id) => showStudent(practice, id, until));
       return Response.json(details satisfies z.output<typeof studentDetails>);
     },
@@ -104,7 +104,7 @@ export const studentRoutes: Route[] = [
     params,
     responses: { 200: jsonResponse(erasePlan.meta({ id: "ErasePlan" }), "What would go.") },
     async handle(api, request) {
-      const { practice } = await openToRead(api);
+      const { practice } = await openStoppable(api);
       return Response.json(await withUrlId("student", request.params.id, (id) => planErase(practice, id)));
     },
   }),

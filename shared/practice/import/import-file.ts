@@ -10,6 +10,15 @@ import { readRoster } from "./read-roster.ts";
 
 export { MAX_IMPORT_BYTES, MAX_IMPORT_MB } from "./read-export.ts";
 
+/** A form or a flag gives the number as text. */
+export const fromLineField = z
+  .preprocess(
+    (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+    z.int().min(1, "give a line's number, from 1"),
+  )
+  .describe("The `nextLine` of an import that ran out of time.")
+  .optional();
+
 /** Both kinds have `dryRun`, `added`, `updated`, `unchanged`, `left`, `nextLine` and `warnings`. */
 export const importResult = z.discriminatedUnion("kind", [
   rosterImport.extend({ kind: z.literal("roster") }),

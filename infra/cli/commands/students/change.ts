@@ -9,7 +9,12 @@ import type { Terminal } from "../../terminal.ts";
 
 type Options = { allow?: "student_exists"; revision?: string; json?: boolean };
 
-export async function addCommand(context: Context, name: string, pairs: string[], options: Options): Promise<number> {
+export async function addStudentCommand(
+  context: Context,
+  name: string,
+  pairs: string[],
+  options: Options,
+): Promise<number> {
   const { terminal } = context;
   const fields = readPairs(pairs, "FIELD=VALUE");
   if (name.includes("=") || "name" in fields) {
@@ -23,7 +28,12 @@ export async function addCommand(context: Context, name: string, pairs: string[]
   return 0;
 }
 
-export async function setCommand(context: Context, sought: string, pairs: string[], options: Options): Promise<number> {
+export async function changeStudentCommand(
+  context: Context,
+  sought: string,
+  pairs: string[],
+  options: Options,
+): Promise<number> {
   const fields = readPairs(pairs, "FIELD=VALUE");
   const student = await changeStudent(await openRecords(context, "Saving"), sought, fields, {
     revision: options.revision,
