@@ -93,18 +93,25 @@ test("progress resumes by itself after the connection drops", async () => {
   await sees(region(page, "Notes"), "Action items");
 });
 
-test.for(["Cancelled", "No-show"])("a session marked %s needs no transcript", async (attendance) => {
+test.for([
+  ["Cancelled", "cancelled", "Cancelled session"],
+  ["Late cancellation", "late-cancelled", "Late cancellation"],
+  ["No-show", "no-show", "No-show"],
+  ["Rescheduled", "rescheduled", "Rescheduled session"],
+])("a session marked %s needs no transcript", async ([label, attendance, title]) => {
   const { page, api } = await openSite();
   await press(page, "New");
   await page.getByRole("radio", { name: "Hana Sato" }).check();
-  await page.getByRole("radio", { name: attendance }).check();
+  await page.getByRole("radio", { name: label }).check();
   await press(page, "Draft the record");
   await press(page, "Approve");
   await sees(page, "Saved to your records");
   expect(await api(`runs/${runIdIn(page)}`)).toMatchObject({
-    attendance: attendance.toLowerCase(),
+    attendance,
     date: "2026-12-22",
   });
+  await press(page, "Today");
+  await sees(region(page, "Earlier"), title);
 });
 
 test("an ambiguous name becomes a choice, and leaves no failure behind", async () => {

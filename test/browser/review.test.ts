@@ -105,6 +105,19 @@ test("a namesake added since the draft is a choice, and the two are then told ap
   expect(await page.getByRole("radio", { name: "Priya Raman" }).count()).toBe(2);
 });
 
+test("a brief that was made before a change says so, above its text and in the list", async () => {
+  const { page, api, openRun } = await openSite();
+  await openRun("pre-session", { student: "Hana Sato" });
+  expect(await page.getByText("out of date").count()).toBe(0);
+  await api("post-session", { student: "Hana Sato", attendance: "no-show", approve: true });
+
+  await page.reload();
+  await sees(page.getByRole("status"), "This brief is out of date");
+  await checkScreen(page, "brief-out-of-date");
+  await press(page, "Today");
+  await sees(region(page, "Briefs ready"), "Out of date");
+});
+
 test("an edit is not lost when the draft was approved elsewhere", async () => {
   const { page, openRun, api } = await openSite();
   const { id } = await openRun("post-session", jose);

@@ -142,7 +142,9 @@ test("a schedule that fires twice at once, and again later, makes one brief per 
 test("a new student is drafted, approved and listed, and the run can be deleted", async () => {
   const run = await finished(upload("new-student", { student: "Priya Raman" }, transcript("new-student-intake.txt")));
   const approved = await finished(post(`/v1/runs/${run.id}/approve`));
-  expect((await get("/v1/students")).items).toContainEqual({ id: approved.student.id, name: "Priya Raman" });
+  expect((await get("/v1/students")).items).toContainEqual(
+    expect.objectContaining({ id: approved.student.id, name: "Priya Raman" }),
+  );
   expect((await get(`/v1/traces?student=${approved.student.id}`)).items.at(-1).event).toBe("draft_approved");
   expect((await system.request(`/v1/runs/${run.id}`, { method: "DELETE" })).status).toBeLessThan(300);
   expect((await get(`/v1/runs/${run.id}`)).error.code).toBe("run_not_found");
@@ -222,6 +224,31 @@ test.each([
   ["an unknown route", () => system.request("/v1/Maya"), 404, "not_found"],
 ])("%s gets its status and an error", async (_what, send, status, code) => {
   expect(await send()).toMatchObject({ status, json: { error: { code } } });
+});
+
+test("the console's role is enough to import, correct, export and erase", async () => {
+  async function send(method, path, fields?) {
+    const { status, json } = await system.request(path, { method, headers: JSON_TYPE, body: JSON.stringify(fields) });
+    expect([path, status < 300, json.error]).toEqual([path, true, undefined]);
+    return json;
+  }
+  const [ana] = (await send("POST", "/v1/students/import", { file: "Name,Rate\nAna Silva,35" })).added;
+  const bo = await send("POST", "/v1/students", { name: "Bo Chen" });
+  expect((await send("PATCH", `/v1/students/${ana.id}`, { payer: "self" })).payer).toBe("self");
+  const { sessionId } = await finished(
+    post("/v1/post-session", { student: ana.id, attendance: "rescheduled", approve: true }),
+  );
+  await send("PATCH", `/v1/sessions/${sessionId}`, { attendance: "held", notes: "- [ ] Read about churn" });
+  const moved = await send("POST", `/v1/sessions/${sessionId}/move`, { student: bo.id });
+  const [item] = (await send("GET", `/v1/items?student=${bo.id}`)).items;
+  await send("PATCH", `/v1/items/${item.id}`, { status: "done" });
+  const backup = await send("GET", `/v1/students/${bo.id}/export`);
+  await send("DELETE", `/v1/sessions/${moved.id}`);
+  expect((await send("POST", "/v1/students/import", { file: JSON.stringify(backup) })).sessions.added).toBe(1);
+  for (const { id } of [ana, bo]) {
+    expect((await send("DELETE", `/v1/students/${id}`)).remains.join()).toContain("backups");
+    expect((await get(`/v1/students/${id}`)).error.code).toBe("student_not_found");
+  }
 });
 
 test("a permission that a role lacks fails here", async () => {

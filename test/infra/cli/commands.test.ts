@@ -51,7 +51,9 @@ describe("the cycle on the command line", () => {
     const run = (
       await mentor(["new-student", "--student", "Priya Raman", "--transcript", file, "--approve", "--json"])
     ).json();
-    expect((await mentor(["students", "--json"])).json()).toContainEqual({ id: run.student.id, name: "Priya Raman" });
+    expect((await mentor(["students", "--json"])).json()).toContainEqual(
+      expect.objectContaining({ id: run.student.id, name: "Priya Raman" }),
+    );
   });
 
   it("shows a flagged draft and saves nothing on --approve, unless that is allowed", async () => {
@@ -179,8 +181,20 @@ describe("the terminal", () => {
     const names = [
       ...(await mentor(["--help"])).stdout.split("Examples:")[0].matchAll(/^ {2}([a-z-]+) \[options\]/gm),
     ].map(([, name]) => name);
-    expect(names).toHaveLength(15);
-    for (const name of names) expect((await mentor([name, "--help"])).stdout).toContain(`Examples:\n  mentor ${name}`);
+    expect(names).toHaveLength(17);
+    const subcommands = [];
+    for (const name of names) {
+      const { stdout } = await mentor([name, "--help"]);
+      expect(stdout).toContain(`Examples:\n  mentor ${name}`);
+      const listed = stdout.split("\nCommands:")[1]?.split("Examples:")[0] ?? "";
+      for (const [, sub] of listed.matchAll(/^ {2}(?!help)([a-z]+) /gm)) subcommands.push([name, sub]);
+    }
+    expect(subcommands).toHaveLength(13);
+    for (const words of subcommands) {
+      expect((await mentor([...words, "--help"])).stdout).toMatch(
+        new RegExp(`--json.*Examples:.*\\n  mentor ${words.join(" ")} `, "s"),
+      );
+    }
   });
 });
 

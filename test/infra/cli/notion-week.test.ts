@@ -28,7 +28,7 @@ test.each(LAYOUTS)("on a %s: a student is added, a to-do is ticked, and the brie
 
   const intake = ["--transcript", INTAKE, "--date", "2026-03-03", "--learning-path", "Data Science", "--json"];
   const { student } = await approved(["new-student", "--student", "Priya Raman", ...intake]);
-  expect((await mentor(["students", "--json"])).json()).toEqual([student]);
+  expect((await mentor(["students", "--json"])).json()).toMatchObject([student]);
   await approved(postSession, SESSION);
 
   const sessions = notion.pagesIn(notion.pagesIn(root.id)[0].id);

@@ -29,7 +29,14 @@ it("lists runs without their drafts, filtered and in pages", async () => {
 it("lists students with the mentor's date and the paths, and without the source's own ids", async () => {
   const services = testServices({ clock: manualClock("2026-12-22T20:00:00Z"), timeZone: "Asia/Tokyo" });
   const { items, today, paths } = await testApi({ services }).get("/v1/students");
-  expect(items).toContainEqual({ id: expect.stringMatching(/^stu_/), name: "Maya Okafor" });
+  expect(items).toContainEqual({
+    id: expect.stringMatching(/^stu_/),
+    name: "Maya Okafor",
+    path: "Data Science",
+    currentProject: "Customer churn model",
+    sessionMinutes: 45,
+    meets: "Tuesdays 4:30 PM",
+  });
   expect(today).toBe("2026-12-23");
   expect(paths).toContain("Data Science");
 });

@@ -45,7 +45,7 @@ describe("the Apple Shortcut", () => {
     const { viewUrl } = await replay(origin, sendTranscript, chosen.name, sample(file));
 
     const run = await runAt(viewUrl);
-    expect(run).toMatchObject({ status: "completed", student: chosen });
+    expect(run).toMatchObject({ status: "completed", student: { id: chosen.id, name: chosen.name } });
     expect(run.notes).toContain("pipeline");
     expect((await replay(origin, sendTranscript, chosen.name, sample(file))).viewUrl).toBe(viewUrl);
   });
