@@ -4,7 +4,7 @@ import type { RecordStore } from "../../shared/storage/records.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
 import { type Answer, anthropicStandIn, draftedAnswer } from "../stand-ins/anthropic.ts";
 import type { Fault as NotionFault, NotionStandIn } from "../stand-ins/notion.ts";
-import { hasMarker, marker, tagsIn } from "./students.ts";
+import { hasMarker, marker } from "./students.ts";
 import { type Process, SILENCE, type World } from "./world.ts";
 
 // The outside services as a process sees them: each call is a step, and the fault plan decides whether it fails.
@@ -28,8 +28,8 @@ function storeStep<Result>(world: World, name: string, effect: (process?: Proces
 /** A new student's ID is random, and a seed must give the same steps each time. */
 const kindOf = (collection: string) => collection.replace(/\..*/, " of a student");
 
-/** `onRunWrite` sees each write of a run that took effect. */
-export function faultyRecords(world: World, records: RecordStore, onRunWrite): RecordStore {
+/** `onWrite` sees each write that took effect. */
+export function faultyRecords(world: World, records: RecordStore, onWrite): RecordStore {
   return {
     get: (collection, key) => storeStep(world, `get ${kindOf(collection)}`, () => records.get(collection, key)),
     list: (collection, page) => storeStep(world, `list ${kindOf(collection)}`, () => records.list(collection, page)),
@@ -38,7 +38,7 @@ export function faultyRecords(world: World, records: RecordStore, onRunWrite): R
     put: (collection, key, body, ifRevision) =>
       storeStep(world, `put ${kindOf(collection)}`, async (process) => {
         const won = await records.put(collection, key, body, ifRevision);
-        if (won && collection === "runs") onRunWrite(key, body.value, process);
+        if (won) onWrite(collection, key, body.value, process);
         return won;
       }),
   };
@@ -66,7 +66,7 @@ export function faultyAnthropic(world: World): typeof fetch {
   }
 
   async function reply(url, init, process?: Process) {
-    const tags = tagsIn(init.body);
+    const tags = world.markers.whose(init.body);
     world.check(tags.length === 1, "right student", `A request to the model holds the markers of ${tags}.`);
     world.check(!hasMarker(String(url)), "privacy", `A URL holds a marker: ${url}`);
     const message = marker("reply", tags[0]);

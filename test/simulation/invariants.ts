@@ -5,24 +5,29 @@ import { expireIfOverdue } from "../../shared/runs/state.ts";
 import { allRecords } from "../../shared/storage/records.ts";
 import type { TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
+import type { Corrections } from "./corrections.ts";
 import type { Mentor } from "./mentor.ts";
+import type { Place } from "./places.ts";
 import { hasMarker, tagsIn } from "./students.ts";
 import type { System } from "./system.ts";
 import type { World } from "./world.ts";
 
 // What must hold once the system is at rest. It reads the stores and the workspace directly, past all faults.
 
-type Aftermath = { world: World; system: System; mentor: Mentor };
+type Aftermath = { world: World; system: System; mentor: Mentor; corrections: Corrections[] };
 
-export async function checkInvariants({ world, system, mentor }: Aftermath) {
+export async function checkInvariants(aftermath: Aftermath) {
+  const { world, system, mentor } = aftermath;
   const runs: RunRecord[] = [];
   for await (const { value } of allRecords(system.stores.records, "runs")) if (!value.deleted) runs.push(value);
   const { latest, deleted } = system.runs;
   world.check(runs.length === latest.size - deleted.size, "outcome", "The store does not list every run.");
   world.check(mentor.unfinished() === 0, "stuck", `${mentor.unfinished()} requests never got their answer.`);
 
-  for (const run of runs) checkOutcome({ world, system, mentor }, run);
-  checkWorkspace({ world, system, mentor });
+  for (const run of runs) checkOutcome(aftermath, run);
+  const students = await system.place.contents([...latest.keys()]);
+  checkSaved(aftermath, students);
+  await checkErased(aftermath, students);
   const traces = await tracesByRun(system.stores.traces);
   for (const run of latest.values()) {
     checkTrace(world, run, traces.get(run.id) ?? []);
@@ -73,30 +78,30 @@ function checkOutcome({ world, system, mentor }: Aftermath, run: RunRecord) {
   world.check(!run.approve || run.approvedAt || wasTroubledToTheEnd, "stuck", `${id} still waits to be saved.`);
   const gaveUp = run.output.warnings.some(({ code }) => /unavailable|limited|timeout|progress/.test(code));
   world.check(!gaveUp || wasTroubledToTheEnd, "outcome", `${id} gave up saving while it had time.`);
-  const tags = tagsIn(JSON.stringify([run.student, run.output]));
-  const isOwn = tags.length === 1 && (!story || tags[0] === story.student.tag);
+  const tags = world.markers.whose(JSON.stringify([run.student, run.output]));
+  // A corrected session may be drafted for one student and, after a move, for another.
+  const isOwn = tags.length === 1 && (!story || story.isCorrected || tags[0] === story.student.tag);
   world.check(isOwn, "right student", `The draft of ${id} holds the markers of ${tags}.`);
 }
 
-function checkWorkspace({ world, system, mentor }: Aftermath) {
-  const { notion, root, runs } = system;
+type Contents = Awaited<ReturnType<Place["contents"]>>;
+
+function checkSaved({ world, system: { runs }, mentor }: Aftermath, students: Contents) {
   const { check } = world;
-  const students = notion.pagesIn(root.id);
-  const saved = new Map<string, string[]>();
+  const saved = new Map<string, string>();
+  /** What was corrected is compared with its model instead. */
+  const isCorrected = (id: string) => mentor.stories.get(runs.latest.get(id).when.date)?.isCorrected;
   for (const title of repeated(students.map(({ title }) => title)))
     check(false, "saved once", `${title} was added twice.`);
 
   for (const student of students) {
-    const sessions = notion.pagesIn(student.id);
-    for (const title of repeated(sessions.map(({ title }) => title)))
-      check(false, "saved once", `${title} has two pages.`);
-    for (const page of [student, ...sessions]) {
-      const lines = notion.linesIn(page.id);
-      const tags = tagsIn([student.title, ...lines].join("\n"));
-      check(tags.length === 1, "right student", `A page of ${student.title} holds the markers of ${tags}.`);
-      const stamps = lines.filter((line) => /^(Saved by|End of what) mentor-desk/.test(line));
-      for (const stamp of repeated(stamps)) check(false, "saved once", `A page says twice: ${stamp}`);
-      const writers = [...new Set(stamps.map((stamp) => /run_\w+/.exec(stamp)[0]))];
+    for (const title of repeated(student.sessions.map(({ title }) => title)))
+      check(false, "saved once", `${title} has two sessions.`);
+    for (const page of [student, ...student.sessions]) {
+      const tags = world.markers.whose(`${student.title}\n${page.text}`);
+      check(tags.length === 1, "right student", `The record of ${student.title} holds the markers of ${tags}.`);
+      for (const stamp of repeated(page.stamps)) check(false, "saved once", `A page says twice: ${stamp}`);
+      const writers = [...new Set(page.stamps.map((stamp) => /run_\w+/.exec(stamp)[0]))].filter((id) => !isCorrected(id));
       check(writers.length <= 1, "saved once", `One page was saved by ${writers.join(" and ")}.`);
       for (const id of writers) {
         const { when } = runs.latest.get(id);
@@ -104,23 +109,43 @@ function checkWorkspace({ world, system, mentor }: Aftermath) {
         check(story?.asksToSave, "saved once", `${id} was saved, and nobody approved it.`);
         const isOwn = story?.student.name === student.title && (page === student || page.title === when.date);
         check(isOwn, "right student", `${id} was saved on the wrong page.`);
-        saved.set(id, [...(saved.get(id) ?? []), ...lines]);
+        saved.set(id, `${saved.get(id) ?? ""}\n${page.text}`);
       }
     }
   }
 
   for (const { id, approvedAt, approval } of runs.latest.values()) {
-    if (!approvedAt) continue;
+    if (!approvedAt || isCorrected(id)) continue;
     const markersIn = (text: string) => text.match(/zqx[nt]/g)?.length ?? 0;
-    const isWhole =
-      saved.has(id) &&
-      markersIn(saved.get(id).join("\n")) === markersIn(approval.notes + JSON.stringify(approval.report));
-    check(isWhole, "saved once", `${id} is approved, and Notion does not hold its notes once and whole.`);
+    const isWhole = saved.has(id) && markersIn(saved.get(id)) === markersIn(approval.notes + JSON.stringify(approval.report));
+    check(isWhole, "saved once", `${id} is approved, and the record does not hold its notes once and whole.`);
   }
   for (const [id] of saved) {
     const isSettled = runs.latest.get(id).approvedAt || runs.deleted.has(id);
     const wasCutOff = (world.troubledUntil.get(id) ?? 0) >= runs.latest.get(id).retryUntil;
-    check(isSettled || wasCutOff, "stuck", `${id} is in Notion, and its approval never finished.`);
+    check(isSettled || wasCutOff, "stuck", `${id} is in the record, and its approval never finished.`);
+  }
+}
+
+async function checkErased({ world, system, corrections }: Aftermath, students: Contents) {
+  const erased = corrections.flatMap((story) =>
+    story.students.flatMap((student) => (student.isErased ? { ...student, sessions: story.sessionsOf(student) } : [])),
+  );
+  if (erased.length === 0) return;
+  const held = new Map([["the students' records", tagsIn(JSON.stringify(students))]]);
+  for (const collection of system.collections) {
+    const values = [];
+    for await (const { value } of allRecords(system.stores.records, collection)) values.push(value);
+    held.set(collection, tagsIn(JSON.stringify(values)));
+  }
+  for (const { id, tag, sessions } of erased) {
+    const theirs = world.markers.onlyOf(tag);
+    for (const [where, tags] of held) {
+      world.check(!tags.some((each) => theirs.includes(each)), "erased", `${id} was erased, and has a marker in ${where}.`);
+    }
+    for (const runId of sessions.flatMap(({ runIds }) => runIds)) {
+      world.check(system.runs.deleted.has(runId), "erased", `${id} was erased, and ${runId} still has their session.`);
+    }
   }
 }
 

@@ -1,7 +1,9 @@
 import "../support/clean-environment.ts";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { FAULTS } from "./fault-plan.ts";
-import { killAfterEachStep, PLAIN_STORIES } from "./kills.ts";
+import { CORRECTIONS } from "./corrections.ts";
+import { killAfterEachStep, killDuringCorrection, PLAIN_STORIES } from "./kills.ts";
+import { PLACES, placeOf } from "./places.ts";
 import { simulate } from "./simulate.ts";
 import { OPEN_STORES } from "./stores.ts";
 
@@ -20,7 +22,7 @@ const options = new Command("npm run simulate --")
   .option("--seed <number>", "the first seed", upTo(1e9), 1)
   .option("--runs <count>", "requests for each seed", upTo(2000), 1000)
   .addOption(
-    new Option("--stores <kind>", "where runs and traces go").choices(Object.keys(OPEN_STORES)).default("memory"),
+    new Option("--stores <kind>", "where records and traces go").choices(Object.keys(OPEN_STORES)).default("memory"),
   )
   .option("--no-sweep", "leave out the stories that are replayed with a kill after each step")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -35,28 +37,34 @@ const startedAt = performance.now();
 
 for (let seed = options.seed; seed < options.seed + options.seeds; seed++) {
   const seedStartedAt = performance.now();
-  const { runs, deleted, broken, steps, digest, ...counts } = await simulate({ ...options, seed });
+  const { runs, deleted, broken, steps, digest, fired, killedAfter } = await simulate({ ...options, seed });
   for (const { error, status, approvedAt } of runs) {
     add(tallies.endings, status === "failed" ? `failed: ${error.code}` : approvedAt ? "completed and saved" : status);
   }
   add(tallies.endings, "deleted", deleted);
-  for (const [kind, tally] of Object.entries(counts))
+  for (const [kind, tally] of Object.entries({ fired, killedAfter }))
     for (const entry of Object.entries(tally)) add(tallies[kind], ...entry);
 
   const verdict = broken.length > 0 ? `${broken.length} BROKEN` : "ok";
   say(
-    `seed ${seed}: ${verdict}, ${runs.length + deleted} runs, ${steps} steps, history ${digest}, ${secondsSince(seedStartedAt)}`,
+    `seed ${seed}, ${placeOf(seed)}: ${verdict}, ${runs.length + deleted} runs, ${steps} steps, history ${digest}, ${secondsSince(seedStartedAt)}`,
   );
   for (const { invariant, detail } of broken.slice(0, SHOWN_PER_SEED)) say(`  ${invariant}: ${detail.trim()}`);
   if (broken.length > 0) failedSeeds.push(seed);
 }
 
-for (const [workflow, approval] of options.sweep ? PLAIN_STORIES : []) {
-  const { steps, broken } = await killAfterEachStep(workflow, approval);
-  const story = workflow === "pre-session" ? workflow : `${workflow}, approved ${approval}`;
+function sayOfSweep(story: string, { steps, broken }) {
   say(`${story}: ${broken.length > 0 ? "BROKEN" : "ok"} with a kill after each of ${steps} steps`);
   for (const fault of broken.slice(0, SHOWN_PER_SEED)) say(`  ${fault}`);
   if (broken.length > 0) process.exitCode = 1;
+}
+
+for (const place of options.sweep ? PLACES : []) {
+  for (const [workflow, approval] of PLAIN_STORIES) {
+    const story = workflow === "pre-session" ? workflow : `${workflow}, approved ${approval}`;
+    sayOfSweep(`${place}, ${story}`, await killAfterEachStep(place, workflow, approval));
+  }
+  for (const name of CORRECTIONS) sayOfSweep(`${place}, ${name}`, await killDuringCorrection(place, name));
 }
 
 const titles = { endings: "How runs ended", fired: "What happened", killedAfter: "Kills, by the step before" };

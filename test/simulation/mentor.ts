@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
 import { addDays } from "../../shared/base/dates.ts";
-import { isTransient } from "../../shared/base/errors.ts";
+import { createClient } from "./client.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { REFUSED } from "./faulty-services.ts";
 import { seededRandom } from "./random.ts";
@@ -11,35 +11,13 @@ import type { World } from "./world.ts";
 /** Tags from here up belong to students who are not on the roster at the start. */
 const FIRST_NEWCOMER = 600;
 
-/** Uses the HTTP API as a person with a phone and a shortcut would, and sends a request again until it is answered. */
+/** Drafts, redoes, approves and deletes runs. */
 export function createMentor(world: World, system: System, roster: Student[], seed: number) {
   const { clock, check, count } = world;
+  const { send, start, ended } = createClient(world, system);
   /** By the session's date, which is each story's own: whose it is, and what may rightly fail its runs. */
-  const stories = new Map<string, { student: Student; mayFailWith: string[]; asksToSave: boolean }>();
+  const stories = new Map<string, { student: Student; mayFailWith: string[]; asksToSave: boolean; isCorrected?: boolean }>();
   let unfinished = 0;
-
-  async function send(method: string, path: string, fields?: object) {
-    for (let pause = 200; ; pause = Math.min(pause * 4, 30 * MINUTE)) {
-      const answer = await system.request(method, path, fields);
-      const code = answer?.status >= 400 && answer.body.error.code;
-      if (answer && !(code && isTransient(code))) return { ...answer, code };
-      await clock.sleep(pause);
-    }
-  }
-
-  async function ended(id: string) {
-    for (let pause = 30 * SECOND; ; pause = Math.min(pause * 3, 60 * MINUTE)) {
-      await clock.sleep(pause);
-      const { status, body } = await send("GET", `/v1/runs/${id}`);
-      if (status !== 202) return body;
-    }
-  }
-
-  async function start(path: string, fields: object) {
-    const { body, code } = await send("POST", `${path}?wait=0`, fields);
-    check(!code || ["run_not_found", "input_gone"].includes(code), "outcome", `${path} was refused with ${code}.`);
-    return body.id;
-  }
 
   async function approve(id: string, verdict: object) {
     const { body, code } = await send("POST", `/v1/runs/${id}/approve`, verdict);
@@ -117,9 +95,10 @@ export function createMentor(world: World, system: System, roster: Student[], se
   return {
     stories,
     unfinished: () => unfinished,
-    tellAt(at: number, ...story: Parameters<typeof tell>) {
+    tell,
+    beginAt(at: number, story: () => Promise<void>) {
       unfinished++;
-      world.after(at - clock.now(), undefined, () => void tell(...story).then(() => unfinished--));
+      world.after(at - clock.now(), undefined, () => void story().then(() => unfinished--));
     },
     async tickAt(at: number) {
       await clock.sleep(at - clock.now());

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isTransient } from "../../shared/base/errors.ts";
 import type { RunRecord, Tombstone } from "../../shared/runs/record.ts";
 import type { Process, World } from "./world.ts";
@@ -23,6 +24,10 @@ export function watchRuns(world: World) {
     const { id } = run;
     const isHeld = (lease?: { until: number }) => (lease?.until ?? 0) > world.clock.now();
     const same = (part: (run: RunRecord) => unknown) => part(before) === undefined || part(before) === part(run);
+
+    // Any change to the student's record marks their briefs, even one that a worker holds.
+    const isOnlyMarked = isDeepStrictEqual({ ...before, outOfDate: true }, latest.get(id));
+    if (isOnlyMarked) return;
 
     if (run.attempt > before.attempt) {
       world.check(!isHeld(before.lease), "lease", `${id} was claimed while another worker's lease was live.`);

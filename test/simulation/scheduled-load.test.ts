@@ -20,13 +20,14 @@ it.each([
     expect(Math.abs(ticks[1] - ticks[0] - DAY)).toBe(HOUR);
 
     const world = createWorld({ seed: 1, start: ticks[0] });
-    const system = createSystem(world, await OPEN_STORES.memory(world.clock), "database");
-    expect(system.notion.limits.perMinute).toBe(3 * 60);
-    const slots = Array.from({ length: STUDENTS }, (_, number) => {
+    const system = createSystem(world, await OPEN_STORES.memory(world.clock), "Notion database");
+    expect(system.place.notion.limits.perMinute).toBe(3 * 60);
+    const slots = [];
+    for (let number = 0; number < STUDENTS; number++) {
       const [{ name }, time] = [inventStudent(number), SUNDAY_TIMES[number % SUNDAY_TIMES.length]];
-      system.root.addStudent(name, { meets: `Sundays ${time}` });
-      return `${name} ${sunday} ${time} completed`;
-    });
+      await system.place.addStudent(name, { meets: `Sundays ${time}` });
+      slots.push(`${name} ${sunday} ${time} completed`);
+    }
     for (const at of ticks) world.after(at - ticks[0], undefined, () => void system.tick());
     await system.run(ticks[1] + DAY);
 

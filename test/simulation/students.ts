@@ -11,6 +11,27 @@ export const tagsIn = (text: string) => [
   ...new Set([...text.matchAll(/zqx[a-z]([a-z]{3})/gi)].map(([, tag]) => tag.toLowerCase())),
 ];
 
+/** A session that may be moved has a tag of its own, which belongs to each student who has been given that session. */
+export function createMarkers() {
+  const holders = new Map<string, Set<string>>();
+  return {
+    give: (sessionTag: string, studentTag: string) =>
+      void holders.set(sessionTag, new Set(holders.get(sessionTag)).add(studentTag)),
+
+    /** The student's tag, and those of the sessions that were never anyone else's. */
+    onlyOf: (studentTag: string) => [
+      studentTag,
+      ...[...holders].flatMap(([tag, held]) => (held.size === 1 && held.has(studentTag) ? tag : [])),
+    ],
+
+    /** The tags in this text, without those of sessions that belong to a student who is in it. */
+    whose(text: string) {
+      const tags = tagsIn(text);
+      return tags.filter((tag) => !tags.some((student) => holders.get(tag)?.has(student)));
+    },
+  };
+}
+
 export type Student = { tag: string; name: string };
 
 export function inventStudent(number: number): Student {

@@ -4,7 +4,7 @@ import { deliveriesToOutlast } from "../../functions/common/redelivery.ts";
 import { runTick } from "../../functions/pre-session/tick.ts";
 import { storeTraces } from "../../functions/trace/store-traces.ts";
 import { claudeModel } from "../../shared/agent/models/claude.ts";
-import { HOUR, MINUTE, SECOND } from "../../shared/base/clock.ts";
+import { HOUR, MINUTE } from "../../shared/base/clock.ts";
 import { createLog } from "../../shared/base/log.ts";
 import { WORKFLOWS } from "../../shared/base/names.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
@@ -12,13 +12,12 @@ import { consoleApp } from "../../shared/http/console-app.ts";
 import { workflowApp } from "../../shared/http/workflow-app.ts";
 import type { Services } from "../../shared/runs/services.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
-import { notionStore } from "../../shared/students/sources/notion/store.ts";
+import type { Collection } from "../../shared/storage/records.ts";
 import { runQueueVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { sqsRunQueue, sqsTraceSink } from "../../shared/wiring/aws/sqs.ts";
 import { STAND_IN_KEY } from "../stand-ins/anthropic.ts";
-import { notionStandIn } from "../stand-ins/notion.ts";
-import { type Layout, studentsRoot } from "../stand-ins/notion-students.ts";
-import { faultyAnthropic, faultyNotion, faultyRecords, faultyTraces, type Stores } from "./faulty-services.ts";
+import { openPlace, type PlaceName } from "./places.ts";
+import { faultyAnthropic, faultyRecords, faultyTraces, type Stores } from "./faulty-services.ts";
 import { createQueues } from "./queues.ts";
 import { watchRuns } from "./run-watch.ts";
 import { hasMarker } from "./students.ts";
@@ -31,13 +30,22 @@ const MODEL = "claude-opus-5-5";
 const baseUrl = "http://127.0.0.1:9";
 
 /** The deployed stack in one process: the real routes, queue handler, tick, trace Lambda and clients, with its timeouts. */
-export function createSystem(world: World, stores: Stores, layout: Layout) {
+export function createSystem(world: World, stores: Stores, placeName: PlaceName) {
   const { clock } = world;
-  const notion = notionStandIn({ now: clock.now });
-  notion.limits.queryLagMs = 2 * SECOND;
-  const root = studentsRoot(notion, layout);
   const runs = watchRuns(world);
-  const records = faultyRecords(world, stores.records, runs.onWrite);
+  /** Every collection that has been written to. */
+  const collections = new Set<Collection>();
+  const records = faultyRecords(world, stores.records, (collection, key, value, writer) => {
+    collections.add(collection);
+    if (collection === "runs") runs.onWrite(key, value, writer);
+  });
+  const place = openPlace(world, placeName, {
+    records,
+    recordsWithoutFaults: stores.records,
+    baseUrl,
+    timeZone: TIME_ZONE,
+    mentorNames: MENTOR.names,
+  });
   const traces = faultyTraces(world, stores.traces);
 
   function readLog(text: string) {
@@ -53,7 +61,7 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
     const worker = { workflow, aws: async () => aws, runTick };
     const handle = (event) => workQueue(event, worker, deadlineWithin({ getRemainingTimeInMillis: () => 14 * MINUTE }));
     const mostDeliveries = deliveriesToOutlast(RETRY_WINDOW_MS + HOUR);
-    return [workflow, { handle, hiddenMs: 15 * MINUTE, mostDeliveries, mostSteps: 36 }];
+    return [workflow, { handle, hiddenMs: 15 * MINUTE, mostDeliveries, mostSteps: 56 }];
   });
   const sqs = createQueues(world, {
     ...Object.fromEntries(workers),
@@ -66,27 +74,15 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
   });
 
   const model = claudeModel({ id: MODEL, apiKey: STAND_IN_KEY, baseUrl, clock, fetch: faultyAnthropic(world) });
-  const connection = { token: async () => notion.token, baseUrl, clock, fetch: faultyNotion(world, notion) };
-  // Each process paces its own requests to Notion, and knows nothing of the others'.
-  const sources = new WeakMap();
-  function openStore(use) {
-    const process = world.current();
-    if (!sources.has(process))
-      sources.set(
-        process,
-        notionStore({ ...connection, root: root.url, timeZone: TIME_ZONE, records, mentorNames: MENTOR.names }),
-      );
-    return sources.get(process)(use);
-  }
 
   const services: Services = {
-    profile: "notion",
+    profile: place.profile,
     timeZone: TIME_ZONE,
     mentor: MENTOR,
     prompts: loadPrompts(),
     modelId: MODEL,
     model: async () => model,
-    openStore,
+    openStore: place.openStore,
     records,
     traces: sqsTraceSink(sqs, "traces"),
     clock,
@@ -108,14 +104,14 @@ export function createSystem(world: World, stores: Stores, layout: Layout) {
 
   return {
     services,
-    notion,
-    root,
+    place,
+    collections,
     runs,
     stores,
 
     /** Undefined when no answer came. */
     request: (method: string, path: string, fields?: object) =>
-      world.spawn(() => answer(method, path, fields), { mostSteps: path.endsWith("/approve") ? 20 : 7 }),
+      world.spawn(() => answer(method, path, fields), { mostSteps: /approve|sessions|students|items/.test(path) ? 36 : 7 }),
 
     tick: () => sqs.send("pre-session", TICK),
 

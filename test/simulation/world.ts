@@ -4,6 +4,7 @@ import type { ErrorCode } from "../../shared/base/errors.ts";
 import { createFaultPlan, type Spell } from "./fault-plan.ts";
 import { seededRandom } from "./random.ts";
 import { createScheduler, type Owner } from "./scheduler.ts";
+import { createMarkers } from "./students.ts";
 
 /** One invocation of a Lambda. */
 export type Process = Owner & {
@@ -19,7 +20,7 @@ export type Process = Owner & {
 };
 
 export type Invariant =
-  "outcome" | "stuck" | "lease" | "saved once" | "right student" | "deleted" | "trace" | "privacy";
+  "outcome" | "stuck" | "lease" | "saved once" | "right student" | "deleted" | "trace" | "privacy" | "change stands" | "sessions kept" | "open items" | "erased";
 
 export type WorldOptions = { seed: number; start: number; spells?: Spell[]; killAtStep?: number };
 
@@ -73,6 +74,8 @@ export function createWorld({ seed, start, spells, killAtStep }: WorldOptions) {
     ...scheduler,
     random,
     strikes,
+    hasFaults: spells !== undefined,
+    markers: createMarkers(),
     fired,
     killedAfter,
     broken,
