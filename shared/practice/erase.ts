@@ -2,7 +2,7 @@ import * as z from "zod";
 import { AppError } from "../base/errors.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
 import type { RunRecord } from "../runs/record.ts";
-import { allRuns, deleteRun } from "../runs/run-store.ts";
+import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
 import { findStudent } from "../students/match.ts";
 import type { Session } from "../students/session.ts";
 import { type RosterEntry, refOf, type StudentRef } from "../students/store.ts";
@@ -40,8 +40,20 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   for (const { id } of await runsAbout(practice, found, [{ ...found.student, facts: {} }, ...(await store.roster())])) {
     await deleteRun(services, id);
   }
+  await removeFromCandidates(practice, found.student);
   await services.records.removeLeftovers?.();
   return { ...planOf(found), remains: [...remains, ...remainsOn(practice)] };
+}
+
+/** A run that failed to find its student lists others by name, as suggestions. */
+async function removeFromCandidates({ services }: Practice, student: StudentRef): Promise<void> {
+  for await (const { id, error } of allRuns(services)) {
+    if (!error?.candidates?.some((each) => each.id === student.id)) continue;
+    await changeRun(services, id, (run) => {
+      const candidates = run.error?.candidates?.filter((each) => each.id !== student.id);
+      return run.error && { ...run, error: { ...run.error, candidates } };
+    });
+  }
 }
 
 async function find(practice: Practice, sought: string): Promise<Found> {

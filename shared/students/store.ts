@@ -82,6 +82,8 @@ export type StudentStore = {
   sessions(student: StudentRef, read: ReadSessions): Promise<SessionList>;
   /** Never from an index. Undefined if this student has no such session, which costs no more than listing them. */
   session(student: StudentRef, id: string): Promise<Session | undefined>;
+  /** For a store in which `session` is slow: a quick guess at whether it will find this one. */
+  wasSeenWith?(student: StudentRef, id: string): Promise<boolean>;
   /**
    * Adds to the session that `isSameSession` matches, as `mergeSessions` does, or else makes a new one. Returns its id.
    * `content.savedBy` holds one key, which names this write. The caller never runs two writes with one key at once.

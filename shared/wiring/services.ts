@@ -49,8 +49,9 @@ function openOwn(
   { profile, exampleData, mentor }: Settings,
   { records, studentRecords, clock }: Pick<HostServices, "records" | "studentRecords" | "clock">,
 ): OpenStore {
-  return async () =>
+  return async ({ writeUntil }) =>
     ownStore({
+      writeUntil,
       records: studentRecords,
       legacyRecords: records,
       clock,

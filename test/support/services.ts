@@ -40,7 +40,14 @@ export function testServices({ model = offlineModel, students, ...overrides }: O
     prompts: loadPrompts(),
     modelId: model.id,
     model: async () => model,
-    openStore: () => ownStore({ records, clock, fileStudents: roster, mentorNames: services.mentor.names }),
+    openStore: (use) =>
+      ownStore({
+        records,
+        clock,
+        writeUntil: use?.writeUntil,
+        fileStudents: roster,
+        mentorNames: services.mentor.names,
+      }),
     traces: memoryTraces(),
     log: (line) => logs.push(line),
     logs,

@@ -5,7 +5,7 @@ import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { changeRun, retryWrite } from "../../runs/run-store.ts";
 import type { Session } from "../../students/session.ts";
-import { changedMeanwhile, refOf, type StudentRef } from "../../students/store.ts";
+import { changedMeanwhile, refOf, type StudentRef, type StudentStore } from "../../students/store.ts";
 import type { Practice } from "../practice.ts";
 import { type SessionView, viewOfSessions } from "../views.ts";
 
@@ -18,7 +18,7 @@ export type ChangedSession = SessionView & { warnings: Notice[] };
 
 /** With `revision`, it throws `changed_meanwhile` unless that is the session's current one. */
 export async function findSession({ store }: Practice, id: string, revision?: string): Promise<FoundSession> {
-  for (const student of SESSION_ID.test(id) ? await store.roster() : []) {
+  for (const student of SESSION_ID.test(id) ? await likeliestFirst(store, id) : []) {
     const session = await store.session(student, id);
     if (!session) continue;
     if (revision !== undefined && revision !== session.revision) throw changedMeanwhile("session");
@@ -26,6 +26,13 @@ export async function findSession({ store }: Practice, id: string, revision?: st
     return { student: refOf(student), session, others: sessions.filter((each) => each.id !== id) };
   }
   throw sessionNotFound(id);
+}
+
+/** Asking Notion about each of 75 students would take longer than a request may. */
+async function likeliestFirst(store: StudentStore, id: string): Promise<StudentRef[]> {
+  const roster = await store.roster();
+  const wasSeen = await Promise.all(roster.map((student) => store.wasSeenWith?.(student, id)));
+  return [...roster.filter((_, at) => wasSeen[at]), ...roster.filter((_, at) => !wasSeen[at])];
 }
 
 const sessionNotFound = (id: string): AppError =>

@@ -15,7 +15,7 @@ import { blocksOf, content, DETAILS, item, prose, tasks, texts } from "./sources
 import { MARCH, OTHER_RUN, RUN } from "./sources/notion/setup.ts";
 
 // Every store starts with the same two invented students: Maya, who has had one session, and Ben, who has had none.
-type World = { open(): Promise<StudentStore>; maya: StudentRef; ben: StudentRef };
+type World = { open(use?: { writeUntil: number }): Promise<StudentStore>; maya: StudentRef; ben: StudentRef };
 
 const FACTS = {
   path: "Data analyst",
@@ -38,9 +38,9 @@ const linesIn = (markdown: string) => fromMarkdown(markdown).map((block) => read
 function ownOpener(fileStudents = []) {
   const clock = manualClock("2026-04-20T15:00Z");
   const records = memoryRecords(clock);
-  return () => {
+  return (use = {}) => {
     clock.advance(1000);
-    return ownStore({ records, clock, fileStudents });
+    return ownStore({ records, clock, fileStudents, ...use });
   };
 }
 
@@ -71,7 +71,7 @@ async function fileWorld(): Promise<World> {
 
 async function notionWorld(layout: Layout): Promise<World> {
   const { root, services } = notionPractice(layout);
-  const open = () => services.openStore({ signal: new AbortController().signal });
+  const open = (use = {}) => services.openStore({ signal: new AbortController().signal, ...use });
   const session = page(MARCH.date, paragraph("Went over joins."), todo("Redo the query"));
   const maya = root.addStudent(MAYA.name, FACTS, [paragraph(MAYA.background), session]);
   return { open, maya: ref(maya, MAYA.name), ben: ref(root.addStudent(BEN.name), BEN.name) };
@@ -100,6 +100,23 @@ describe.each([
     await history(store, made.maya);
     return { ...made, store, saved, id, current: (await history(store, made.ben))[0] };
   }
+
+  test("reads, but does not write, after `writeUntil`", async () => {
+    const { open, maya, ben, saved, current } = await withSession();
+    const late = await open({ writeUntil: 0 });
+    for (const refused of [
+      () => late.addStudent({ key: RUN, ...BEN }),
+      () => late.changeStudent(ben, { name: "Too Late" }),
+      () => late.saveSession(ben, content(tasks(1), { savedBy: [OTHER_RUN] })),
+      () => late.changeSession(ben, current, { ...saved, minutes: 5 }),
+      () => late.moveSession(ben, maya, current, saved),
+      () => late.withdrawSession(ben, current),
+      () => late.eraseStudent(ben),
+    ]) {
+      await expect(refused(), String(refused)).rejects.toMatchObject({ code: "timeout" });
+    }
+    expect([(await late.roster()).map(refOf), await history(late, ben)]).toEqual([[maya, ben], [current]]);
+  });
 
   describe("students", () => {
     test("are all listed, under an ID made from their record id", async () => {
@@ -240,8 +257,8 @@ describe.each([
       const after = await open();
       expect((await after.roster()).map(refOf)).toEqual([maya]);
       expect(await history(after, maya)).toEqual([hers]);
-      expect(await after.erased?.(maya.id)).toBeUndefined();
-      if (after.erased) expect(await after.erased(ben.id)).toMatchObject({ id: ben.id });
+      expect(await after.erased(maya.id)).toBeUndefined();
+      expect(await after.erased(ben.id)).toMatchObject({ id: ben.id });
     });
   });
 

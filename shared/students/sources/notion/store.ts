@@ -7,6 +7,7 @@ import { createReader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";
 import { notionSessions } from "./sessions/index.ts";
 import { pageIndex } from "./sessions/page-index.ts";
+import { sessionIdOfPage } from "./sessions/read-page.ts";
 import { type NotionStudents, notionStudents } from "./students/index.ts";
 
 export type NotionOptions = {
@@ -45,11 +46,18 @@ export function notionStore({ token, root, timeZone, records, mentorNames, ...tr
       ...students,
       ...notionSessions({ ...shared, mentorNames, index }, { reader, clear, ofStudent }),
       async eraseStudent(student) {
-        // The page goes first. A reader that starts after the index is cleared then finds no student to index.
+        await index.erase(student.id, student.recordId);
         const remains = await students.eraseStudent(student);
-        await index.erase(student.id);
+        // Until the page was in the trash, a reader could fill the index again.
+        await index.erase(student.id, student.recordId);
         return remains;
       },
+      async erased(id) {
+        const recordId = await index.erasing(id);
+        return recordId === undefined ? undefined : { id, recordId, name: id };
+      },
+      wasSeenWith: async (student, id) =>
+        (await index.load(student.id)).keys.some((key) => sessionIdOfPage(key) === id),
     };
   };
 }

@@ -42,7 +42,10 @@ const keptSession = z.object({
   arriving: z.object({ from: z.string(), moveId: z.string() }).optional(),
 });
 
-/** A session that was withdrawn or moved away. It keeps `savedBy`, so that a repeated save does not bring it back. */
+/**
+ * A session that was withdrawn or moved away. It keeps `savedBy`, so that a repeated save does not bring it back.
+ * With an empty `savedBy`, it may also hold the place of a session that is about to be written.
+ */
 const removedSession = z.object({
   v,
   kind: z.literal("removed"),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Clock } from "../../../base/clock.ts";
 import { isSameSession } from "../../../base/dates.ts";
 import { AppError } from "../../../base/errors.ts";
@@ -28,6 +29,8 @@ export const toSession = (id: string, createdAt: number, content: SessionContent
   createdAt,
   revision: revisionOf(content),
 });
+
+const RESERVED: SessionValue = { v: 2, kind: "removed", savedBy: [] };
 
 const kept = (content: SessionContent): SessionValue & { kind: "session" } => ({
   v: 2,
@@ -78,11 +81,25 @@ export function ownSessions({
     return entry;
   }
 
+  /**
+   * The revision of a record with no content, on which a new session can be written. An erase that begins after this
+   * changes that revision, so it stops the write even if the writer then dies. False if another writer came first.
+   */
+  async function reserve(student: StudentRef, { id, stored }: Entry, createdAt: number): Promise<string | false> {
+    const collection = sessionsOf(student.id);
+    if (!stored) await records.put(collection, id, { value: RESERVED, createdAt }, undefined);
+    const reserved = stored ?? (await records.get(collection, id));
+    await requireStudent(student);
+    return reserved && (stored || isDeepStrictEqual(reserved.value, RESERVED)) ? reserved.revision : false;
+  }
+
   /** False if another writer has changed the record since `entry` was read. */
   async function write(student: StudentRef, entry: Entry, value: SessionValue, createdAt: number): Promise<boolean> {
     const collection = sessionsOf(student.id);
-    const won = await records.put(collection, entry.id, { value, createdAt }, entry.stored?.revision);
-    // An erase that began after our check has missed this record, so check again and erase it here.
+    const revision = entry.session ? entry.stored?.revision : await reserve(student, entry, createdAt);
+    if (revision === false) return false;
+    const won = await records.put(collection, entry.id, { value, createdAt }, revision);
+    // An erase may have begun since our check, and cannot know of a session that was only in the file.
     await requireStudent(student).catch(async (error: unknown) => {
       if (error instanceof AppError && error.code === "student_not_found") await eraseSessions(records, student.id);
       throw error;
@@ -157,13 +174,17 @@ export function ownSessions({
   };
 }
 
-/** A `removed` record holds no content, and a move that is under way may depend on it, so it stays. */
+/**
+ * Rewrites every record, which stops any write that is on its way. A `removed` record holds no content, and a move that
+ * is under way may depend on it, so it keeps its value.
+ */
 export async function eraseSessions(records: RecordStore, studentId: string): Promise<void> {
   const collection = sessionsOf(studentId);
   for await (const { key } of allRecords(records, collection)) {
     await updateRecord(records, collection, key, (stored) => {
-      const kind = stored && (parseUnlessDamaged(sessionValue, stored)?.kind ?? "session");
-      return stored && kind === "session" ? { value: ERASED, createdAt: stored.createdAt } : undefined;
+      if (!stored) return undefined;
+      const isRemoved = parseUnlessDamaged(sessionValue, stored)?.kind === "removed";
+      return { value: isRemoved ? stored.value : ERASED, createdAt: stored.createdAt };
     });
   }
 }

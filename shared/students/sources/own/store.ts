@@ -29,14 +29,26 @@ export type OwnStoreOptions = {
   fileStudents?: readonly ExampleStudent[];
   /** For the own profile: leave the file's students off the roster. */
   hideFileStudents?: boolean;
+  /** See `OpenStore`. */
+  writeUntil?: number;
 };
 
 type Found = StudentContent & { recordId: string };
 
+/** A request that wakes long after its sender gave up must not undo what the mentor has changed since. */
+const writingUntil = ({ records, clock, writeUntil = Number.POSITIVE_INFINITY }: OwnStoreOptions): RecordStore => ({
+  ...records,
+  async put(...write) {
+    if (clock.now() > writeUntil) throw new AppError("timeout", "Time ran out before the change was saved. Try again.");
+    return records.put(...write);
+  },
+});
+
 /** The students that mentor-desk keeps itself, for the own and example profiles. */
 export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> {
-  const { records, legacyRecords = records, clock, mentorNames = [], fileStudents = [] } = options;
-  await migrateFormat1({ from: legacyRecords, to: records, fileStudents, mentorNames, now: clock.now() });
+  const { legacyRecords = options.records, clock, mentorNames = [], fileStudents = [] } = options;
+  await migrateFormat1({ from: legacyRecords, to: options.records, fileStudents, mentorNames, now: clock.now() });
+  const records = writingUntil(options);
   const shown = options.hideFileStudents ? [] : fileStudents;
   const inFile = new Map(shown.map((student) => [studentIdOf(student.recordId), student]));
 

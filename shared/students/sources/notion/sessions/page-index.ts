@@ -37,6 +37,8 @@ const indexValue = z.object({
   /** Changes when the student is erased, so that a reader who began before that cannot store what it read. */
   generation: z.string(),
   erased: z.boolean(),
+  /** The page that an erase was to trash. It names a student who has left the roster, so that the erase can be finished. */
+  erasing: z.string().optional(),
   entries: z.record(z.string(), z.discriminatedUnion("kind", [reading, written])),
 });
 type IndexValue = z.output<typeof indexValue>;
@@ -60,8 +62,10 @@ export type PageIndex = {
   load(studentId: string): Promise<LoadedIndex>;
   /** Call before and after writing to a page, so that it is read again even if the writer dies. */
   forget(studentId: string, pageId: string, stage: "before" | "after"): Promise<void>;
-  /** Call once the student's page is in the trash. Unlike the others, it throws if it fails. */
-  erase(studentId: string): Promise<void>;
+  /** Call before and after trashing the student's page, `recordId`. It throws if it fails. */
+  erase(studentId: string, recordId: string): Promise<void>;
+  /** The `recordId` that `erase` was given. It throws if it fails. */
+  erasing(studentId: string): Promise<string | undefined>;
 };
 
 export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
@@ -127,9 +131,11 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
       });
     },
 
-    async erase(studentId) {
+    erasing: async (studentId) => valueIn(await records.get(collectionOf(studentId), KEY)).erasing,
+
+    async erase(studentId, recordId) {
       const clear = (): Promise<void> =>
-        update(studentId, () => ({ ...EMPTY, generation: randomUUID(), erased: true }));
+        update(studentId, () => ({ ...EMPTY, generation: randomUUID(), erased: true, erasing: recordId }));
       await clear().catch(async (error: unknown) => {
         if (!hasCode(error, "unreadable_record")) throw error;
         // A damaged file cannot be overwritten, and may still hold notes.

@@ -37,16 +37,16 @@ describe("the own store", () => {
     expect(listed).toEqual([`sessions.${ana.id}`]);
   });
 
-  it.each([0, 1, 2])("has a session with exactly one student when a move stops after %i writes", async (writes) => {
+  it.each([0, 1, 2, 3])("has a session with exactly one student when a move stops after %i writes", async (writes) => {
     const { records, through, store, ana, ben, id, countOf } = await setUp();
     let left = writes;
     const put = (...args) =>
       left-- > 0 ? records.put(...args) : Promise.reject(new AppError("storage_unavailable", ""));
     const session = await store.session(ana, id);
     await expect((await through({ put })).moveSession(ana, ben, session, session)).rejects.toThrow();
-    expect([await countOf(ana), await countOf(ben)]).toEqual(writes < 2 ? [1, 0] : [0, 1]);
+    expect([await countOf(ana), await countOf(ben)]).toEqual(writes < 3 ? [1, 0] : [0, 1]);
 
-    const [from, to] = writes < 2 ? [ana, ben] : [ben, ana];
+    const [from, to] = writes < 3 ? [ana, ben] : [ben, ana];
     await store.moveSession(from, to, await store.session(from, id), session);
     expect([await countOf(from), await countOf(to)]).toEqual([0, 1]);
   });
@@ -85,6 +85,24 @@ describe("the own store", () => {
     await expect(store.addStudent({ key: "Ana", name: "Ana", facts: {}, background: "" })).rejects.toThrow(/erased/);
     expect(JSON.stringify(await records.list(`sessions.${ana.id}`, { limit: 10 }))).not.toContain("SECRET");
   });
+
+  it.each([0, 1])(
+    "keeps no notes of an erased student when the erase comes before write %i of a save that then dies",
+    async (at) => {
+      const { records, through, store, ana } = await setUp();
+      let writes = 0;
+      const dying = await through({
+        async put(...args) {
+          if (writes++ < at) return records.put(...args);
+          await store.eraseStudent(ana);
+          await records.put(...args);
+          throw new Error("Killed");
+        },
+      });
+      await expect(dying.saveSession(ana, content("run_2", "2026-03-10"))).rejects.toThrow("Killed");
+      expect(JSON.stringify(await records.list(`sessions.${ana.id}`, { limit: 10 }))).not.toContain("SECRET");
+    },
+  );
 
   it("shows students who were added under the example profile under own, and not the file's, even if changed", async () => {
     const { records } = await setUp();
