@@ -89,7 +89,12 @@ it("refuses a stale revision, a bad value and a misplaced option, and changes no
     [[400, "invalid_request"], "PATCH", student, { colour: "red" }],
     [[400, "invalid_request"], "PATCH", student, {}],
     [[400, "invalid_request"], "PATCH", `${session}?revision=old`, { minutes: 5 }],
-    [[400, "invalid_request"], "PATCH", `/v1/items/${before.students[0].items[0].id}`, { status: "replaced" }],
+    [
+      [400, "invalid_request"],
+      "PATCH",
+      `/v1/items/${before.students.flatMap(({ items }) => items)[0].id}`,
+      { status: "replaced" },
+    ],
     [[400, "invalid_request"], "DELETE", `${student}?dryRun=true`],
     [[400, "invalid_request"], "POST", "/v1/students/import?dryRun=true", { file: "Name\nCy Young" }],
     [[400, "invalid_request"], "POST", "/v1/students/import", { file: "Colour,Size\nred,4" }],
