@@ -86,7 +86,8 @@ export async function createCorrections(world: World, system: System, mentor: Me
     for (let reads = 1; reads <= 20; reads++) {
       const request = make((await send("GET", path)).body);
       if (!request) return;
-      const once = () => send(request.method, request.path ?? path, request.fields, session && (() => findOnce(session)));
+      const once = () =>
+        send(request.method, request.path ?? path, request.fields, session && (() => findOnce(session)));
       // Notion has no conditional writes, so there two requests at once can both pass the check of the revision.
       const isTwice = system.place.profile === "own" && world.hasFaults && random.chance(0.2);
       if (isTwice) count("correction sent twice at once");
@@ -197,7 +198,8 @@ export async function createCorrections(world: World, system: System, mentor: Me
       sessions = sessions.filter((each) => each !== session);
     },
 
-    close: ({ student }) => setStatus(student, random.pick(openItems(sessionsOf(student))), random.pick(["done", "dropped"])),
+    close: ({ student }) =>
+      setStatus(student, random.pick(openItems(sessionsOf(student))), random.pick(["done", "dropped"])),
 
     reopen({ student }) {
       const open = openItems(sessionsOf(student));
@@ -207,7 +209,10 @@ export async function createCorrections(world: World, system: System, mentor: Me
 
     async facts({ student }) {
       const facts = { sessionMinutes: 20 + ++serial, currentProject: `${marker("record", student.tag)}${serial}` };
-      await change(`/v1/students/${student.id}`, ({ revision }) => ({ method: "PATCH", fields: { ...facts, revision } }));
+      await change(`/v1/students/${student.id}`, ({ revision }) => ({
+        method: "PATCH",
+        fields: { ...facts, revision },
+      }));
       student.facts = facts;
     },
 

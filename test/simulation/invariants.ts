@@ -101,7 +101,9 @@ function checkSaved({ world, system: { runs }, mentor }: Aftermath, students: Co
       const tags = world.markers.whose(`${student.title}\n${page.text}`);
       check(tags.length === 1, "right student", `The record of ${student.title} holds the markers of ${tags}.`);
       for (const stamp of repeated(page.stamps)) check(false, "saved once", `A page says twice: ${stamp}`);
-      const writers = [...new Set(page.stamps.map((stamp) => /run_\w+/.exec(stamp)[0]))].filter((id) => !isCorrected(id));
+      const writers = [...new Set(page.stamps.map((stamp) => /run_\w+/.exec(stamp)[0]))].filter(
+        (id) => !isCorrected(id),
+      );
       check(writers.length <= 1, "saved once", `One page was saved by ${writers.join(" and ")}.`);
       for (const id of writers) {
         const { when } = runs.latest.get(id);
@@ -117,7 +119,8 @@ function checkSaved({ world, system: { runs }, mentor }: Aftermath, students: Co
   for (const { id, approvedAt, approval } of runs.latest.values()) {
     if (!approvedAt || isCorrected(id)) continue;
     const markersIn = (text: string) => text.match(/zqx[nt]/g)?.length ?? 0;
-    const isWhole = saved.has(id) && markersIn(saved.get(id)) === markersIn(approval.notes + JSON.stringify(approval.report));
+    const isWhole =
+      saved.has(id) && markersIn(saved.get(id)) === markersIn(approval.notes + JSON.stringify(approval.report));
     check(isWhole, "saved once", `${id} is approved, and the record does not hold its notes once and whole.`);
   }
   for (const [id] of saved) {
@@ -141,7 +144,11 @@ async function checkErased({ world, system, corrections }: Aftermath, students: 
   for (const { id, tag, sessions } of erased) {
     const theirs = world.markers.onlyOf(tag);
     for (const [where, tags] of held) {
-      world.check(!tags.some((each) => theirs.includes(each)), "erased", `${id} was erased, and has a marker in ${where}.`);
+      world.check(
+        !tags.some((each) => theirs.includes(each)),
+        "erased",
+        `${id} was erased, and has a marker in ${where}.`,
+      );
     }
     for (const runId of sessions.flatMap(({ runIds }) => runIds)) {
       world.check(system.runs.deleted.has(runId), "erased", `${id} was erased, and ${runId} still has their session.`);

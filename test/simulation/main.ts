@@ -1,7 +1,7 @@
 import "../support/clean-environment.ts";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { FAULTS } from "./fault-plan.ts";
 import { CORRECTIONS } from "./corrections.ts";
+import { FAULTS } from "./fault-plan.ts";
 import { killAfterEachStep, killDuringCorrection, PLAIN_STORIES } from "./kills.ts";
 import { PLACES, placeOf } from "./places.ts";
 import { simulate } from "./simulate.ts";

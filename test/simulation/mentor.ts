@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
 import { addDays } from "../../shared/base/dates.ts";
-import { createClient } from "./client.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
+import { createClient } from "./client.ts";
 import { REFUSED } from "./faulty-services.ts";
 import { seededRandom } from "./random.ts";
 import { editedNotesOf, inventStudent, type Student, transcriptOf } from "./students.ts";
@@ -16,7 +16,10 @@ export function createMentor(world: World, system: System, roster: Student[], se
   const { clock, check, count } = world;
   const { send, start, ended } = createClient(world, system);
   /** By the session's date, which is each story's own: whose it is, and what may rightly fail its runs. */
-  const stories = new Map<string, { student: Student; mayFailWith: string[]; asksToSave: boolean; isCorrected?: boolean }>();
+  const stories = new Map<
+    string,
+    { student: Student; mayFailWith: string[]; asksToSave: boolean; isCorrected?: boolean }
+  >();
   let unfinished = 0;
 
   async function approve(id: string, verdict: object) {

@@ -39,7 +39,9 @@ export type PlaceOptions = {
 };
 
 export const openPlace = (world: World, name: PlaceName, options: PlaceOptions) =>
-  name === "own store" ? ownPlace(world, options) : notionPlace(world, name === "Notion page" ? "page" : "database", options);
+  name === "own store"
+    ? ownPlace(world, options)
+    : notionPlace(world, name === "Notion page" ? "page" : "database", options);
 
 function notionPlace(world: World, layout: Layout, { recordsWithoutFaults: _, ...options }: PlaceOptions) {
   const { clock } = world;

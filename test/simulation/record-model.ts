@@ -33,7 +33,10 @@ export function openItems(sessions: ModelSession[]) {
 /** The parts of a student's record in the model, each under the invariant that it belongs to. */
 export const expectedOf = ({ facts }: ModelStudent, sessions: ModelSession[]) => ({
   "sessions kept": sessions.map(({ date }) => date).sort(),
-  "change stands": [facts, sessions.map(({ date, minutes, remark, items }) => [date, minutes, remark, ...items]).sort()],
+  "change stands": [
+    facts,
+    sessions.map(({ date, minutes, remark, items }) => [date, minutes, remark, ...items]).sort(),
+  ],
   "open items": openItems(sessions).sort(),
 });
 

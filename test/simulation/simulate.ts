@@ -1,10 +1,10 @@
 import { DAY, HOUR, MINUTE } from "../../shared/base/clock.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
 import { type Correction, type Corrections, createCorrections } from "./corrections.ts";
-import { type PlaceName, placeOf } from "./places.ts";
 import { badSpells } from "./fault-plan.ts";
 import { checkInvariants } from "./invariants.ts";
 import { createMentor, type Mentor } from "./mentor.ts";
+import { type PlaceName, placeOf } from "./places.ts";
 import { seededRandom } from "./random.ts";
 import { OPEN_STORES, type StoreKind } from "./stores.ts";
 import { inventStudent, marker } from "./students.ts";
@@ -50,7 +50,12 @@ export function simulate({ seed, runs, stores = "memory" }: { seed: number; runs
 }
 
 /** One request and its approval with no faults, except that the process that takes step `killAtStep` is killed. */
-export const simulateOne = (place: PlaceName, workflow: WorkflowName, approval: "at once" | "by hand", killAtStep?: number) =>
+export const simulateOne = (
+  place: PlaceName,
+  workflow: WorkflowName,
+  approval: "at once" | "by hand",
+  killAtStep?: number,
+) =>
   play({ seed: 1, start: START, killAtStep }, { place, students: 1 }, (mentor) =>
     mentor.beginAt(START, () => mentor.tell(0, workflow, approval)),
   );

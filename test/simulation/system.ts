@@ -16,8 +16,8 @@ import type { Collection } from "../../shared/storage/records.ts";
 import { runQueueVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { sqsRunQueue, sqsTraceSink } from "../../shared/wiring/aws/sqs.ts";
 import { STAND_IN_KEY } from "../stand-ins/anthropic.ts";
-import { openPlace, type PlaceName } from "./places.ts";
 import { faultyAnthropic, faultyRecords, faultyTraces, type Stores } from "./faulty-services.ts";
+import { openPlace, type PlaceName } from "./places.ts";
 import { createQueues } from "./queues.ts";
 import { watchRuns } from "./run-watch.ts";
 import { hasMarker } from "./students.ts";
@@ -111,7 +111,9 @@ export function createSystem(world: World, stores: Stores, placeName: PlaceName)
 
     /** Undefined when no answer came. */
     request: (method: string, path: string, fields?: object) =>
-      world.spawn(() => answer(method, path, fields), { mostSteps: /approve|sessions|students|items/.test(path) ? 36 : 7 }),
+      world.spawn(() => answer(method, path, fields), {
+        mostSteps: /approve|sessions|students|items/.test(path) ? 36 : 7,
+      }),
 
     tick: () => sqs.send("pre-session", TICK),
 

@@ -20,7 +20,18 @@ export type Process = Owner & {
 };
 
 export type Invariant =
-  "outcome" | "stuck" | "lease" | "saved once" | "right student" | "deleted" | "trace" | "privacy" | "change stands" | "sessions kept" | "open items" | "erased";
+  | "outcome"
+  | "stuck"
+  | "lease"
+  | "saved once"
+  | "right student"
+  | "deleted"
+  | "trace"
+  | "privacy"
+  | "change stands"
+  | "sessions kept"
+  | "open items"
+  | "erased";
 
 export type WorldOptions = { seed: number; start: number; spells?: Spell[]; killAtStep?: number };
 
