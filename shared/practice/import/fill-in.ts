@@ -1,15 +1,17 @@
 import { AppError, isTransient, type Notice } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { FACT_NAMES, factText } from "../../students/facts.ts";
-import { type StudentChanges, type StudentRef, type StudentStore, studentRevision } from "../../students/store.ts";
+import { type StudentChanges, type StudentRef, studentRevision } from "../../students/store.ts";
+import type { Practice } from "../practice.ts";
 import type { STUDENT_FIELDS } from "../students.ts";
+import { withLocalTime } from "./local-time.ts";
 import type { StudentInFile } from "./read-export.ts";
 
 type Field = (typeof STUDENT_FIELDS)[number];
 
 /** Gives a stored student the facts and the background that they lack. A value that they have is never replaced. */
 export async function fillIn(
-  store: StudentStore,
+  { store, at }: Practice,
   stored: StudentRef,
   student: StudentInFile,
   dryRun: boolean,
@@ -17,7 +19,10 @@ export async function fillIn(
   const record = await store.student(stored);
   const isSameId = stored.id === student.id;
   // With no status they are active, perhaps because a pause has ended since the export.
-  const has = { ...record.facts, status: record.facts.status ?? (isSameId ? "active" : undefined) };
+  const has = {
+    ...withLocalTime(record.facts, at.timeZone),
+    status: record.facts.status ?? (isSameId ? "active" : undefined),
+  };
   const differing = FACT_NAMES.filter((fact) => ![factText(has, fact), ""].includes(factText(student.facts, fact)));
   const missing = differing.filter((fact) => has[fact] === undefined && !record.incomplete);
   const lacksBackground = !` ${fold(record.background)} `.includes(` ${fold(student.background)} `);

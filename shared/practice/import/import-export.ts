@@ -35,15 +35,18 @@ export const exportImport = rosterImport.pick({ dryRun: true, left: true, nextLi
 });
 export type ExportImport = z.output<typeof exportImport>;
 
+export type FileOptions = Omit<ImportOptions, "clock" | "timeZone">;
+
 /** Thrown in place of the next request once `until` has passed. It never leaves this file. */
 class OutOfTime extends Error {}
 
 /** Adds what the export has and the store lacks. It replaces nothing, so it is safe to repeat after any failure. */
 export async function importExport(
-  { store, services, today }: Practice,
+  practice: Practice,
   file: ExportFile,
-  { dryRun = false, fromLine = 0, until, onProgress }: Omit<ImportOptions, "clock">,
+  { dryRun = false, fromLine = 0, until, onProgress }: FileOptions,
 ): Promise<ExportImport> {
+  const { store, services, today } = practice;
   const result: ExportImport = {
     dryRun,
     added: [],
@@ -124,7 +127,7 @@ export async function importExport(
     const fields: ExportImport["updated"][number]["fields"] = [];
     let stored = match.stored;
     if (stored) {
-      const filled = await fillIn(store, stored, student, dryRun);
+      const filled = await fillIn(practice, stored, student, dryRun);
       fields.push(...filled.fields);
       result.warnings.push(...filled.warnings);
     } else {

@@ -3,8 +3,8 @@ import type { Notice } from "../../base/errors.ts";
 import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import type { StudentStore } from "../../students/store.ts";
 import type { Practice } from "../practice.ts";
-import { exportImport, importExport } from "./import-export.ts";
-import { type ImportOptions, importRoster, rosterImport } from "./import-roster.ts";
+import { exportImport, type FileOptions, importExport } from "./import-export.ts";
+import { importRoster, rosterImport } from "./import-roster.ts";
 import { readExport, seemsToBeExport } from "./read-export.ts";
 import { readRoster } from "./read-roster.ts";
 
@@ -33,11 +33,12 @@ export type ImportResult = z.output<typeof importResult>;
 export async function importFile(
   practice: Practice,
   bytes: Uint8Array,
-  options: Omit<ImportOptions, "clock"> = {},
+  options: FileOptions = {},
 ): Promise<ImportResult> {
-  if (seemsToBeExport(bytes)) return { kind: "export", ...(await importExport(practice, readExport(bytes), options)) };
-
   const { store, services, at } = practice;
+  if (seemsToBeExport(bytes))
+    return { kind: "export", ...(await importExport(practice, readExport(bytes, at.timeZone), options)) };
+
   const warnings: Notice[] = [];
   // Each student's briefs are marked at once: after an interruption, the repeat would find that student unchanged.
   const changeStudent: StudentStore["changeStudent"] = (student, ...change) =>
@@ -45,6 +46,10 @@ export async function importFile(
       warnings.push(...(await markBriefsOutOfDate(services, student.id)));
     });
   const roster = readRoster(bytes, at);
-  const result = await importRoster({ ...store, changeStudent }, roster, { ...options, clock: services.clock });
+  const result = await importRoster({ ...store, changeStudent }, roster, {
+    ...options,
+    clock: services.clock,
+    timeZone: at.timeZone,
+  });
   return { kind: "roster", ...result, warnings: [...result.warnings, ...warnings] };
 }

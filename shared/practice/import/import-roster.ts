@@ -18,6 +18,7 @@ import {
 import type { RosterRow } from "./cells.ts";
 import { rosterColumn } from "./columns.ts";
 import { quote } from "./errors.ts";
+import { withLocalTime } from "./local-time.ts";
 import { emailsNeeded, matchRows } from "./match-rows.ts";
 import { emailKey, type Roster } from "./read-roster.ts";
 
@@ -49,6 +50,8 @@ export type ImportOptions = {
   fromLine?: number;
   /** What `until` is compared with. */
   clock?: Pick<Clock, "now">;
+  /** The mentor's, in which a stored next session is compared with a row's. */
+  timeZone?: string;
   onProgress?: (done: number, total: number) => void;
 };
 
@@ -61,7 +64,7 @@ export async function importRoster(
   roster: Roster,
   options: ImportOptions = {},
 ): Promise<RosterImport> {
-  const { dryRun = false, until = Infinity, fromLine = 0, clock = systemClock, onProgress } = options;
+  const { dryRun = false, until = Infinity, fromLine = 0, clock = systemClock, timeZone = "UTC", onProgress } = options;
   const { columns, skipped, warnings } = roster;
   const rows = roster.rows.filter(({ line }) => line >= fromLine);
   const result: RosterImport = {
@@ -88,7 +91,7 @@ export async function importRoster(
     const { line, name } = row;
     const student = matches.get(row);
     if (student) {
-      const { fields, warnings } = await update(store, student, row, dryRun);
+      const { fields, warnings } = await update(store, student, row, { dryRun, timeZone });
       result.warnings.push(...warnings);
       if (fields.length > 0) result.updated.push({ line, id: student.id, name, fields });
       else result.unchanged.push({ line, id: student.id, name });
@@ -125,15 +128,20 @@ const hasCode = (error: unknown, code: AppError["code"]): boolean => error insta
 
 type Update = { fields: z.output<typeof changedField>[]; warnings: Notice[] };
 
-async function update(store: StudentStore, student: RosterEntry, row: RosterRow, dryRun: boolean): Promise<Update> {
+async function update(
+  store: StudentStore,
+  student: RosterEntry,
+  row: RosterRow,
+  { dryRun, timeZone }: { dryRun: boolean; timeZone: string },
+): Promise<Update> {
   const given = FACT_NAMES.filter((fact) => row.facts[fact] !== undefined);
   const isListed = (fact: FactName): boolean =>
-    student.facts[fact] !== undefined && isSame(fact, student.facts, row.facts);
+    student.facts[fact] !== undefined && isSame(fact, withLocalTime(student.facts, timeZone), row.facts);
   if (row.name === student.name && !row.background && given.every(isListed)) return { fields: [], warnings: [] };
 
   for (let attempt = 1; ; attempt++) {
     const record = await store.student(student);
-    const facts = given.filter((fact) => !isSame(fact, record.facts, row.facts));
+    const facts = given.filter((fact) => !isSame(fact, withLocalTime(record.facts, timeZone), row.facts));
     const isRenamed = row.name !== record.name;
     // A background may have grown from an intake or by hand, so the cell is added to it and replaces nothing.
     const hasNewBackground = !!row.background && !` ${fold(record.background)} `.includes(` ${fold(row.background)} `);
@@ -165,6 +173,7 @@ function isSame(fact: FactName, stored: StudentFacts, given: StudentFacts): bool
     const text = factText(facts, fact);
     if (fact === "rate") return JSON.stringify([readRate(text), text.match(/[A-Z]*[$¥]/)?.[0]]);
     if (fact === "email") return emailKey({ facts });
+    if (fact === "nextSession") return text.replace(/(?<=\d)T(?=\d)/, " ");
     return fact === "status" ? text || "active" : text;
   };
   return comparable(stored) === comparable(given);

@@ -16,6 +16,7 @@ import {
 } from "../export/format.ts";
 import { MARKDOWN_OPENING } from "../export/markdown.ts";
 import { quote } from "./errors.ts";
+import { withLocalTime } from "./local-time.ts";
 
 /** For an export that is read from a file. A roster and an upload have the upload limit. */
 export const MAX_IMPORT_MB = 256;
@@ -39,7 +40,7 @@ export function seemsToBeExport(bytes: Uint8Array): boolean {
 }
 
 /** Checks the whole file, and throws for the first thing that is wrong with it. */
-export function readExport(bytes: Uint8Array): ExportFile {
+export function readExport(bytes: Uint8Array, timeZone: string): ExportFile {
   if (bytes.length > MAX_IMPORT_BYTES) {
     throw new AppError("too_large", `The export is over ${MAX_IMPORT_MB} MB. Export and import one student at a time.`);
   }
@@ -49,7 +50,8 @@ export function readExport(bytes: Uint8Array): ExportFile {
   const data = validated(parseJson(decodeBytes(bytes).trim()));
   refuseRepeatedIds(data.students, "students");
   for (const [at, { sessions }] of data.students.entries()) refuseRepeatedIds(sessions, `students[${at}].sessions`);
-  return { students: data.students.map(toStudent), warnings: [...incompleteWarnings(data), ...editedWarnings(data)] };
+  const students = data.students.map((student, at) => toStudent(student, at + 1, timeZone));
+  return { students, warnings: [...incompleteWarnings(data), ...editedWarnings(data)] };
 }
 
 const damaged = (what: string): AppError =>
@@ -89,7 +91,7 @@ function refuseRepeatedIds(list: readonly { id: string }[], path: string): void 
   }
 }
 
-function toStudent(student: ExportedStudent, at: number): StudentInFile {
+function toStudent(student: ExportedStudent, line: number, timeZone: string): StudentInFile {
   const { id, name, background, status, statusIsDefault, sessions } = student;
   const given = { ...student, status: statusIsDefault && status === "active" ? undefined : status };
   // In Notion a fact is one line, and a second line could be read as another fact.
@@ -99,10 +101,10 @@ function toStudent(student: ExportedStudent, at: number): StudentInFile {
     return value ? [[fact, typeof value === "string" ? collapseSpace(value) : value]] : [];
   });
   return {
-    line: at + 1,
+    line,
     id,
     name: collapseSpace(name),
-    facts: studentFacts.parse(Object.fromEntries(facts)),
+    facts: withLocalTime(studentFacts.parse(Object.fromEntries(facts)), timeZone),
     background,
     sessions: sessions.map(toSession).reverse(),
   };
