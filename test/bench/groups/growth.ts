@@ -11,31 +11,11 @@ import { runsOf, studentId, trace } from "../../shared/trace/stores/events.ts";
 import { startDynamo } from "../../stand-ins/dynamo.ts";
 import { deadlineOf, manualClock, runOnce, testServices } from "../../support/services.ts";
 import { SESSION, SHAPES, TURNS } from "../support/inputs.ts";
-import { interleave, timeRatio } from "../support/sampling.ts";
+import { compare, tenfold, type Work } from "../support/scaling.ts";
 import type { Row } from "../support/table.ts";
 
-const ROUNDS = 15;
 const USUAL_STUDENTS = 12;
 const USUAL_RUNS = 4 * USUAL_STUDENTS;
-
-/** Does the work once, and throws if the outcome is wrong. */
-type Work = () => unknown;
-
-/** Repeats the work for 100 ms, so that garbage collection weighs on a small input as it does on a large one. */
-async function meanMs(work: Work): Promise<number> {
-  const started = performance.now();
-  let repeats = 0;
-  for (; performance.now() - started < 100; repeats++) await work();
-  return (performance.now() - started) / repeats;
-}
-
-async function compare(label: string, sizes: { usual: Work; grown: Work }, atMost: number): Promise<Row> {
-  const times = await interleave(["usual", "grown"], ROUNDS, (size) => meanMs(sizes[size]));
-  return timeRatio(label, times.grown, times.usual, { atMost });
-}
-
-const tenfold = (label: string, workOf: (times: number) => Work): Promise<Row> =>
-  compare(label, { usual: workOf(1), grown: workOf(10) }, 12);
 
 const reading = (shape: keyof typeof SHAPES) => (times: number) => {
   const file = SHAPES[shape](times);

@@ -1,4 +1,4 @@
-export type Unit = "×" | "ms" | "KiB" | "MiB" | "MB" | "call";
+export type Unit = "×" | "ms" | "KiB" | "MiB" | "MB" | "call" | "requests" | "s";
 
 export type Row = {
   work: string;

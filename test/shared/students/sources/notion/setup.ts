@@ -15,7 +15,7 @@ export const OTHER_RUN = "run_fedcba9876543210fedc";
 export const MARCH = { date: "2026-03-03" };
 
 /** Time jumps to the next sleeper whenever nothing else is happening. */
-function skippingClock(start: number): Clock & { advance(ms: number): void } {
+export function skippingClock(start: number): Clock & { advance(ms: number): void } {
   let now = start;
   const sleepers: { until: number; wake(): void }[] = [];
   const wakeNext = () => {
