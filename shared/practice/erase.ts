@@ -14,7 +14,7 @@ export const erasePlan = z.object({
   runs: z.number().describe("Drafts and briefs, with their transcripts."),
   hours: z
     .array(z.object({ month: z.string(), sessions: z.number(), minutes: z.number() }))
-    .describe("The held sessions that can no longer be billed from here."),
+    .describe("The billable sessions, which can no longer be billed from here."),
 });
 export type ErasePlan = z.output<typeof erasePlan>;
 
@@ -101,8 +101,9 @@ function namesOnly(student: StudentRef, typed: string, roster: RosterEntry[]): b
 
 function planOf({ student: { id, name }, sessions, runs }: Found): ErasePlan {
   const months = new Map<string, ErasePlan["hours"][number]>();
-  for (const { when, attendance, minutes = 0 } of sessions) {
-    if (attendance !== "held") continue;
+  for (const { when, attendance, minutes = 0, charge } of sessions) {
+    // Many programmes pay for a no-show or a late cancellation too.
+    if ((attendance === "cancelled" || attendance === "rescheduled") && !charge) continue;
     const month = when.date.slice(0, 7);
     const sum = months.get(month) ?? { month, sessions: 0, minutes: 0 };
     months.set(month, { month, sessions: sum.sessions + 1, minutes: sum.minutes + minutes });

@@ -1,9 +1,10 @@
+import { ATTENDANCES } from "../../base/names.ts";
 import { UNCONFIRMED } from "../../base/wording.ts";
 import type { NoteLine } from "./note-lines.ts";
 
-const ATTENDANCE = /^Attendance: (?:held|cancelled|no-show)$/;
+const ATTENDANCE = new RegExp(`^Attendance: (?:${ATTENDANCES.join("|")})$`);
 const CARRIED_OVER = / \(open since \d{4}-\d\d-\d\d\)/;
-const REPLACED = / \(replaced\)$/;
+const FROM_EARLIER_SESSION = / \((?:replaced|dropped)\)$|\d% \(.+\), as of \d{4}-\d\d-\d\d$/;
 const MILESTONE = /^[^:]+: \d+% \((.+)\)$/;
 
 /**
@@ -14,7 +15,7 @@ export function aboutThisSession(lines: NoteLine[]): string[] {
   const isSavedByUs = ATTENDANCE.test(lines[0]?.text ?? "");
   return lines.map(({ text, ticked }) => {
     const line = text.replace(UNCONFIRMED, "");
-    if (ATTENDANCE.test(line) || CARRIED_OVER.test(line) || (isSavedByUs && REPLACED.test(line))) return "";
+    if (ATTENDANCE.test(line) || CARRIED_OVER.test(line) || (isSavedByUs && FROM_EARLIER_SESSION.test(line))) return "";
     // A finished task's due date was set in an earlier session.
     if (ticked) return line.replace(/ \(due [^()]*\)/, "");
     return (isSavedByUs && MILESTONE.exec(line)?.[1]) || line;
