@@ -62,7 +62,9 @@ function readLastNotes({ context }: OfflineInput): LastNotes {
   take(/^(?:suggested|action items|earlier action items|changes to the record)\b/);
   const other = linesIn(rest);
 
-  const items = context.notes.openItems.map(({ owner, text }) => ({ owner, task: taskOf(text) }));
+  const items = context.notes.openItems
+    .toSorted((a, b) => b.since.localeCompare(a.since))
+    .map(({ owner, text }) => ({ owner, task: taskOf(text) }));
   const percents = [...progress.join(" ").matchAll(/(\d+)%(?: \(|\))/g)].map(([, percent]) => Number(percent));
   const milestones = context.path.project?.milestones ?? [];
   // A percentage that is not one of this project's milestones came from an earlier project.

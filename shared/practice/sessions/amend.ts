@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { formatWhen } from "../../base/dates.ts";
-import { AppError } from "../../base/errors.ts";
+import { AppError, type Notice } from "../../base/errors.ts";
 import { ATTENDANCES } from "../../base/names.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { minutesField, oneLine } from "../../drafting/request.ts";
 import { readTypedNotes, withAnswers } from "../../runs/approve/approved-notes.ts";
 import { reportEdits } from "../../runs/requests.ts";
+import { findItem, itemsOf } from "../../students/items.ts";
 import { legacyBaseline, storedLegacyUntil } from "../../students/legacy.ts";
 import { readEditedNotes } from "../../students/notes/edit.ts";
-import { itemIdOf, peopleOf } from "../../students/notes/lines.ts";
+import { isItem, itemIdOf, peopleOf } from "../../students/notes/lines.ts";
 import { fromMarkdown } from "../../students/notes/markdown.ts";
 import { readRate } from "../../students/rate.ts";
 import { contentOf, type SessionContent } from "../../students/session.ts";
@@ -64,6 +65,7 @@ export async function amendSession(practice: Practice, id: string, request: Amen
     }),
   };
   const warnings = await practice.store.changeSession(student, session, next);
+  warnings.push(...stillClosedWarnings(practice, found, next));
   const isMoved = formatWhen(next.when) !== formatWhen(session.when);
   // Billing and the report are in no brief.
   const briefed = changes.notes !== undefined || changes.attendance || isMoved ? [student.id] : [];
@@ -80,6 +82,18 @@ async function withNotes(
   const people = peopleOf(await store.student(student), services.mentor.names);
   const edited = readEditedNotes(blocks, { before: session.lines, people, newId: () => itemIdOf(randomUUID()) });
   return { lines: edited.lines, attendance: edited.attendance ?? session.attendance };
+}
+
+/** A corrected item keeps its id, so a later session that closed it still does. The mentor may have meant a new task. */
+function stillClosedWarnings({ today }: Practice, { session, others }: FoundSession, next: SessionContent): Notice[] {
+  const texts = new Set(session.lines.filter(isItem).map(({ text }) => text));
+  const items = itemsOf([...others, { ...session, ...next }], { today });
+  return next.lines.filter(isItem).flatMap(({ id, text, status, copy }) => {
+    const closed = !copy && status === "open" && !texts.has(text) ? findItem(items, id)?.status : undefined;
+    if (!closed || closed === "open") return [];
+    const message = `"${text}" counts as ${closed}, as it did in its old words. If it is still to do: mentor items reopen ${id}`;
+    return { code: "item_still_closed", message };
+  });
 }
 
 function withDate(

@@ -15,6 +15,8 @@ import {
 
 /** A line counts as reworded, not new, if it keeps at least this share of the longer line's words. */
 const REWORDED_SHARE = 0.5;
+/** A new task that is mistaken for a corrected one may count as done, so an agreed item must keep more. */
+const CORRECTED_SHARE = 0.7;
 /** Looking for rewordings compares every new line with every removed one, so a wholesale rewrite skips it. */
 const MAX_COMPARISONS = 10_000;
 
@@ -73,20 +75,20 @@ export function editedItem(edited: ItemFields, original: ItemLine, newId: () => 
 }
 
 /**
- * For notes that replace `earlier` ones. An item that is agreed in both keeps its id, so whatever closed it still does.
+ * For notes that replace `earlier` ones. An item that both agree in the same words keeps its id, so whatever closed it still does.
  * It also keeps a tick that was added since.
  */
 export function keepingItemIds(lines: readonly NoteLine[], earlier: readonly NoteLine[]): NoteLine[] {
-  const agreed = lines.map((line) => (isItem(line) && !line.copy ? line : undefined));
-  const matches = matchItems(
-    agreed,
-    earlier.filter(isItem).filter(({ copy, legacy }) => !copy && !legacy),
-  );
-  return lines.map((line, at) => {
-    const match = matches.get(at);
-    return match && isItem(line)
-      ? { ...line, id: match.id, status: line.status === "open" ? match.status : line.status }
-      : line;
+  const agreedEarlier = earlier.filter(isItem).filter(({ copy, legacy }) => !copy && !legacy);
+  const unused = new Set(agreedEarlier);
+  return lines.map((line) => {
+    if (!isItem(line) || line.copy) return line;
+    const match = agreedEarlier.find(
+      (each) => unused.has(each) && each.text === line.text && [each.owner, "unclear"].includes(line.owner),
+    );
+    if (!match) return line;
+    unused.delete(match);
+    return { ...line, id: match.id, status: line.status === "open" ? match.status : line.status };
   });
 }
 
@@ -102,26 +104,36 @@ function matchItems(edited: readonly (ItemFields | undefined)[], earlier: readon
     matches.set(at, line);
   }
 
-  function matchBy(keyOf: (item: ItemFields) => string): void {
+  function matchBy(keyOf: (item: ItemFields) => string, only = (_: ItemFields): boolean => true): void {
     const byKey = new Map<string, ItemLine[]>();
     for (const line of unused) if (!byKey.get(keyOf(line))?.push(line)) byKey.set(keyOf(line), [line]);
-    for (const [at, item] of unmatched()) pair(at, byKey.get(keyOf(item))?.shift());
+    for (const [at, item] of unmatched()) if (only(item)) pair(at, byKey.get(keyOf(item))?.shift());
   }
 
   matchBy((item) => JSON.stringify([itemText(item), item.since, item.status]));
   matchBy((item) => JSON.stringify([itemText(item), item.since]));
-  matchBy(itemText);
+  // An unticked line with no date of its own may be homework that is set again, so it is left to be a new item.
+  matchBy(itemText, ({ status, since }) => status !== "open" || since !== undefined);
 
   if (unmatched().length * unused.size > MAX_COMPARISONS) return matches;
   const candidates = unmatched().flatMap(([at, item]) =>
     [...unused]
-      // A new to-do may well resemble an earlier one. Only the date that a copy carries shows that it is that copy.
-      .filter((line) => !line.copy || (line.since !== undefined && line.since === item.since))
+      .filter((line) => (line.copy ? isRewordedCopy(item, line) : isCorrected(item.text, line.text)))
       .map((line) => ({ at, line, share: sharedWords(item.text, line.text) })),
   );
-  const likely = candidates.filter(({ share }) => share >= REWORDED_SHARE).sort((a, b) => b.share - a.share);
-  for (const { at, line } of likely) pair(at, line);
+  for (const { at, line } of candidates.sort((a, b) => b.share - a.share)) pair(at, line);
   return matches;
+}
+
+/** A new to-do may well resemble an earlier one. Only the date that a copy carries shows that it is that copy. */
+const isRewordedCopy = (item: ItemFields, copy: ItemLine): boolean =>
+  copy.since !== undefined && copy.since === item.since && isReworded(item.text, copy.text);
+
+/** Most of the words are kept, or more are added after them. Another number, as in "chapter 5", is another task. */
+function isCorrected(edited: string, original: string): boolean {
+  if (edited.startsWith(`${original} `) || edited.startsWith(`${original},`)) return true;
+  const numbersIn = (text: string): string => text.match(/\d+/g)?.join() ?? "";
+  return numbersIn(edited) === numbersIn(original) && sharedWords(edited, original) >= CORRECTED_SHARE;
 }
 
 export const isReworded = (a: string, b: string): boolean => sharedWords(a, b) >= REWORDED_SHARE;

@@ -43,6 +43,16 @@ describe.each(PRACTICES)("on %s", (_, create) => {
       expect(await openItems(ANA)).toEqual(["Write"]);
     });
 
+    it("include homework that is done and set again in typed notes", async () => {
+      const { writeUp, show } = await setUp();
+      await writeUp(ANA, "2026-12-01", todoList("Practise"));
+      await writeUp(ANA, "2026-12-08", "## Next week\n- [ ] Practise\n\n## Last week\n- [x] Practise");
+      expect((await show(ANA)).items.map(({ since, status }) => `${since} ${status}`)).toEqual([
+        "2026-12-01 done",
+        "2026-12-08 open",
+      ]);
+    });
+
     it("tell C from C++", async () => {
       const { writeUp, openItems } = await setUp();
       await writeUp(ANA, "2026-12-01", "- [x] Finish the C exercises\n- [ ] Finish the C++ exercises");
@@ -118,8 +128,11 @@ describe.each(PRACTICES)("on %s", (_, create) => {
       const id = await writeUp(ANA, "2026-12-01", todoList("Read chapter four today"));
       const run = await draft(ANA, "2026-12-08");
       await approve(run, { notes: run.notes.replace("[ ] Read", "[x] Read") });
-      await amend(id, { notes: todoList("Read chapter five today") });
+      const { warnings } = await amend(id, { notes: todoList("Read chapter five today") });
+      expect(warnings).toMatchObject([{ code: "item_still_closed" }]);
       expect(await openItems(ANA)).toEqual([]);
+      await amend(id, { notes: todoList("Read chapter 6 today") });
+      expect(await openItems(ANA)).toEqual(["Read chapter 6 today"]);
     });
 
     it("refuses a stale revision, a taken date and a bad charge, and changes nothing", async () => {

@@ -35,7 +35,7 @@ const whatGoes = ({ student, sessions, runs }: ErasePlan): string =>
 function planText(plan: ErasePlan): string {
   const months = plan.hours.map(
     ({ month, sessions, minutes }) =>
-      `  ${month}  ${plural(sessions, "held session")}, ${minutes > 0 ? minutesText(minutes) : "length not recorded"}`,
+      `  ${month}  ${plural(sessions, "session")}, ${minutes > 0 ? minutesText(minutes) : "length not recorded"}`,
   );
   return [
     `This erases ${whatGoes(plan)}. It cannot be undone.`,

@@ -119,9 +119,9 @@ export function ownSessions({
   }
 
   return {
-    async sessions(student, { reread }) {
+    async sessions(student) {
       const sessions = (await entriesOf(student)).flatMap(({ session }) => session ?? []);
-      const damaged = reread === "everything" && (await records.countDamaged?.(sessionsOf(student.id)));
+      const damaged = await records.countDamaged?.(sessionsOf(student.id));
       return { sessions, incomplete: Boolean(damaged), unread: 0 };
     },
 

@@ -143,7 +143,7 @@ describe("erasing", () => {
     await cli.writeUp("Ana", "2026-03-10", "Went well.", "--minutes", "30");
     return cli;
   }
-  const HOURS = "2026-03  2 held sessions, 1 h 15 min";
+  const HOURS = "2026-03  2 sessions, 1 h 15 min";
 
   it("says the hours, and without --yes or a terminal exits 2 and keeps everything", async () => {
     const { mentor, show } = await withHours();

@@ -1,9 +1,13 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { systemClock as clock } from "../../../../../shared/base/clock.ts";
 import { AppError } from "../../../../../shared/base/errors.ts";
+import { fileRecords } from "../../../../../shared/storage/file-records.ts";
 import { exampleStudent } from "../../../../../shared/students/sources/example/file.ts";
 import { ownStore } from "../../../../../shared/students/sources/own/store.ts";
 import { memoryRecords } from "../../../../support/memory-stores.ts";
+import { tempFolder } from "../../../../support/temp.ts";
 
 const content = (key, date = "2026-03-03") => ({
   when: { date },
@@ -60,6 +64,15 @@ describe("the own store", () => {
     ]);
     expect(outcomes.map(({ reason }) => reason?.code).sort()).toEqual(["changed_meanwhile", undefined]);
     expect((await countOf(ana)) + (await countOf(ben))).toBe(1);
+  });
+
+  it("says that a student's sessions are incomplete when a file is damaged", async () => {
+    const home = tempFolder();
+    const store = await ownStore({ records: fileRecords(home, clock), clock });
+    const ana = await store.addStudent({ key: "Ana", name: "Ana", facts: {}, background: "" });
+    const id = await store.saveSession(ana, content("run_1"));
+    writeFileSync(join(home, "records", `sessions.${ana.id}`, `${id}.json`), "{");
+    expect(await store.sessions(ana, { reread: "overview" })).toMatchObject({ sessions: [], incomplete: true });
   });
 
   it("does not bring back a withdrawn session when its save is repeated", async () => {
