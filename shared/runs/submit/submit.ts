@@ -19,6 +19,8 @@ import type { RunQueue, Services } from "../services.ts";
 import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
+/** Nobody is still waiting for a request this old. */
+const ABANDONED_AFTER_MS = 5 * MINUTE;
 
 /** A request that has been parsed and validated. */
 export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean };
@@ -129,6 +131,7 @@ const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
 async function joinOrCreate(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
   const { records, clock } = services;
   const { params, transcript } = submission;
+  const startedAt = clock.now();
   // The minute at which a brief was asked for does not make it another request.
   const compared = { ...params, askedAt: params.askedAt !== undefined };
   const key = sha256(
@@ -147,6 +150,10 @@ async function joinOrCreate(services: Services, queue: RunQueue, submission: Sub
       // The earlier run may never have reached the queue. Queue it now: once the record points at the rerun,
       // no later request can find it.
       if (found?.status === "queued" && found.attempt === 0) await queue.send(found.workflow, found.id);
+    }
+    // Its sender may since have sent it again and then erased the student, whose transcript a new run would bring back.
+    if (clock.now() - startedAt > ABANDONED_AFTER_MS) {
+      throw new AppError("timeout", "Time ran out before the run was stored. Send the request again.");
     }
     const value: z.output<typeof requestRecord> = { v: 1, runId: randomRunId() };
     const body = { value, createdAt: clock.now(), expiresAt: clock.now() + 2 * RETRY_WINDOW_MS };

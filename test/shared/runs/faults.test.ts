@@ -178,6 +178,19 @@ describe("a transcript", () => {
     expect(await holdsTranscript(id)).toBe(false);
   });
 
+  it("is not stored under a new run by a request that wakes long after its repeat was deleted", async () => {
+    const { services, clock, once, submit } = setUp();
+    const lid = gate();
+    once("put requests", (put) => lid.wait().then(put));
+    const sleeper = submit();
+    await lid.reached;
+    await deleteRun(services, (await submit()).id);
+    clock.advance(HOUR);
+    lid.open();
+    await expect(sleeper).rejects.toMatchObject({ code: "timeout" });
+    expect((await listRuns(services, {}, { limit: 9 })).items).toEqual([]);
+  });
+
   it("is removed when the disk has no room for its tombstone", async () => {
     const { services, once, draft, holdsTranscript } = setUp();
     const { id } = await draft();
