@@ -86,6 +86,14 @@ export function notionWorkspace(now: () => number) {
     return made;
   }
 
+  /** Puts back a page or a database that was saved as JSON without its `parent`s, under the same ids. */
+  function restore(saved: Node, parent?: Node): Node {
+    const made: Node = { ...structuredClone(saved), parent };
+    made.children = saved.children.map((child) => restore(child, made));
+    nodes.set(keyOf(made.id), made);
+    return made;
+  }
+
   const addOne = (parentId: string | undefined, draft: Draft) => add(parentId, draft)[0] as string;
 
   const sourceOf = (id: string) => (node(id).type === "child_database" ? (node(id).children[0] as Node) : node(id));
@@ -112,6 +120,7 @@ export function notionWorkspace(now: () => number) {
     find,
     node,
     insert,
+    restore,
     add,
     addSource,
     blocksIn,
