@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { AppError } from "../base/errors.ts";
+import { AppError, type ErrorCode } from "../base/errors.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
@@ -23,21 +23,23 @@ export const erasedView = erasePlan.extend({
 });
 export type Erased = z.output<typeof erasedView>;
 
+const GONE_OR_DAMAGED: ErrorCode[] = ["unreadable_record", "student_not_found", "notion_not_shared"];
+
 type Found = { student: StudentRef; sessions: Session[]; runs: RunRecord[] };
 
 /** What `eraseStudent` would remove. It changes nothing. */
 export const planErase = async (practice: Practice, sought: string): Promise<ErasePlan> =>
   planOf(await find(practice, sought));
 
-/** Safe to repeat: if it is interrupted, the student is still on the roster, or can be named by their ID. */
+/** Safe to repeat, by name or by ID, if it is interrupted. */
 export async function eraseStudent(practice: Practice, sought: string): Promise<Erased> {
   const { services, store } = practice;
   const found = await find(practice, sought);
-  // Runs go first, since they are found through the record. Deleting one also stops its approval.
-  for (const { id } of found.runs) await deleteRun(services, id);
+  // The record goes first: a store may refuse, and nothing must be lost then.
   const remains = await store.eraseStudent(found.student);
-  // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
-  for (const { id } of await runsAbout(practice, found, [{ ...found.student, facts: {} }, ...(await store.roster())])) {
+  // Listed again, since a run may have been started in the meantime.
+  const roster = [{ ...found.student, facts: {} }, ...(await store.roster())];
+  for (const id of new Set([...found.runs, ...(await runsAbout(practice, found, roster))].map((run) => run.id))) {
     await deleteRun(services, id);
   }
   await removeFromCandidates(practice, found.student);
@@ -59,21 +61,34 @@ async function removeFromCandidates({ services }: Practice, student: StudentRef)
 async function find(practice: Practice, sought: string): Promise<Found> {
   const { store } = practice;
   const roster = await store.roster();
-  const id = sought.trim().toLowerCase();
-  const unfinished = STUDENT_ID.test(id) && !roster.some((each) => each.id === id) && (await store.erased?.(id));
-  if (unfinished)
-    return {
-      student: unfinished,
-      sessions: [],
-      runs: await runsAbout(practice, { student: unfinished, sessions: [] }, []),
-    };
-  const student = refOf(findStudent(roster, sought));
-  // A damaged session must not stop an erase.
+  const student = await studentToErase(practice, roster, sought);
+  // A session that is damaged, or gone already, must not stop an erase.
   const { sessions } = await store.sessions(student, { reread: "overview" }).catch((error: unknown) => {
-    if (error instanceof AppError && error.code === "unreadable_record") return { sessions: [] };
+    if (error instanceof AppError && GONE_OR_DAMAGED.includes(error.code)) return { sessions: [] };
     throw error;
   });
   return { student, sessions, runs: await runsAbout(practice, { student, sessions }, roster) };
+}
+
+/** Someone whose erase was interrupted, or whose page was deleted in Notion, is off the roster but may still have runs. */
+async function studentToErase(
+  { services, store }: Practice,
+  roster: RosterEntry[],
+  sought: string,
+): Promise<StudentRef> {
+  const id = sought.trim().toLowerCase();
+  const gone = new Map<string, StudentRef>();
+  const unfinished = STUDENT_ID.test(id) && (await store.erased?.(id));
+  if (unfinished) gone.set(id, unfinished);
+  for await (const {
+    profile,
+    student: { name, id, recordId },
+  } of allRuns(services)) {
+    const isGone = profile === services.profile && !roster.some((each) => each.id === id);
+    if (isGone && id && recordId) gone.set(id, { name, id, recordId });
+  }
+  // Both lists at once, so that repeating an erase by first name cannot pick another student of that name unasked.
+  return refOf(findStudent([...roster, ...gone.values()], sought));
 }
 
 /** Every run is read: one that never found its student, or whose session was moved here, is not indexed under them. */

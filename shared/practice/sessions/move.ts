@@ -1,10 +1,12 @@
 import { AppError, type Notice } from "../../base/errors.ts";
 import { fold, foldedWords } from "../../base/text.ts";
+import { findItem, itemsOf } from "../../students/items.ts";
 import { legacyUntilFor, withoutLegacy } from "../../students/legacy.ts";
-import { EARLIER_ITEMS_TITLE, isItem, type NoteLine, toBlock } from "../../students/notes/lines.ts";
+import { withoutFactChanges } from "../../students/notes/fact-changes.ts";
+import { EARLIER_ITEMS_TITLE, type ItemLine, isItem, type NoteLine, toBlock } from "../../students/notes/lines.ts";
 import { splitLines } from "../../students/notes/sections.ts";
 import { billingOf } from "../../students/rate.ts";
-import { contentOf, type Session, type SessionContent } from "../../students/session.ts";
+import { contentOf, type SessionContent } from "../../students/session.ts";
 import type { StudentRef } from "../../students/store.ts";
 import { type Practice, studentNamed } from "../practice.ts";
 import {
@@ -55,17 +57,25 @@ export async function moveSession(
   return { ...(await viewAfterChange(practice, { student: to, others: theirs }, moved.id)), warnings };
 }
 
-/** What the session said about the first student's earlier items must not reach the other's record. */
+/** What the session said about the first student's earlier items and facts must not reach the other's record. */
 function linesFor(to: StudentRef, { session, others }: FoundSession, today: string): NoteLine[] {
+  const all = [...others, session];
+  const items = itemsOf(all, { today });
   const earlier = splitLines(session.lines, EARLIER_ITEMS).inside;
-  const isAllItems = earlier.slice(1).every(isItem);
-  const left = new Set(isAllItems ? earlier : earlier.filter(isItem));
-  const stays = session.lines.map(
-    (line) => left.has(line) || (isItem(line) && (line.copy || (line.legacy && line.since))),
-  );
-  const settled = withoutLegacy([...others, session], { today }).find(({ id }) => id === session.id)?.lines ?? [];
+
+  function isAboutEarlierItem(line: NoteLine): boolean {
+    if (!isItem(line)) return false;
+    if (line.copy || (line.legacy && (line.since || earlier.includes(line)))) return true;
+    return line.status !== "open" && (findItem(items, line.id)?.sessionId ?? session.id) !== session.id;
+  }
+
+  const moving = new Set(withoutFactChanges(session.lines).filter((line) => !isAboutEarlierItem(line)));
+  const [heading, ...listed] = earlier;
+  if (heading && !listed.some((line) => moving.has(line))) moving.delete(heading);
+  const isMoving = session.lines.map((line) => moving.has(line));
+  const settled = withoutLegacy(all, { today }).find(({ id }) => id === session.id)?.lines ?? [];
   return settled
-    .filter((_, at) => !stays[at])
+    .filter((_, at) => isMoving[at])
     .map((line) =>
       isItem(line) && line.owner === "student" && line.ownerLabel ? { ...line, ownerLabel: to.name } : line,
     );
@@ -74,17 +84,18 @@ function linesFor(to: StudentRef, { session, others }: FoundSession, today: stri
 /** The first student's later notes list the moved items as still open. They are the other student's now. */
 async function removeCopies({ store }: Practice, { student, session, others }: FoundSession): Promise<Notice[]> {
   const moved = new Set(session.lines.flatMap((line) => (isItem(line) && !line.copy ? line.id : [])));
-  const isStale = (line: NoteLine): boolean =>
-    isItem(line) && !!line.copy && line.status === "open" && moved.has(line.id);
-  const failed: Session[] = [];
+  const isCopy = (line: NoteLine): line is ItemLine => isItem(line) && !!line.copy && moved.has(line.id);
+  const isStale = (line: NoteLine): boolean => isCopy(line) && line.status === "open";
+  // A line that closed one stays, so that moving the session back closes it again.
+  const left = new Set(others.filter(({ lines }) => lines.some((line) => isCopy(line) && !isStale(line))));
   for (const other of others.filter(({ lines }) => lines.some(isStale))) {
     const lines = other.lines.filter((line) => !isStale(line));
     await store.changeSession(student, other, { ...contentOf(other), lines }).catch((error: unknown) => {
       if (!(error instanceof AppError)) throw error;
-      failed.push(other);
+      left.add(other);
     });
   }
-  return failed.map(({ id, when }) => ({
+  return [...left].map(({ id, when }) => ({
     code: "copies_left",
     message: `${student.name}'s notes of ${when.date} (${id}) still list items of the moved session. They no longer count; amend those notes to remove them.`,
   }));

@@ -15,7 +15,7 @@ import { legacyUntilFor } from "../../students/legacy.ts";
 import { namesakes, toCandidate } from "../../students/match.ts";
 import { keepingItemIds } from "../../students/notes/edit.ts";
 import { factChangesIn } from "../../students/notes/fact-changes.ts";
-import { peopleOf } from "../../students/notes/lines.ts";
+import { type ItemLine, isItem, peopleOf } from "../../students/notes/lines.ts";
 import { toMarkdown } from "../../students/notes/markdown.ts";
 import { billingOf } from "../../students/rate.ts";
 import { contentOf, type Session, type SessionContent } from "../../students/session.ts";
@@ -81,7 +81,8 @@ async function prepareSession(saving: Saving, student: StudentRef): Promise<Prep
         : replaced
           ? await replaceSession(store, student, replaced, plan.session)
           : { sessionId: await store.saveSession(student, plan.session), warnings: [] };
-    return { student, sessionId, warnings: [...warnings, ...(await changeFacts(store, student, plan.facts))] };
+    warnings.push(...(await changeFacts(store, student, plan.facts)), ...supersededWarnings(plan));
+    return { student, sessionId, warnings };
   }
   return { plan: { ...plan, ...(replaced && { replace: true }) }, write };
 }
@@ -109,7 +110,22 @@ async function replaceSession(
     code: "report_kept",
     message: "The earlier report was marked as sent, so the session keeps that one.",
   };
-  return { sessionId: id, warnings: reportSentAt ? [...warnings, kept] : warnings };
+  return {
+    sessionId: id,
+    warnings: [...warnings, ...(reportSentAt ? [kept] : []), ...reopenedWarnings(current, next)],
+  };
+}
+
+function reopenedWarnings(replaced: SessionContent, next: SessionContent): Notice[] {
+  const closings = ({ lines }: SessionContent): ItemLine[] =>
+    lines.filter(isItem).filter(({ status }) => status !== "open");
+  const stillClosed = closings(next);
+  return closings(replaced)
+    .filter(({ id, copy, text }) => copy && !stillClosed.some((line) => line.id === id || line.text === text))
+    .map(({ id, text }) => ({
+      code: "item_reopened",
+      message: `The replaced notes closed "${text}", and these do not. To close it again: mentor items done ${id}`,
+    }));
 }
 
 /** The notes are saved by now, so a store that refuses a fact gives a warning and not a failure. */
@@ -124,6 +140,13 @@ async function changeFacts(store: StudentStore, student: StudentRef, facts: Fact
     const message = `The notes are saved, but these facts were not changed: ${labels.join(", ")}. ${error.message}`;
     return [{ code: "facts_not_changed", message }];
   }
+}
+
+function supersededWarnings({ session, facts = {} }: SavePlan): Notice[] {
+  const approved = factChangesIn(session.lines);
+  const labels = FACT_NAMES.filter((name) => name in approved && !(name in facts)).map((name) => FACT_LABELS[name]);
+  const message = `A later session has changed these facts since, so they stay as they are: ${labels.join(", ")}.`;
+  return labels.length > 0 ? [{ code: "facts_not_changed", message }] : [];
 }
 
 async function prepareNewStudent(saving: Saving): Promise<PreparedSave> {

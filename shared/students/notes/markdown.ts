@@ -8,7 +8,11 @@ import type { NoteBlock } from "./blocks.ts";
 /** A line that would be read as structure. It gets a backslash in front, as does one that already has some. */
 const STRUCTURE = /^\\*(?:(?:#{1,6}|[-*+]|\d{1,9}[.)])(?:\s|$)|>|```|~~~|[-*+•]? ?\[[ xX]?\]|[-=_*\s]+$)/;
 
-const protect = (line: string): string => (STRUCTURE.test(line) ? `\\${line}` : line);
+/** A quotation is a paragraph whose lines keep their `> `. */
+const isQuoted = (line: string): boolean => /^> [^\s\\]/.test(line) && !STRUCTURE.test(line.slice(2));
+const RULE = "---";
+
+const protect = (line: string): string => (STRUCTURE.test(line) && !isQuoted(line) ? `\\${line}` : line);
 const unprotect = (line: string): string => (line.startsWith("\\") && STRUCTURE.test(line) ? line.slice(1) : line);
 
 /** Undoes `escapeMarkdown`, but only on a line that it could have written. Any other backslash is the mentor's own. */
@@ -35,6 +39,7 @@ export function toMarkdown(blocks: readonly NoteBlock[], { escaped }: Options = 
   function write(block: NoteBlock): string {
     if (!("depth" in block)) numbers = [];
     if (block.kind === "code") return fenced(block.text);
+    if (block.kind === "paragraph" && block.text === RULE) return RULE;
     const lines = block.text.split("\n").map(writeLine);
     if (block.kind === "heading") return `${"#".repeat(block.level)} ${lines.join(" ")}`;
     if (!("depth" in block)) return lines.join("\n");
@@ -93,11 +98,14 @@ function blocksOf(tokens: Token[], depth: number): NoteBlock[] {
       case "code":
         return [{ kind: "code", text: token.text }];
       case "blockquote":
-        return blocksOf(token.tokens, depth);
+        return blocksOf(token.tokens, depth).map((block) =>
+          block.kind === "paragraph" ? { ...block, text: block.text.replace(/^/gm, "> ") } : block,
+        );
+      case "hr":
+        return [{ kind: "paragraph", text: RULE }];
       case "list":
         return token.items.flatMap((item, at) => listItem(item, token, at, depth));
       case "space":
-      case "hr":
       case "checkbox":
         return [];
       default:

@@ -120,7 +120,7 @@ describe("changes to the facts", () => {
     const { drafted, writeUp, approve, show } = await setUp();
     const older = await drafted({ factChanges: CHANGES }, "2026-12-01");
     await writeUp(ANA, "2026-12-08", "## Changes to the record\n- Session length: 1 hour");
-    await approve(older);
+    expect((await approve(older)).approval.warnings[0].message).toMatch(/later session.*Session length/);
     expect(await show(ANA)).toMatchObject({ ...changed, sessionMinutes: 60 });
   });
 

@@ -8,7 +8,8 @@ import { changeStudent } from "../../../shared/practice/students.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { runText, viewOf } from "../../../shared/runs/view.ts";
-import { PRACTICES, todoList } from "../../support/practice.ts";
+import * as b from "../../stand-ins/notion-blocks.ts";
+import { notionPractice, PRACTICES, todoList } from "../../support/practice.ts";
 
 // All students here are invented.
 const ANA = "Ana Silva";
@@ -176,6 +177,27 @@ describe.each(PRACTICES)("on %s", (_, create) => {
       expect(JSON.stringify(await show(BEN))).not.toContain("Task for her");
     });
 
+    it("that is moved keeps a to-do that was typed among the earlier items, and not the changes to facts", async () => {
+      const { open, writeUp, openItems } = await setUp();
+      await writeUp(ANA, "2026-12-01", todoList("Hers"));
+      const notes =
+        "## Earlier action items\n- [x] Hers\n- [ ] Book the exam\n\n## Changes to the record\n- Rate: 4321";
+      const moved = await moveSession(await open(), await writeUp(ANA, "2026-12-08", notes), BEN);
+      expect(moved.notes).toBe("## Earlier action items\n\n- [ ] Book the exam");
+      expect(moved.warnings.map(({ code }) => code)).toContain("facts_not_changed");
+      expect([await openItems(ANA), await openItems(BEN)]).toEqual([["Hers"], ["Book the exam"]]);
+    });
+
+    it("that is replaced does not pass a tick on to a similar item, and names what it reopens", async () => {
+      const { writeUp, draft, approve, openItems } = await setUp();
+      await writeUp(ANA, "2026-12-01", todoList("Old"));
+      await writeUp(ANA, "2026-12-08", "- [x] Old\n- [x] Finish the C exercises");
+      const notes = todoList("Finish the C++ exercises");
+      const { approval } = await approve(await draft(ANA, "2026-12-08"), { replace: true, notes });
+      expect(approval.warnings).toMatchObject([{ code: "item_reopened" }]);
+      expect(await openItems(ANA)).toEqual(["Finish the C++ exercises", "Old"]);
+    });
+
     it("can be replaced by another draft, which offers again what the first one closed", async () => {
       const { writeUp, draft, approve, show, openItems } = await setUp();
       await writeUp(ANA, "2026-12-01", todoList("Old"));
@@ -239,5 +261,42 @@ describe.each(PRACTICES)("on %s", (_, create) => {
       await expect(getRun(services, waiting.id)).rejects.toMatchObject({ code: "run_not_found" });
       expect(await openItems()).toEqual(["His"]);
     });
+  });
+});
+
+describe("on Notion", () => {
+  it("a link's address is read with its words", async () => {
+    const { root, notion, show } = notionPractice();
+    const student = root.addStudent(ANA, {}, [b.page("2026-12-01", b.todo("Read"))]);
+    const linked = (content, url) => ({ type: "text", text: { content, link: { url } } });
+    notion.blockWith(notion.pagesIn(student)[0].id, "Read").content.rich_text = [
+      ...b.pieces("Read "),
+      linked("this ", "https://example.com/guide"),
+      linked("guide", "https://example.com/guide"),
+      ...b.pieces(" and "),
+      linked("example.org", "https://example.org/"),
+    ];
+    expect((await show(ANA)).items[0].text).toBe("Read this guide (https://example.com/guide) and example.org");
+  });
+
+  it("a student whose page was deleted by hand can still be erased", async () => {
+    const { services, open, root, notion, writeUp, brief } = notionPractice();
+    const page = root.addStudent(ANA);
+    await writeUp(ANA, "2026-12-01", todoList("SECRET"));
+    const { student } = await brief(ANA);
+    notion.node(page).inTrash = true;
+    expect(await eraseStudent(await open(), ANA)).toMatchObject({ runs: 2 });
+    for (const collection of ["runs", "inputs", `notion-index.${student.id}`]) {
+      expect(JSON.stringify(await services.records.list(collection, { limit: 10 }))).not.toMatch(/SECRET|Ana/);
+    }
+  });
+
+  it("an erase that Notion refuses deletes nothing", async () => {
+    const { services, open, root, notion, draft } = notionPractice();
+    root.addStudent(ANA);
+    const { id } = await draft(ANA, "2026-12-01");
+    notion.fail({ on: "write", answer: 403 });
+    await expect(eraseStudent(await open(), ANA)).rejects.toMatchObject({ code: "notion_cannot_update" });
+    expect((await getRun(services, id)).status).toBe("completed");
   });
 });

@@ -11,7 +11,7 @@ describe("notes as Markdown", () => {
       { kind: "todo", depth: 0, checked: true, text: "done" },
       { kind: "bullet", depth: 1, text: "see [docs](https://x.example)" },
       { kind: "numbered", depth: 0, text: "p < 0.05 & <b>c</b>" },
-      { kind: "paragraph", text: "quoted" },
+      { kind: "paragraph", text: "> quoted" },
     ]);
   });
 
@@ -27,6 +27,7 @@ describe("notes as Markdown", () => {
     "- Edit __init__.py, then work out 2*3*4",
     String.raw`- [ ] Look in C:\Users\maya\.env`,
     "| a | b |\n|---|---|\n| 1 | 2 | spare |",
+    "She said:\n\n> I am stuck\n> on joins\n\n---\n\nLater.",
     "[docs]: https://example.com",
     "2024. A good year\n2025. Another",
     "1. One\n    - Inside\n2. Two",

@@ -2,7 +2,7 @@ import type { NoteBlock } from "../../notes/blocks.ts";
 import { withoutPrivate } from "../../notes/sections.ts";
 import { NEWEST_FORMAT, runsIn, unfinishedRuns } from "./markers.ts";
 import { everyItem, type Outline, type OutlineItem } from "./outline.ts";
-import { headingLevel, isListItem } from "./rich-text.ts";
+import { headingLevel, isListItem, textOf, textWithLinks } from "./rich-text.ts";
 
 /** A note block and where it came from. `nesting` is the depth that a list item beside it would have. */
 export type PlacedBlock = { block: NoteBlock; item: OutlineItem; nesting: number };
@@ -67,9 +67,11 @@ function asListItem({ block, item }: PlacedBlock, depth: number): PlacedBlock {
   return { block: listed, item, nesting: depth };
 }
 
-function ownBlock({ block, text, marker }: OutlineItem, depth: number): NoteBlock | undefined {
+function ownBlock({ block, text: words, marker }: OutlineItem, depth: number): NoteBlock | undefined {
   const level = headingLevel(block);
-  if (level) return { kind: "heading", level, text };
+  if (level) return { kind: "heading", level, text: words };
+  // On a student's page, facts may have been taken out of the words. What is left has no links to place.
+  const text = words === textOf(block) ? textOf(block, textWithLinks) : words;
   switch (block.type) {
     case "template":
       return undefined;

@@ -8,6 +8,20 @@ type NotionDate = { start: string; time_zone?: string | null };
 export const plainText = (pieces: readonly RichTextItemResponse[] = []): string =>
   pieces.map((piece) => mentionedDate(piece) ?? piece.plain_text).join("");
 
+/** The same, with each link's address after its words, unless the words are the address. */
+export function textWithLinks(pieces: readonly RichTextItemResponse[] = []): string {
+  const linkOf = (piece?: RichTextItemResponse): string | undefined =>
+    piece?.type === "text" ? piece.text.link?.url : undefined;
+  let words = "";
+  const parts = pieces.map((piece, at) => {
+    const [text, url] = [plainText([piece]), linkOf(piece)];
+    words = url && url === linkOf(pieces[at - 1]) ? words + text : text;
+    const endsLink = url && url !== linkOf(pieces[at + 1]);
+    return endsLink && !url.replace(/\/$/, "").endsWith(words.trim().replace(/\/$/, "")) ? `${text} (${url})` : text;
+  });
+  return parts.join("");
+}
+
 export const mentionedDate = (piece: RichTextItemResponse): string | undefined =>
   piece.type === "mention" && piece.mention.type === "date" ? isoStart(piece.mention.date) : undefined;
 
@@ -27,7 +41,7 @@ export const contentIn = (block: Block): Content =>
   (block as unknown as Record<string, Content | undefined>)[block.type] ?? {};
 
 /** A block's own words, without its children's. Files give their caption and never their signed address. */
-export function textOf(block: Block): string {
+export function textOf(block: Block, join = plainText): string {
   switch (block.type) {
     case "child_page":
       return block.child_page.title;
@@ -36,10 +50,10 @@ export function textOf(block: Block): string {
     case "equation":
       return block.equation.expression;
     case "table_row":
-      return block.table_row.cells.map((cell) => plainText(cell)).join(" | ");
+      return block.table_row.cells.map((cell) => join(cell)).join(" | ");
     default: {
       const content = contentIn(block);
-      return [plainText(content.rich_text ?? content.caption), content.url].filter(Boolean).join(" ");
+      return [join(content.rich_text ?? content.caption), content.url].filter(Boolean).join(" ");
     }
   }
 }
