@@ -35,13 +35,13 @@ export const planErase = async (practice: Practice, sought: string): Promise<Era
 export async function eraseStudent(practice: Practice, sought: string): Promise<Erased> {
   const { services, store } = practice;
   const found = await find(practice, sought);
-  // The record goes first: a store may refuse, and nothing must be lost then.
+  await store.assertCanErase?.(found.student);
+  // Runs go first, since some are found only through the record. Deleting one also stops its approval.
+  for (const { id } of found.runs) await deleteRun(services, id);
   const remains = await store.eraseStudent(found.student);
-  // Listed again, since a run may have been started in the meantime.
+  // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
   const roster = [{ ...found.student, facts: {} }, ...(await store.roster())];
-  for (const id of new Set([...found.runs, ...(await runsAbout(practice, found, roster))].map((run) => run.id))) {
-    await deleteRun(services, id);
-  }
+  for (const { id } of await runsAbout(practice, found, roster)) await deleteRun(services, id);
   await removeFromCandidates(practice, found.student);
   await services.records.removeLeftovers?.();
   return { ...planOf(found), remains: [...remains, ...remainsOn(practice)] };

@@ -75,6 +75,8 @@ export type StudentStore = {
   changeStudent(student: StudentRef, changes: StudentChanges, revision?: string): Promise<void>;
   /** Removes the student, their sessions and any index of them. Safe to repeat. Returns what remains, in sentences. */
   eraseStudent(student: StudentRef): Promise<string[]>;
+  /** For a store that may not be allowed to erase: throws if so, before anything else is removed. */
+  assertCanErase?(student: StudentRef): Promise<void>;
   /** For a store whose erase takes several writes: a student whose erase has begun, so that it can be finished. */
   erased?(id: string): Promise<StudentRef | undefined>;
 

@@ -2,9 +2,11 @@ import type { Clock } from "../../../base/clock.ts";
 import type { RecordStore } from "../../../storage/records.ts";
 import type { OpenStore, StudentStore } from "../../store.ts";
 import { connect } from "./connection.ts";
+import { hasCode } from "./errors.ts";
 import { createRateLimiter } from "./rate-limiter.ts";
 import { createReader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";
+import { requireUpdateCapability } from "./sessions/edit-blocks.ts";
 import { notionSessions } from "./sessions/index.ts";
 import { pageIndex } from "./sessions/page-index.ts";
 import { sessionIdOfPage } from "./sessions/read-page.ts";
@@ -45,6 +47,11 @@ export function notionStore({ token, root, timeZone, records, mentorNames, ...tr
     return {
       ...students,
       ...notionSessions({ ...shared, mentorNames, index }, { reader, clear, ofStudent }),
+      // A page that is in the trash or hidden cannot be updated either, and that is no reason to stop.
+      assertCanErase: ({ recordId }) =>
+        requireUpdateCapability(connection, recordId).catch((error: unknown) => {
+          if (!hasCode(error, "notion_rejected") && !hasCode(error, "notion_not_shared")) throw error;
+        }),
       async eraseStudent(student) {
         await index.erase(student.id, student.recordId);
         const remains = await students.eraseStudent(student);
