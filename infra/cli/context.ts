@@ -19,7 +19,7 @@ export type Io = {
   signal: AbortSignal;
 };
 
-export type Context = Io & {
+export type CommandContext = Io & {
   terminal: Terminal;
   flags: SettingSources["flags"];
   settings(): Settings;
@@ -27,7 +27,7 @@ export type Context = Io & {
   services(log?: Log): Promise<LocalServices>;
 };
 
-export function createContext(io: Io, terminal: Terminal, flags: SettingSources["flags"]): Context {
+export function createCommandContext(io: Io, terminal: Terminal, flags: SettingSources["flags"]): CommandContext {
   const settings = lazy(() => readSettings({ ...io, flags }));
   const mentionLostTrace = lazy(() =>
     terminal.note("Part of this run's trace could not be written. The run itself is not affected."),

@@ -6,13 +6,13 @@ import { parseJsonFile, unreadableFile } from "../../shared/base/data-file.ts";
 import { decodeText } from "../../shared/base/decode.ts";
 import { AppError } from "../../shared/base/errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/transcript/upload-limit.ts";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 
 /**
  * The bytes of a file, or of standard input for `-`. It stops just past `maxBytes`, and the caller refuses that.
  */
 export async function readInputBytes(
-  { cwd, stdin, terminal, signal }: Context,
+  { cwd, stdin, terminal, signal }: CommandContext,
   path: string,
   maxBytes = MAX_UPLOAD_BYTES,
 ): Promise<Uint8Array> {
@@ -32,14 +32,14 @@ export async function readInputBytes(
   return Buffer.concat(chunks);
 }
 
-export async function readEditsFile(context: Context, path: string): Promise<unknown> {
+export async function readEditsFile(context: CommandContext, path: string): Promise<unknown> {
   const bytes = await readInputBytes(context, path);
   const name = path === "-" ? "Standard input" : path;
   if (bytes.length > MAX_UPLOAD_BYTES) throw new AppError("too_large", `${name} is over 4 MB. Give the edits alone.`);
   return parseJsonFile(name, decodeText(bytes), z.unknown());
 }
 
-export async function readNotesFile(context: Context, path: string): Promise<string> {
+export async function readNotesFile(context: CommandContext, path: string): Promise<string> {
   const bytes = await readInputBytes(context, path);
   if (bytes.length > MAX_UPLOAD_BYTES)
     throw new AppError("too_large", `${path} is over 4 MB. Give a file of notes alone.`);

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { AppError, toAppError } from "../../shared/base/errors.ts";
 import { collapseSpace } from "../../shared/base/text.ts";
-import { createContext, type Io } from "./context.ts";
+import { createCommandContext, type Io } from "./context.ts";
 import { reportFailure, showCause } from "./failure.ts";
 import { defineCommands } from "./program.ts";
 import { createTerminal } from "./terminal.ts";
@@ -16,7 +16,7 @@ export async function main(args: string[], io: Io): Promise<number> {
   });
   let exitCode = 0;
   defineCommands(program, async (command) => {
-    exitCode = await command(createContext(io, terminal, program.opts()));
+    exitCode = await command(createCommandContext(io, terminal, program.opts()));
   });
 
   try {

@@ -1,8 +1,8 @@
 import { Writable } from "node:stream";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 
 /** Where one Inquirer prompt reads and draws. A prompt ends its output, so each gets its own in front of standard error. */
-export function promptStreams({ stdin, stderr, signal }: Context) {
+export function promptStreams({ stdin, stderr, signal }: CommandContext) {
   const output = new Writable({
     write(chunk, _encoding, done) {
       stderr.write(String(chunk));

@@ -1,7 +1,7 @@
 import type { ErrorBody } from "../../shared/base/errors.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
 import { runText, SESSION_CHANGES, type TextFormat, viewOf } from "../../shared/runs/view.ts";
-import type { Context } from "./context.ts";
+import type { CommandContext } from "./context.ts";
 import { reportFailure } from "./failure.ts";
 
 export type FormatOptions = { format?: TextFormat | "json"; json?: boolean };
@@ -9,7 +9,12 @@ export type FormatOptions = { format?: TextFormat | "json"; json?: boolean };
 export const wantsJson = ({ format, json }: FormatOptions): boolean => json === true || format === "json";
 
 /** Prints a run and returns the exit code. `refusal` is why its notes were not saved, when that was asked for. */
-export function showRun(context: Context, record: RunRecord, options: FormatOptions, refusal?: ErrorBody): number {
+export function showRun(
+  context: CommandContext,
+  record: RunRecord,
+  options: FormatOptions,
+  refusal?: ErrorBody,
+): number {
   const { terminal } = context;
   const run = viewOf(record);
   const { format = "draft" } = options;

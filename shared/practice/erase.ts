@@ -78,7 +78,7 @@ async function studentToErase(
 ): Promise<StudentRef> {
   const id = sought.trim().toLowerCase();
   const gone = new Map<string, StudentRef>();
-  const unfinished = STUDENT_ID.test(id) && (await store.erased?.(id));
+  const unfinished = STUDENT_ID.test(id) && !roster.some((each) => each.id === id) && (await store.erased?.(id));
   if (unfinished) gone.set(id, unfinished);
   for await (const {
     profile,

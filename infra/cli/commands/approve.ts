@@ -5,11 +5,11 @@ import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.
 import { type ApproveRequest, approveRequest } from "../../../shared/runs/requests.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readEditsFile, readNotesFile } from "../input.ts";
 
 export async function approveCommand(
-  context: Context,
+  context: CommandContext,
   id: string,
   options: { notes?: string; edits?: string; replace?: boolean; allow?: string[]; json?: boolean },
 ): Promise<number> {
@@ -31,7 +31,7 @@ export async function approveCommand(
 }
 
 /** A list of edits, or an object that can also hold the report's answers. */
-async function readEdits(context: Context, path: string): Promise<Pick<ApproveRequest, "edits" | "report">> {
+async function readEdits(context: CommandContext, path: string): Promise<Pick<ApproveRequest, "edits" | "report">> {
   const json = await readEditsFile(context, path);
   return readFields(approveRequest.pick({ edits: true, report: true }), Array.isArray(json) ? { edits: json } : json);
 }

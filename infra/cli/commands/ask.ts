@@ -6,7 +6,7 @@ import { AppError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { ask } from "../../../shared/research/ask.ts";
 import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 
 type ModelTurn = {
   text: string;
@@ -15,7 +15,7 @@ type ModelTurn = {
 };
 
 export async function askCommand(
-  context: Context,
+  context: CommandContext,
   question: string,
   options: { script?: string; json?: boolean },
 ): Promise<number> {

@@ -6,11 +6,11 @@ import { listTurns } from "../../../shared/base/wording.ts";
 import { checkNotes } from "../../../shared/checks/any-notes/check-notes.ts";
 import { judgeClaims } from "../../../shared/eval/judge-claims.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readInputBytes, readNotesFile } from "../input.ts";
 
 export async function checkCommand(
-  context: Context,
+  context: CommandContext,
   options: { transcript: string; notes: string; json?: boolean },
 ): Promise<number> {
   const { terminal, signal } = context;

@@ -6,13 +6,13 @@ import type { Services } from "../../../shared/runs/services.ts";
 import { localServices } from "../../../shared/wiring/local-services.ts";
 import type { Settings } from "../../../shared/wiring/settings.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
 import { checkModel } from "../doctor/model.ts";
 import { checkStudents } from "../doctor/students.ts";
 import type { Terminal } from "../terminal.ts";
 
-export async function doctorCommand(context: Context, options: { json?: boolean }): Promise<number> {
+export async function doctorCommand(context: CommandContext, options: { json?: boolean }): Promise<number> {
   const { terminal, signal } = context;
   const checks: Check[] = [];
   for await (const check of examine(context)) {
@@ -28,7 +28,7 @@ export async function doctorCommand(context: Context, options: { json?: boolean 
   return Math.max(0, ...failures.map(({ code }) => (isInputError(code) ? 2 : 1)));
 }
 
-async function* examine(context: Context): AsyncGenerator<Check> {
+async function* examine(context: CommandContext): AsyncGenerator<Check> {
   const { terminal, signal } = context;
   let settings: Settings;
   try {

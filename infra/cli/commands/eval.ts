@@ -19,12 +19,12 @@ import {
   type Table,
   totalsTable,
 } from "../../../shared/eval/tables.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import type { Terminal } from "../terminal.ts";
 
 type Options = { cases?: string; baseline?: string; out?: string; json?: boolean };
 
-export async function evalCommand(context: Context, options: Options): Promise<number> {
+export async function evalCommand(context: CommandContext, options: Options): Promise<number> {
   const { terminal, cwd, signal } = context;
   const services = await context.services();
   const { prompts, clock } = services;

@@ -1,7 +1,7 @@
 import { AppError } from "../../../shared/base/errors.ts";
 import { saveSettings } from "../../../shared/wiring/save-settings.ts";
 import { type GivenSettings, gatherSettings } from "../../../shared/wiring/setting-sources.ts";
-import { type Context, createContext } from "../context.ts";
+import { type CommandContext, createCommandContext } from "../context.ts";
 import { type Answers, askOnTerminal, readPipedAnswers } from "../init/answers.ts";
 import { questions } from "../init/questions.ts";
 import { KEYS } from "../keys.ts";
@@ -13,7 +13,7 @@ const NEXT_STEPS = [
 ];
 
 /** The exit code is doctor's. The settings stay saved even if it finds a failure. */
-export async function initCommand(context: Context, options: { json?: boolean }): Promise<number> {
+export async function initCommand(context: CommandContext, options: { json?: boolean }): Promise<number> {
   const { terminal, stdin } = context;
   const given = gatherSettings(context);
   const { settingsFile } = given;
@@ -22,7 +22,7 @@ export async function initCommand(context: Context, options: { json?: boolean })
   await saveSettings(settingsFile, answers);
 
   // Doctor checks what the next command will see, and that will not have this one's flags.
-  const next = createContext(context, terminal, {});
+  const next = createCommandContext(context, terminal, {});
   const warnings = warningsOn(answers, gatherSettings(next));
   const saved = [...answers].filter(([, value]) => value);
   const isKey = (name: string): boolean => KEYS.some((key) => key === name);

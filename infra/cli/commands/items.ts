@@ -1,6 +1,6 @@
 import { type ItemFilter, listOpenItems, type OpenItems, setItemStatus } from "../../../shared/practice/items.ts";
 import type { ItemView } from "../../../shared/practice/views.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { longRead, openRecords } from "../record/open.ts";
 import { printItems, printWarnings } from "../record/print.ts";
 import type { Terminal } from "../terminal.ts";
@@ -9,7 +9,7 @@ const READING = "Reading the students' sessions";
 
 /** Exits 1 if time ran out before every student was read. */
 export async function listCommand(
-  context: Context,
+  context: CommandContext,
   { json, ...filter }: ItemFilter & { json?: boolean },
 ): Promise<number> {
   const { terminal } = context;
@@ -45,7 +45,7 @@ function noItemsText({ student, owner }: ItemFilter, { names }: OpenItems): stri
 const VERBS = { done: "Done", dropped: "Dropped", open: "Reopened" };
 
 export async function statusCommand(
-  context: Context,
+  context: CommandContext,
   ids: string[],
   status: keyof typeof VERBS,
   options: { student?: string; json?: boolean },

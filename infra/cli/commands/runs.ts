@@ -5,11 +5,11 @@ import type { RunRecord } from "../../../shared/runs/record.ts";
 import { allRuns, deleteRun, getRun } from "../../../shared/runs/run-store.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
 
 export async function runsCommand(
-  context: Context,
+  context: CommandContext,
   id: string | undefined,
   options: FormatOptions & { delete?: boolean },
 ): Promise<number> {

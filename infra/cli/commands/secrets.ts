@@ -6,7 +6,7 @@ import { AppError } from "../../../shared/base/errors.ts";
 import { SECRETS } from "../../../shared/wiring/aws/deployment.ts";
 import { openStackSecrets, type StackSecrets } from "../../../shared/wiring/aws/stack-secrets.ts";
 import { gatherSettings } from "../../../shared/wiring/setting-sources.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { KEYS, type Key, keyProblem, kindOfKey } from "../keys.ts";
 import { promptStreams } from "../prompt-streams.ts";
@@ -14,7 +14,7 @@ import { promptStreams } from "../prompt-streams.ts";
 type Given = Partial<Record<Key, string>>;
 
 export async function secretsCommand(
-  context: Context,
+  context: CommandContext,
   options: { json?: boolean; showToken?: boolean; newToken?: boolean },
 ): Promise<number> {
   const stack = await openStackSecrets(context.signal);
@@ -28,7 +28,7 @@ export async function secretsCommand(
 }
 
 /** Standard output gets the token alone, for `TOKEN=$(mentor secrets --show-token)`. */
-async function showToken({ terminal }: Context, stack: StackSecrets, json?: boolean): Promise<void> {
+async function showToken({ terminal }: CommandContext, stack: StackSecrets, json?: boolean): Promise<void> {
   const token = await stack.readApiToken();
   // A browser never sends what follows the `#`, so the token reaches no log.
   const signInUrl = stack.apiUrl && `${stack.apiUrl}/#token=${encodeURIComponent(token)}`;
@@ -37,7 +37,7 @@ async function showToken({ terminal }: Context, stack: StackSecrets, json?: bool
   if (signInUrl) terminal.note(`Sign in on any device, and keep this link to yourself:\n${signInUrl}`);
 }
 
-async function storeKeys(context: Context, stack: StackSecrets, json?: boolean): Promise<void> {
+async function storeKeys(context: CommandContext, stack: StackSecrets, json?: boolean): Promise<void> {
   const { terminal, stdin } = context;
   const given = stdin.isTTY ? await askForKeys(context, stack) : await readPipedKeys(context);
   for (const key of KEYS) checkKey(key, given[key]);
@@ -54,7 +54,7 @@ async function storeKeys(context: Context, stack: StackSecrets, json?: boolean):
 }
 
 /** A key in the settings is only offered for a secret that has none: Enter never replaces a stored key. */
-async function askForKeys(context: Context, stack: StackSecrets): Promise<Given> {
+async function askForKeys(context: CommandContext, stack: StackSecrets): Promise<Given> {
   const inSettings = keysInSettings(context);
   const given: Given = {};
   for (const key of KEYS) {
@@ -71,7 +71,7 @@ async function askForKeys(context: Context, stack: StackSecrets): Promise<Given>
 }
 
 /** `NAME=value` lines as in `.env`, or bare keys one to a line. With nothing piped, the keys in the settings. */
-async function readPipedKeys(context: Context): Promise<Given> {
+async function readPipedKeys(context: CommandContext): Promise<Given> {
   const text = decodeText(await readInputBytes(context, "-"));
   const given = !text.trim() ? keysInSettings(context) : text.includes("=") ? parse(text) : bareKeys(text);
   if (KEYS.some((key) => given[key])) return given;
@@ -95,7 +95,7 @@ function bareKeys(text: string): Given {
   return given;
 }
 
-function keysInSettings(context: Context): Given {
+function keysInSettings(context: CommandContext): Given {
   const { find } = gatherSettings(context);
   return Object.fromEntries(KEYS.map((key) => [key, find(key)?.value]));
 }

@@ -5,11 +5,14 @@ import { shippedPath } from "../../../shared/base/package-root.ts";
 import { loadPage } from "../../../shared/http/page.ts";
 import { startServer } from "../../local/server.ts";
 import { readOrCreateToken } from "../../local/token-file.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 
 const DEFAULT_PORT = 8787;
 
-export async function serveCommand(context: Context, options: { port?: string; json?: boolean }): Promise<number> {
+export async function serveCommand(
+  context: CommandContext,
+  options: { port?: string; json?: boolean },
+): Promise<number> {
   const { terminal, signal } = context;
   const port = readPort(options.port);
   const settings = context.settings();
@@ -47,7 +50,7 @@ function readPort(given: string | undefined): number {
 }
 
 /** On a terminal, the page's polling would soon scroll the link away, so requests that went well are left out. */
-function serverLog({ stderr }: Context): Log {
+function serverLog({ stderr }: CommandContext): Log {
   const log = createLog((text) => stderr.write(text));
   return (line) => {
     if (!stderr.isTTY || line.event !== "request" || line.code) log(line);

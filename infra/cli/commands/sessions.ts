@@ -7,7 +7,7 @@ import { moveSession } from "../../../shared/practice/sessions/move.ts";
 import { type SessionPart, sessionText } from "../../../shared/practice/sessions/text.ts";
 import { planWithdrawal, withdrawSession } from "../../../shared/practice/sessions/withdraw.ts";
 import type { SessionView } from "../../../shared/practice/views.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readNotesFile } from "../input.ts";
 import { confirmRemoval } from "../record/confirm.ts";
 import { openRecords } from "../record/open.ts";
@@ -17,7 +17,7 @@ import { minutesText, printWarnings, reportState } from "../record/print.ts";
 type ChangeOptions = { revision?: string; json?: boolean };
 
 export async function showCommand(
-  context: Context,
+  context: CommandContext,
   id: string,
   { format, json }: { format?: SessionPart | "json"; json?: boolean },
 ): Promise<number> {
@@ -39,7 +39,7 @@ export async function showCommand(
 }
 
 export async function amendCommand(
-  context: Context,
+  context: CommandContext,
   id: string,
   { json, notes, answer, ...flags }: ChangeOptions & { notes?: string; answer?: string[] },
 ): Promise<number> {
@@ -54,7 +54,7 @@ export async function amendCommand(
 }
 
 export async function moveCommand(
-  context: Context,
+  context: CommandContext,
   id: string,
   options: ChangeOptions & { student: string },
 ): Promise<number> {
@@ -64,7 +64,7 @@ export async function moveCommand(
 }
 
 export async function withdrawCommand(
-  context: Context,
+  context: CommandContext,
   id: string,
   options: ChangeOptions & { yes?: boolean },
 ): Promise<number> {
@@ -79,7 +79,7 @@ export async function withdrawCommand(
 }
 
 /** Returns the revision that was described, so that a session that changes while the question waits is not removed. */
-async function askToWithdraw(context: Context, id: string, revision: string | undefined): Promise<string> {
+async function askToWithdraw(context: CommandContext, id: string, revision: string | undefined): Promise<string> {
   const practice = await openRecords(context, "Finding the session");
   const { session, removed, reopened } = await planWithdrawal(practice, id, revision);
   const listed = (title: string, texts: string[]): string[] =>
@@ -96,7 +96,12 @@ async function askToWithdraw(context: Context, id: string, revision: string | un
   return session.revision;
 }
 
-function printChanged({ terminal }: Context, session: ChangedSession, { json }: ChangeOptions, what: string): number {
+function printChanged(
+  { terminal }: CommandContext,
+  session: ChangedSession,
+  { json }: ChangeOptions,
+  what: string,
+): number {
   if (json) terminal.printJson(session);
   else {
     terminal.print(what);

@@ -11,7 +11,7 @@ import type { TraceQuery } from "../../../shared/trace/store.ts";
 import { type TracedRun, tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { showStats } from "../traces/show-stats.ts";
 import { outcomeText, startTimeText, timeline } from "../traces/timeline.ts";
@@ -31,7 +31,11 @@ const SHORT_FINGERPRINT = 8;
 
 const addsStudent = (workflow: WorkflowName): boolean => WORKFLOW_BY_NAME[workflow].addsStudent;
 
-export async function tracesCommand(context: Context, run: string | undefined, options: Options): Promise<number> {
+export async function tracesCommand(
+  context: CommandContext,
+  run: string | undefined,
+  options: Options,
+): Promise<number> {
   const { terminal } = context;
   const services = await context.services();
   const runId = run === undefined ? undefined : readRunId(run);
@@ -70,7 +74,7 @@ export async function tracesCommand(context: Context, run: string | undefined, o
   return 0;
 }
 
-function showRuns({ terminal }: Context, runs: TracedRun[], timeZone: string): void {
+function showRuns({ terminal }: CommandContext, runs: TracedRun[], timeZone: string): void {
   if (runs.length <= MAX_TIMELINES) {
     terminal.printStyled(runs.map((run) => timeline(run, timeZone, terminal.colors)).join("\n\n"));
     return;
@@ -99,7 +103,10 @@ function readRunId(given: string): string {
   );
 }
 
-async function readFingerprint(context: Context, { fingerprint, transcript }: Options): Promise<string | undefined> {
+async function readFingerprint(
+  context: CommandContext,
+  { fingerprint, transcript }: Options,
+): Promise<string | undefined> {
   if (transcript !== undefined) return readTranscript(await readInputBytes(context, transcript)).fingerprint;
   const hex = fingerprint?.trim().toLowerCase();
   if (hex === undefined || (hex.length >= SHORT_FINGERPRINT && FINGERPRINT.test(hex.padEnd(64, "0")))) return hex;

@@ -1,10 +1,14 @@
 import { plural } from "../../../shared/base/text.ts";
 import { clockTime } from "../../../shared/base/wording.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 
-export async function transcriptCommand(context: Context, path: string, options: { json?: boolean }): Promise<number> {
+export async function transcriptCommand(
+  context: CommandContext,
+  path: string,
+  options: { json?: boolean },
+): Promise<number> {
   const { terminal } = context;
   const transcript = readTranscript(await readInputBytes(context, path));
   if (options.json) {

@@ -13,7 +13,7 @@ import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import type { Stage } from "../../../shared/trace/events.ts";
 import { SCHEDULED_WORKFLOW } from "../../../shared/workflows/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { reportFailure, showCause } from "../failure.ts";
 import { readInputBytes } from "../input.ts";
 import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
@@ -41,7 +41,7 @@ const PROGRESS: Record<Stage, string> = {
 };
 
 export async function workflowCommand(
-  context: Context,
+  context: CommandContext,
   workflow: WorkflowName,
   options: WorkflowOptions,
 ): Promise<number> {
@@ -74,7 +74,7 @@ export async function workflowCommand(
   );
 }
 
-async function workNow(context: Context, services: Services, id: string): Promise<RunRecord> {
+async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {
   await workRun(services, id, startDeadline(services, COMMAND_BUDGET_MS, context.signal), {
     lastAttempt: true,
     onStage: (stage) => context.terminal.progress(PROGRESS[stage]),
@@ -84,7 +84,7 @@ async function workNow(context: Context, services: Services, id: string): Promis
   return waitForRun(services, id, COMMAND_BUDGET_MS, context.signal);
 }
 
-async function briefsDue(context: Context, options: WorkflowOptions): Promise<number> {
+async function briefsDue(context: CommandContext, options: WorkflowOptions): Promise<number> {
   const { terminal, signal } = context;
   const services = await context.services();
   terminal.progress("Finding who is due…");

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 
 /** Runs a command with its context, and keeps its exit code. */
-export type Dispatch = (command: (context: Context) => Promise<number>) => Promise<void>;
+export type Dispatch = (command: (context: CommandContext) => Promise<number>) => Promise<void>;
 
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  mentor ${line}`).join("\n")}`;

@@ -4,7 +4,7 @@ import select from "@inquirer/select";
 import { decodeText } from "../../../shared/base/decode.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import type { GivenSettings } from "../../../shared/wiring/setting-sources.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { promptStreams } from "../prompt-streams.ts";
 import { type Question, questions, type Reading } from "./questions.ts";
@@ -12,7 +12,7 @@ import { type Question, questions, type Reading } from "./questions.ts";
 /** By setting. An empty value means that the setting is not saved. */
 export type Answers = Map<string, string>;
 
-export async function askOnTerminal(context: Context, given: GivenSettings): Promise<Answers> {
+export async function askOnTerminal(context: CommandContext, given: GivenSettings): Promise<Answers> {
   const answers: Answers = new Map();
   context.terminal.note("Enter takes the answer in brackets, and - leaves an optional one out.");
   for (const question of questions(given, answers))
@@ -20,7 +20,7 @@ export async function askOnTerminal(context: Context, given: GivenSettings): Pro
   return answers;
 }
 
-async function askUntilRight(context: Context, question: Question): Promise<string> {
+async function askUntilRight(context: CommandContext, question: Question): Promise<string> {
   for (;;) {
     const typed = await prompt(context, question).catch(() => {
       throw new AppError("invalid_request", "Stopped. Nothing was saved.");
@@ -32,7 +32,7 @@ async function askUntilRight(context: Context, question: Question): Promise<stri
   }
 }
 
-function prompt(context: Context, { message, offered, isKey, choices, read }: Question): Promise<string> {
+function prompt(context: CommandContext, { message, offered, isKey, choices, read }: Question): Promise<string> {
   const streams = promptStreams(context);
   if (isKey) return password({ message, mask: true, toggleMask: false }, streams);
   // A current value that is wrong is not shown: it may be a misplaced key.
@@ -50,7 +50,7 @@ function prompt(context: Context, { message, offered, isKey, choices, read }: Qu
 }
 
 /** One answer to a line. An empty or missing line takes what is offered. */
-export async function readPipedAnswers(context: Context, given: GivenSettings): Promise<Answers> {
+export async function readPipedAnswers(context: CommandContext, given: GivenSettings): Promise<Answers> {
   const lines = decodeText(await readInputBytes(context, "-"))
     .split("\n")
     .map((line) => line.trim());

@@ -1,9 +1,9 @@
 import { AppError } from "../../../shared/base/errors.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../context.ts";
 import { promptStreams } from "../prompt-streams.ts";
 
 /** Returns only if the mentor agrees. `action` is a verb and its object, such as `Erase this student`. */
-export async function confirmRemoval(context: Context, action: string): Promise<void> {
+export async function confirmRemoval(context: CommandContext, action: string): Promise<void> {
   if (!context.stdin.isTTY || !context.stderr.isTTY) {
     throw new AppError("invalid_request", `Nothing was changed. To ${action.toLowerCase()}, add --yes.`);
   }

@@ -291,6 +291,15 @@ describe("on Notion", () => {
     }
   });
 
+  it("an erase that stopped before the page was trashed can be repeated by ID", async () => {
+    const { open, notion, add, show } = notionPractice();
+    const { id } = await add(ANA);
+    notion.fail({ on: "write", skip: 1, answer: 503, times: 3 });
+    await expect(eraseStudent(await open(), id)).rejects.toMatchObject({ code: "notion_unavailable" });
+    await eraseStudent(await open(), id);
+    await expect(show(ANA)).rejects.toMatchObject({ code: "student_not_found" });
+  });
+
   it("an erase that Notion refuses deletes nothing", async () => {
     const { services, open, root, notion, draft } = notionPractice();
     root.addStudent(ANA);

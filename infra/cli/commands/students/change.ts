@@ -1,6 +1,6 @@
 import { AppError } from "../../../../shared/base/errors.ts";
 import { addStudent, changeStudent } from "../../../../shared/practice/students.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { EXAMPLE_HINT, hasOnlyInventedStudents } from "../../record/example-hint.ts";
 import { openRecords } from "../../record/open.ts";
 import { readPairs } from "../../record/pairs.ts";
@@ -10,7 +10,7 @@ import type { Terminal } from "../../terminal.ts";
 type Options = { allow?: "student_exists"; revision?: string; json?: boolean };
 
 export async function addStudentCommand(
-  context: Context,
+  context: CommandContext,
   name: string,
   pairs: string[],
   options: Options,
@@ -29,7 +29,7 @@ export async function addStudentCommand(
 }
 
 export async function changeStudentCommand(
-  context: Context,
+  context: CommandContext,
   sought: string,
   pairs: string[],
   options: Options,

@@ -1,12 +1,12 @@
 import { plural } from "../../../../shared/base/text.ts";
 import { type ErasePlan, eraseStudent, planErase } from "../../../../shared/practice/erase.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { confirmRemoval } from "../../record/confirm.ts";
 import { openRecords } from "../../record/open.ts";
 import { minutesText } from "../../record/print.ts";
 
 export async function eraseCommand(
-  context: Context,
+  context: CommandContext,
   sought: string,
   options: { yes?: boolean; json?: boolean },
 ): Promise<number> {

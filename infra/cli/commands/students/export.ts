@@ -2,7 +2,7 @@ import { AppError } from "../../../../shared/base/errors.ts";
 import { plural } from "../../../../shared/base/text.ts";
 import { exportStudents } from "../../../../shared/practice/export/export-students.ts";
 import { exportMarkdown } from "../../../../shared/practice/export/markdown.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { longRead, openRecords } from "../../record/open.ts";
 import { printWarnings } from "../../record/print.ts";
 
@@ -10,7 +10,7 @@ const READING = "Reading the students' records";
 
 /** Exits 1 if part of a record could not be read, so that a script does not take it for a whole backup. */
 export async function exportCommand(
-  context: Context,
+  context: CommandContext,
   sought: string | undefined,
   options: { all?: boolean; format?: "json" | "markdown"; json?: boolean },
 ): Promise<number> {

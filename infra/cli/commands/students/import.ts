@@ -7,7 +7,7 @@ import {
   importFile,
   MAX_IMPORT_BYTES,
 } from "../../../../shared/practice/import/import-file.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { readInputBytes } from "../../input.ts";
 import { EXAMPLE_HINT, hasOnlyInventedStudents } from "../../record/example-hint.ts";
 import { longRead, openRecords } from "../../record/open.ts";
@@ -16,7 +16,7 @@ import type { Terminal } from "../../terminal.ts";
 
 /** Exits 1 if time ran out before the last student. */
 export async function importCommand(
-  context: Context,
+  context: CommandContext,
   path: string,
   options: { dryRun?: boolean; fromLine?: string; json?: boolean },
 ): Promise<number> {

@@ -1,10 +1,10 @@
 import { listStudents } from "../../../../shared/practice/students.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { EXAMPLE_HINT, showsInventedStudents } from "../../record/example-hint.ts";
 import { openRecords } from "../../record/open.ts";
 import { printFilledColumns } from "../../record/print.ts";
 
-export async function listCommand(context: Context, options: { json?: boolean }): Promise<number> {
+export async function listCommand(context: CommandContext, options: { json?: boolean }): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, "Reading the roster");
   const students = (await listStudents(practice)).sort((a, b) => a.name.localeCompare(b.name));

@@ -1,7 +1,7 @@
 import { formatWhen } from "../../../../shared/base/dates.ts";
 import { plural } from "../../../../shared/base/text.ts";
 import { type StudentDetails, showStudent } from "../../../../shared/practice/students.ts";
-import type { Context } from "../../context.ts";
+import type { CommandContext } from "../../context.ts";
 import { openRecords } from "../../record/open.ts";
 import {
   factFields,
@@ -16,7 +16,11 @@ import type { Terminal } from "../../terminal.ts";
 /** Enough to find one that was closed by mistake. */
 const CLOSED_ITEMS_SHOWN = 10;
 
-export async function showCommand(context: Context, sought: string, options: { json?: boolean }): Promise<number> {
+export async function showCommand(
+  context: CommandContext,
+  sought: string,
+  options: { json?: boolean },
+): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, "Reading their record and sessions");
   const student = await showStudent(practice, sought);
