@@ -92,6 +92,9 @@ export class AppError extends Error {
   }
 }
 
+export const hasCode = (error: unknown, code: ErrorCode): error is AppError =>
+  error instanceof AppError && error.code === code;
+
 /** Any other exception's message is dropped, because parsers and SDKs quote their input in it. */
 export function toAppError(error: unknown): AppError {
   if (error instanceof AppError) return error;

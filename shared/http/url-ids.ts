@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { AppError } from "../base/errors.ts";
+import { AppError, hasCode } from "../base/errors.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
 
 // The operations also take names, and their errors quote what was sought. A URL takes only ids, and is never quoted.
@@ -22,6 +22,6 @@ export async function withUrlId<Id extends string | undefined, Result>(
   const notFound = new AppError(`${kind}_not_found`, NOT_FOUND[kind]);
   if (kind === "student" && id !== undefined && !STUDENT_ID.test(id)) throw notFound;
   return work(id).catch((error: unknown) => {
-    throw id !== undefined && error instanceof AppError && error.code === notFound.code ? notFound : error;
+    throw id !== undefined && hasCode(error, notFound.code) ? notFound : error;
   });
 }

@@ -1,4 +1,4 @@
-import { AppError, type Notice } from "../base/errors.ts";
+import { AppError, hasCode, type Notice } from "../base/errors.ts";
 import { ITEM_ID } from "../base/id-patterns.ts";
 import { markBriefsOutOfDate } from "../runs/out-of-date.ts";
 import { findItem, itemsOf, withItemStatus } from "../students/items.ts";
@@ -119,7 +119,7 @@ async function setStatus(
       }
       return viewOfItem(student.id, item);
     } catch (error) {
-      if (!(error instanceof AppError) || error.code !== "changed_meanwhile" || tries === TRIES) throw error;
+      if (!hasCode(error, "changed_meanwhile") || tries === TRIES) throw error;
     }
   }
 }

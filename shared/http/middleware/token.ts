@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
-import { AppError } from "../../base/errors.ts";
+import { AppError, hasCode } from "../../base/errors.ts";
 import type { Api } from "../api.ts";
 import { isFormPost, readForm } from "../request/form.ts";
 
@@ -28,7 +28,7 @@ export const requireToken =
 export async function hasFormToken(request: Request, token: Api["token"]): Promise<boolean> {
   if (!isFormPost(request)) return false;
   const form = await readForm(request).catch((error: unknown) => {
-    if (error instanceof AppError && error.code === "too_large") throw error;
+    if (hasCode(error, "too_large")) throw error;
   });
   const given = form?.get("token");
   return typeof given === "string" && matches(given.trim(), await token());

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { formatWhen } from "../../base/dates.ts";
-import { AppError, type Notice } from "../../base/errors.ts";
+import { hasCode, type Notice } from "../../base/errors.ts";
 import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import { legacyUntilFor } from "../../students/legacy.ts";
 import { contentOf, type Session } from "../../students/session.ts";
@@ -110,7 +110,7 @@ export async function importExport(
     try {
       if (stored && !dryRun) await store.saveSession(stored, content, { restore: true, separate: action === "add" });
     } catch (error) {
-      if (!(error instanceof AppError) || error.code !== "too_large") throw error;
+      if (!hasCode(error, "too_large")) throw error;
       leave(named, session, "too_large", error.message);
       return false;
     }

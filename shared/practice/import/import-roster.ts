@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Clock, systemClock } from "../../base/clock.ts";
-import { AppError, type Notice } from "../../base/errors.ts";
+import { hasCode, type Notice } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
 import { noticeSchema } from "../../base/schemas.ts";
 import { fold } from "../../base/text.ts";
@@ -123,8 +123,6 @@ async function add(store: StudentStore, row: RosterRow, known: ReadonlyMap<strin
 
 const MAX_SPENT_KEYS = 100;
 const MAX_ATTEMPTS = 3;
-
-const hasCode = (error: unknown, code: AppError["code"]): boolean => error instanceof AppError && error.code === code;
 
 type Update = { fields: z.output<typeof changedField>[]; warnings: Notice[] };
 

@@ -1,6 +1,6 @@
 import { Client } from "@notionhq/client";
 import { type Clock, SECOND } from "../../../base/clock.ts";
-import { AppError, isTransient } from "../../../base/errors.ts";
+import { AppError, hasCode, isTransient } from "../../../base/errors.ts";
 import type { NotionOperation } from "../../../trace/events.ts";
 import type { StoreRequest } from "../../store.ts";
 import { badToken, type Capability, type HttpOutcome, isThrottled, notionError } from "./errors.ts";
@@ -156,7 +156,7 @@ function limitConcurrency(max: number): <Result>(task: () => Promise<Result>) =>
     try {
       return await task();
     } catch (error) {
-      const isAboutOnePage = error instanceof AppError && error.code === "notion_not_shared";
+      const isAboutOnePage = hasCode(error, "notion_not_shared");
       if (!isAboutOnePage) for (const { fail } of waiting.splice(0)) fail(error);
       throw error;
     } finally {

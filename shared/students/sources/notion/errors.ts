@@ -1,6 +1,6 @@
 import { APIResponseError } from "@notionhq/client";
 import { SECOND } from "../../../base/clock.ts";
-import { AppError } from "../../../base/errors.ts";
+import { AppError, hasCode } from "../../../base/errors.ts";
 import { plural } from "../../../base/text.ts";
 
 /** What Notion answered to one request. `status` is 0 if no complete response arrived. */
@@ -13,9 +13,6 @@ export const HOW_TO_SHARE = "Open it in Notion, choose ••• and Connections
 
 /** Notion refused the request without acting on it, so even a write is safe to retry. */
 export const isThrottled = (status: number): boolean => status === 429 || status === 529;
-
-export const hasCode = (error: unknown, code: AppError["code"]): error is AppError =>
-  error instanceof AppError && error.code === code;
 
 /** Gives undefined for a page or block that is not shared with the connection. Any other error is rethrown. */
 export const unlessHidden = <Value>(read: Promise<Value>): Promise<Value | undefined> =>

@@ -1,8 +1,8 @@
 import type { Clock } from "../../../base/clock.ts";
+import { hasCode } from "../../../base/errors.ts";
 import type { RecordStore } from "../../../storage/records.ts";
 import type { OpenStore, StudentStore } from "../../store.ts";
 import { connect } from "./connection.ts";
-import { hasCode } from "./errors.ts";
 import { createRateLimiter } from "./rate-limiter.ts";
 import { createReader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";

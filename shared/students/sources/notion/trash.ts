@@ -1,5 +1,5 @@
+import { hasCode } from "../../../base/errors.ts";
 import type { Connection } from "./connection.ts";
-import { hasCode } from "./errors.ts";
 
 /** Moves a block, with all that is under it, to Notion's trash. Safe to repeat. */
 export const trashBlock = (connection: Connection, block_id: string): Promise<void> =>

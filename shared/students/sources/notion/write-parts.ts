@@ -1,8 +1,7 @@
 import type { BlockObjectRequest, CreatePageParameters } from "@notionhq/client";
 import { SECOND } from "../../../base/clock.ts";
-import { AppError } from "../../../base/errors.ts";
+import { AppError, hasCode } from "../../../base/errors.ts";
 import { asksForLongWait, type Connection } from "./connection.ts";
-import { hasCode } from "./errors.ts";
 import { type Format, progressOf } from "./markers.ts";
 import { createReader, type Reader } from "./reader.ts";
 

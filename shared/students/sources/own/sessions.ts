@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Clock } from "../../../base/clock.ts";
 import { isSameSession } from "../../../base/dates.ts";
-import { AppError } from "../../../base/errors.ts";
+import { hasCode } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/text.ts";
 import { allRecords, type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
 import { parseStored, parseUnlessDamaged } from "../../../storage/stored-value.ts";
@@ -101,7 +101,7 @@ export function ownSessions({
     const won = await records.put(collection, entry.id, { value, createdAt }, revision);
     // An erase may have begun since our check, and cannot know of a session that was only in the file.
     await requireStudent(student).catch(async (error: unknown) => {
-      if (error instanceof AppError && error.code === "student_not_found") await eraseSessions(records, student.id);
+      if (hasCode(error, "student_not_found")) await eraseSessions(records, student.id);
       throw error;
     });
     return won;

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { type Clock, DAY, MINUTE, SECOND } from "../../../../base/clock.ts";
-import { AppError } from "../../../../base/errors.ts";
+import { AppError, hasCode } from "../../../../base/errors.ts";
 import { type Collection, type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
 import { sessionContent } from "../../../session.ts";
-import { hasCode } from "../errors.ts";
 import type { Block } from "../reader.ts";
 
 // What was last read from a student's session pages, so that a listing need not open each again. It can be lost at any

@@ -1,7 +1,7 @@
 import type { AppendBlockChildrenParameters } from "@notionhq/client";
 import { SECOND } from "../../../../base/clock.ts";
+import { hasCode } from "../../../../base/errors.ts";
 import { asksForLongWait, type Connection } from "../connection.ts";
-import { hasCode } from "../errors.ts";
 import { createReader, type Reader } from "../reader.ts";
 
 const MAX_ATTEMPTS = 3;
