@@ -1,5 +1,6 @@
+import { groupBy } from "../base/group-by.ts";
 import type { WorkflowName } from "../base/names.ts";
-import { groupBy, percentile, sum } from "./aggregate.ts";
+import { percentile, sum } from "./aggregate.ts";
 import type { EventOf } from "./events.ts";
 import { eventsNamed } from "./events-named.ts";
 import { estimateCost } from "./prices.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "./aggregate.ts";
+import { groupBy } from "../base/group-by.ts";
 import type { EventOf, TraceEvent } from "./events.ts";
 import { eventsNamed } from "./events-named.ts";
 import { sumTokens, type Tokens } from "./tokens.ts";

@@ -1,8 +1,10 @@
 import { isTransient } from "../../../shared/base/errors.ts";
-import { foldedWords, plural } from "../../../shared/base/text.ts";
+import { groupBy } from "../../../shared/base/group-by.ts";
+import { plural } from "../../../shared/base/text.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import type { StudentFacts } from "../../../shared/students/facts.ts";
+import { nameKey } from "../../../shared/students/match.ts";
 import { readRate } from "../../../shared/students/rate.ts";
 import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
 import { isNotionStore } from "../../../shared/students/sources/notion/store.ts";
@@ -62,13 +64,9 @@ async function rosterCheck(store: StudentStore, roster: RosterEntry[], { profile
 }
 
 function duplicateNames(roster: RosterEntry[]): Check[] {
-  const byName = new Map<string, RosterEntry[]>();
-  for (const student of roster) {
-    const key = foldedWords(student.name).join("");
-    byName.set(key, [...(byName.get(key) ?? []), student]);
-  }
+  const byName = groupBy(roster, ({ name }) => nameKey(name));
   return [...byName.values()].flatMap(([first, ...others]) => {
-    if (!first || others.length === 0) return [];
+    if (others.length === 0) return [];
     const ids = [first, ...others].map(({ id }) => id);
     const fix = `Rename them, or ask for each by ID: ${ids.join(", ")}.`;
     return warning(first.name, "duplicate_name", `Duplicate name: ${ids.length} students have it. ${fix}`);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/group-by.ts";
 import { nameKey } from "../../students/match.ts";
 import type { RosterEntry } from "../../students/store.ts";
 import type { RosterRow } from "./cells.ts";
@@ -8,17 +9,13 @@ import { emailKey } from "./read-roster.ts";
 
 type Named = { name: string };
 
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): (key?: string) => Item[] {
-  const groups = new Map<string | undefined, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return (key) => groups.get(key) ?? [];
+function lookupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): (key?: string) => Item[] {
+  const groups = groupBy(items, keyOf);
+  return (key) => (key === undefined ? [] : (groups.get(key) ?? []));
 }
 
 function byName<Item extends Named>(items: readonly Item[]): (named: Named) => Item[] {
-  const withKey = groupBy(items, ({ name }) => nameKey(name));
+  const withKey = lookupBy(items, ({ name }) => nameKey(name));
   return ({ name }) => withKey(nameKey(name));
 }
 
@@ -40,8 +37,8 @@ export function emailsNeeded(rows: readonly RosterRow[], stored: readonly Roster
 /** Matches by student ID, then email, then name. A row that is not in the result is a new student. */
 export function matchRows(rows: readonly RosterRow[], stored: readonly RosterEntry[]): Map<RosterRow, RosterEntry> {
   const [rowsNamed, storedNamed] = [byName(rows), byName(stored)];
-  const [rowsWithEmail, storedWithEmail] = [groupBy(rows, emailKey), groupBy(stored, emailKey)];
-  const storedWithId = groupBy(stored, ({ id }) => id);
+  const [rowsWithEmail, storedWithEmail] = [lookupBy(rows, emailKey), lookupBy(stored, emailKey)];
+  const storedWithId = lookupBy(stored, ({ id }) => id);
   const matches = new Map<RosterRow, RosterEntry>();
   const taken = new Set<RosterEntry>();
   const free = (students: RosterEntry[]): RosterEntry[] => students.filter((student) => !taken.has(student));

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/group-by.ts";
 import type { Attendance } from "../../base/names.ts";
 import { foldedWords } from "../../base/text.ts";
 import { attendanceIn } from "./attendance.ts";
@@ -105,8 +106,7 @@ function matchItems(edited: readonly (ItemFields | undefined)[], earlier: readon
   }
 
   function matchBy(keyOf: (item: ItemFields) => string, only = (_: ItemFields): boolean => true): void {
-    const byKey = new Map<string, ItemLine[]>();
-    for (const line of unused) if (!byKey.get(keyOf(line))?.push(line)) byKey.set(keyOf(line), [line]);
+    const byKey = groupBy([...unused], keyOf);
     for (const [at, item] of unmatched()) if (only(item)) pair(at, byKey.get(keyOf(item))?.shift());
   }
 

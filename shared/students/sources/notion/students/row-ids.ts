@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Clock, DAY } from "../../../../base/clock.ts";
 import { AppError } from "../../../../base/errors.ts";
+import { groupBy } from "../../../../base/group-by.ts";
 import { type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
 import { unlessHidden } from "../errors.ts";
 import { markerIn } from "../markers.ts";
@@ -65,8 +66,9 @@ export function createRowIds(rootId: string, clock: Clock, records?: RecordStore
       if (mayImport) await Promise.all(made.map(open));
     }
 
+    const byCreator = groupBy(rows, (row) => row.created_by?.id);
     // What was learned is kept even if time runs out, so that the next attempt gets further.
-    await Promise.all([...byCreator(rows)].map(openIfImporter)).finally(() => save(learned));
+    await Promise.all([...byCreator].map(openIfImporter)).finally(() => save(learned));
     return rows.flatMap((row) => {
       const recordId = plainId(row.id);
       const id = known[recordId]?.id;
@@ -82,16 +84,6 @@ export function createRowIds(rootId: string, clock: Clock, records?: RecordStore
 }
 
 const hasIcon = ({ icon }: NotionPage): boolean => icon?.type === "emoji" && icon.emoji === IMPORTED_ICON.emoji;
-
-function byCreator(rows: readonly NotionPage[]): Map<string | undefined, NotionPage[]> {
-  const groups = new Map<string | undefined, NotionPage[]>();
-  for (const row of rows) {
-    const group = groups.get(row.created_by?.id) ?? [];
-    group.push(row);
-    groups.set(row.created_by?.id, group);
-  }
-  return groups;
-}
 
 /** Notion has the truth, so a cache that cannot be read or written fails nothing. */
 function withoutCache(error: unknown): undefined {
