@@ -18,6 +18,11 @@ export const isThrottled = (status: number): boolean => status === 429 || status
 export const unlessHidden = <Value>(read: Promise<Value>): Promise<Value | undefined> =>
   read.catch((error: unknown) => (hasCode(error, "notion_not_shared") ? undefined : Promise.reject(error)));
 
+/** Notion has the truth, so a cache that cannot be read or written fails nothing. */
+export function asCacheMiss(error: unknown): undefined {
+  if (!(error instanceof AppError)) throw error;
+}
+
 export const badToken = (): AppError =>
   new AppError(
     "notion_unauthorized",

@@ -1,4 +1,5 @@
 import type { BlockObjectResponse, PageObjectResponse } from "@notionhq/client";
+import { AppError } from "../../../base/errors.ts";
 import type { Connection } from "./connection.ts";
 import { plainId } from "./root.ts";
 
@@ -90,4 +91,13 @@ async function allPages<Item extends { id: string }>(
     }
     cursor = page.next_cursor;
   }
+}
+
+export async function requireStudentPage(reader: Reader, recordId: string): Promise<NotionPage> {
+  const page = await reader.page(recordId);
+  if (page) return page;
+  throw new AppError(
+    "student_not_found",
+    "This student's page is in Notion's trash or archived. Restore it, then try again.",
+  );
 }

@@ -1,5 +1,4 @@
 import type { Clock } from "../../../../base/clock.ts";
-import { AppError } from "../../../../base/errors.ts";
 import type { People } from "../../../notes/lines.ts";
 import type { StudentRef } from "../../../store.ts";
 import type { Connection } from "../connection.ts";
@@ -29,11 +28,3 @@ export const peopleOf = ({ mentorNames }: Context, { name }: StudentRef): People
   student: [name],
   mentor: mentorNames,
 });
-
-export async function requireStudent(reader: Reader, { recordId }: StudentRef): Promise<void> {
-  if (await reader.page(recordId)) return;
-  throw new AppError(
-    "student_not_found",
-    "This student's page is in Notion's trash or archived. Restore it, then try again.",
-  );
-}

@@ -4,10 +4,10 @@ import type { Session, SessionContent } from "../../../session.ts";
 import { changedMeanwhile, type Moved, type StudentRef, type StudentStore } from "../../../store.ts";
 import { NEWEST_FORMAT } from "../markers.ts";
 import { readSessions, type SessionPage } from "../read-sessions.ts";
-import { createReader } from "../reader.ts";
+import { createReader, requireStudentPage } from "../reader.ts";
 import { trashPage } from "../trash.ts";
 import { changePage } from "./change.ts";
-import { type Cache, type Context, peopleOf, requireStudent } from "./context.ts";
+import { type Cache, type Context, peopleOf } from "./context.ts";
 import { removeBlocks, requireUpdateCapability } from "./edit-blocks.ts";
 import { createLister } from "./list.ts";
 import { type OpenedPage, openPage, sessionIdOfPage } from "./read-page.ts";
@@ -24,7 +24,7 @@ export function notionSessions(context: Context, cache: Cache): SessionMethods {
 
   async function findFresh(student: StudentRef, id: string): Promise<SessionPage | undefined> {
     const reader = createReader(connection);
-    await requireStudent(reader, student);
+    await requireStudentPage(reader, student.recordId);
     const { sessions } = await readSessions(reader, student.recordId, timeZone);
     return sessions.find(({ session }) => sessionIdOfPage(session.key) === id);
   }

@@ -7,9 +7,9 @@ import type { ReadSessions, SessionList, StudentRef } from "../../../store.ts";
 import { unlessHidden } from "../errors.ts";
 import { type ChildPage, readOutline } from "../outline.ts";
 import { type MentionTitle, readMention, readSessions, type SessionPage, type StudentPages } from "../read-sessions.ts";
-import { createReader, type Reader } from "../reader.ts";
+import { createReader, type Reader, requireStudentPage } from "../reader.ts";
 import { plainId } from "../root.ts";
-import { type Cache, type Context, peopleOf, requireStudent } from "./context.ts";
+import { type Cache, type Context, peopleOf } from "./context.ts";
 import { isUpToDate, type LoadedIndex, type Reading, titleKey } from "./page-index.ts";
 import { openPage, sessionIdOfPage } from "./read-page.ts";
 
@@ -101,7 +101,7 @@ export function createLister(context: Context, cache: Cache): Lister {
       async list(useIndex: (pageId: string) => boolean): Promise<StudentPages> {
         const reader = cache.reader();
         await queued(async () => {
-          if (index.erased) await requireStudent(timed(createReader(connection)), student);
+          if (index.erased) await requireStudentPage(timed(createReader(connection)), student.recordId);
           await inTime((id) => cache.ofStudent(id, readOutline(timed(reader), id, "pages")))(student.recordId);
         });
         const seen = new Set<string>();

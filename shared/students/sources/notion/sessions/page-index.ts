@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { type Clock, DAY, MINUTE, SECOND } from "../../../../base/clock.ts";
-import { AppError, hasCode } from "../../../../base/errors.ts";
+import { hasCode } from "../../../../base/errors.ts";
 import { type Collection, type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
 import { sessionContent } from "../../../session.ts";
+import { asCacheMiss } from "../errors.ts";
 import type { Block } from "../reader.ts";
 
 // What was last read from a student's session pages, so that a listing need not open each again. It can be lost at any
@@ -87,7 +88,7 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
 
   return {
     async load(studentId) {
-      const loaded = valueIn(await records.get(collectionOf(studentId), KEY).catch(asMiss));
+      const loaded = valueIn(await records.get(collectionOf(studentId), KEY).catch(asCacheMiss));
       const changes = new Map<string, Reading | undefined>();
 
       function merged(stored: IndexValue): IndexValue | undefined {
@@ -113,7 +114,7 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
         },
         set: (key, entry) => void changes.set(key, entry),
         async save() {
-          if (changes.size > 0) await update(studentId, merged).catch(asMiss);
+          if (changes.size > 0) await update(studentId, merged).catch(asCacheMiss);
         },
       };
     },
@@ -125,7 +126,7 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
         ...value,
         entries: { ...value.entries, [pageId]: entry, [titleKey(pageId)]: entry },
       })).catch((error: unknown) => {
-        asMiss(error);
+        asCacheMiss(error);
         for (const key of [pageId, titleKey(pageId)]) unrecordedWrites.set(key, clock.now());
       });
     },
@@ -143,11 +144,6 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
       });
     },
   };
-}
-
-function asMiss(error: unknown): undefined {
-  if (error instanceof AppError) return undefined;
-  throw error;
 }
 
 /** False if the page may have been edited by hand since `entry` was read from it. */

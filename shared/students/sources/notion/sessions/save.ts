@@ -7,10 +7,11 @@ import type { SaveOptions, StudentRef } from "../../../store.ts";
 import { runsIn, unfinishedRuns } from "../markers.ts";
 import { readSessions } from "../read-sessions.ts";
 import type { Reader } from "../reader.ts";
+import { requireStudentPage } from "../reader.ts";
 import { plainId } from "../root.ts";
 import { betweenMarkers, type Group, richText, toTrees } from "../write-blocks.ts";
 import { pageTooLongToCheck, writeParts } from "../write-parts.ts";
-import { type Context, peopleOf, requireStudent } from "./context.ts";
+import { type Context, peopleOf } from "./context.ts";
 import { type Details, detailsBlock, keysFor, NO_BOOKKEEPING } from "./details.ts";
 import { toTagged } from "./lines.ts";
 import { type OpenedPage, openPage, sessionIdOfPage } from "./read-page.ts";
@@ -72,7 +73,7 @@ export async function pagesAt(
   student: StudentRef,
   when: When,
 ): Promise<{ pages: OpenedPage[]; incomplete: boolean }> {
-  await requireStudent(reader, student);
+  await requireStudentPage(reader, student.recordId);
   const { sessions, incomplete } = await readSessions(reader, student.recordId, context.timeZone);
   const matching = sessions.filter(({ session }) => isSameSession(session.when, when));
   const pages = await Promise.all(matching.map((listed) => openPage(reader, listed, peopleOf(context, student))));

@@ -1,5 +1,4 @@
 import type { Clock } from "../../../../base/clock.ts";
-import { AppError } from "../../../../base/errors.ts";
 import { studentIdOf } from "../../../../base/ids.ts";
 import { collapseSpace, foldedWords } from "../../../../base/text.ts";
 import type { RecordStore } from "../../../../storage/records.ts";
@@ -11,7 +10,7 @@ import { unlessHidden } from "../errors.ts";
 import { progressOf } from "../markers.ts";
 import { everyItem, readOutline } from "../outline.ts";
 import { readSessions, type SkippedPage } from "../read-sessions.ts";
-import { cachedById, createReader, type NotionPage, type Reader } from "../reader.ts";
+import { cachedById, createReader, type NotionPage, type Reader, requireStudentPage } from "../reader.ts";
 import { plainText, titleOf } from "../rich-text.ts";
 import { plainId } from "../root.ts";
 import { trashBlock, trashPage } from "../trash.ts";
@@ -71,19 +70,10 @@ export function notionStudents(options: NotionStudentsOptions): NotionStudents {
     return students;
   }
 
-  async function livePage(from: Reader, recordId: string): Promise<NotionPage> {
-    const page = await from.page(recordId);
-    if (page) return page;
-    throw new AppError(
-      "student_not_found",
-      "This student's page is in Notion's trash or archived. Restore it, then try again.",
-    );
-  }
-
   async function find(from: Reader, recordId: string): Promise<{ name: string; row?: NotionPage }> {
     const listed = listedBy.get(from)?.get(recordId);
     if (listed) return { name: listed.entry.name, row: listed.row };
-    const row = await livePage(from, recordId);
+    const row = await requireStudentPage(from, recordId);
     return { name: collapseSpace(plainText(titleOf(row))), row };
   }
 
@@ -169,7 +159,7 @@ export function notionStudents(options: NotionStudentsOptions): NotionStudents {
       writing(async (fresh) => {
         const page = await readPage(fresh, recordId);
         if (revision !== undefined && revision !== studentRevision(recordOf(page))) throw changedMeanwhile("student");
-        const row = await livePage(fresh, recordId);
+        const row = await requireStudentPage(fresh, recordId);
         const schema = changes.facts ? await schemaOf(createSchemas(connection), row) : {};
         await changeStudentPage(connection, { row, page, schema, timeZone }, changes);
       }),

@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { type Clock, DAY } from "../../../../base/clock.ts";
-import { AppError } from "../../../../base/errors.ts";
 import { groupBy } from "../../../../base/group-by.ts";
 import { type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
-import { unlessHidden } from "../errors.ts";
+import { asCacheMiss, unlessHidden } from "../errors.ts";
 import { markerIn } from "../markers.ts";
 import type { NotionPage, Reader } from "../reader.ts";
 import { plainId } from "../root.ts";
@@ -40,11 +39,11 @@ export function createRowIds(rootId: string, clock: Clock, records?: RecordStore
       const rows = Object.fromEntries(Object.entries({ ...rowsIn(stored), ...changes }).filter(([, row]) => row));
       const createdAt = stored?.createdAt ?? clock.now();
       return { value: { v: 2, rows }, createdAt, expiresAt: createdAt + CACHE_LIFETIME_MS };
-    }).catch(withoutCache);
+    }).catch(asCacheMiss);
   }
 
   async function read(reader: Reader, rows: readonly NotionPage[], owner: string | undefined): Promise<IdLine[]> {
-    const known = rowsIn(await records?.get("notion-ids", rootId).catch(withoutCache));
+    const known = rowsIn(await records?.get("notion-ids", rootId).catch(asCacheMiss));
     const learned: Record<string, OpenedRow> = {};
 
     async function open(row: NotionPage): Promise<OpenedRow> {
@@ -84,8 +83,3 @@ export function createRowIds(rootId: string, clock: Clock, records?: RecordStore
 }
 
 const hasIcon = ({ icon }: NotionPage): boolean => icon?.type === "emoji" && icon.emoji === IMPORTED_ICON.emoji;
-
-/** Notion has the truth, so a cache that cannot be read or written fails nothing. */
-function withoutCache(error: unknown): undefined {
-  if (!(error instanceof AppError)) throw error;
-}
