@@ -5,6 +5,7 @@ import { findItem, itemsOf, withItemStatus } from "../students/items.ts";
 import { toCandidate } from "../students/match.ts";
 import type { ItemStatus, Owner } from "../students/notes/lines.ts";
 import type { ReadSessions, StudentRef } from "../students/store.ts";
+import { isIncomplete } from "../students/store.ts";
 import { type LongRead, type Practice, studentNamed } from "./practice.ts";
 import { incompleteWarning, STILL_READING } from "./students.ts";
 import { type ItemView, viewOfItem } from "./views.ts";
@@ -33,8 +34,7 @@ export async function listOpenItems(practice: Practice, filter: ItemFilter, read
     const list = isLate ? undefined : await store.sessions(student, { reread, until: read.until });
     // An unread session may close an item, so a student's items are given only once all are read.
     if (!list || list.unread > 0) return { ...found, complete: false, warnings: [...found.warnings, STILL_READING] };
-    if (list.incomplete || list.sessions.some(({ incomplete }) => incomplete))
-      found.warnings.push(incompleteWarning(student.name));
+    if (isIncomplete(list)) found.warnings.push(incompleteWarning(student.name));
     found.names.set(student.id, student.name);
     for (const item of itemsOf(list.sessions, { today })) {
       if (item.status === "open" && (!filter.owner || item.owner === filter.owner))

@@ -7,6 +7,7 @@ import { FACT_NAMES, type WrittenFacts, withChanges } from "../students/facts.ts
 import { itemsOf } from "../students/items.ts";
 import { namesakes, toCandidate } from "../students/match.ts";
 import type { StudentChanges, StudentRef } from "../students/store.ts";
+import { isIncomplete } from "../students/store.ts";
 import { type Practice, studentNamed } from "./practice.ts";
 import {
   type ItemView,
@@ -40,7 +41,7 @@ export async function showStudent(practice: Practice, sought: string, until?: nu
     store.student(student),
     store.sessions(student, { reread: "working", until }),
   ]);
-  const isPartial = record.incomplete || list.incomplete || list.sessions.some(({ incomplete }) => incomplete);
+  const isPartial = record.incomplete || isIncomplete(list);
   return {
     ...viewOfStudent(student.id, record),
     sessions: viewOfSessions(student.id, list.sessions),

@@ -113,6 +113,10 @@ export type OpenStore = (use: {
 /** Leaves out the facts, which must not be copied into a run. */
 export const refOf = ({ id, recordId, name }: StudentRef): StudentRef => ({ id, recordId, name });
 
+/** Some session could not be found, or could be read only in part. */
+export const isIncomplete = ({ sessions, incomplete }: SessionList): boolean =>
+  incomplete || sessions.some((session) => session.incomplete);
+
 export const studentRevision = ({ name, facts, background }: StudentContent): string =>
   sha256(JSON.stringify([name, FACT_NAMES.map((fact) => facts[fact]), background])).slice(0, 16);
 

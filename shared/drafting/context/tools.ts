@@ -6,6 +6,7 @@ import { withoutHiddenFacts } from "../../students/facts.ts";
 import { toBlock } from "../../students/notes/lines.ts";
 import { toMarkdown } from "../../students/notes/markdown.ts";
 import { withoutPrivate, withoutPrivateText } from "../../students/notes/sections.ts";
+import { isIncomplete } from "../../students/store.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 import type { Job } from "../job.ts";
 import { findNamed, type Guide } from "../prompts/guide.ts";
@@ -57,9 +58,9 @@ export function studentTools(job: Job, { record, guides, tracer }: Sources): Too
 
   async function notesContext({ before }: { before?: string }): Promise<NotesContext> {
     const read = async () => {
-      const { sessions, incomplete } = await record.sessions();
-      const history = historyFor(job, sessions, before);
-      return { ...history, incomplete: incomplete || sessions.some((session) => session.incomplete) };
+      const list = await record.sessions();
+      const history = historyFor(job, list.sessions, before);
+      return { ...history, incomplete: isIncomplete(list) };
     };
     const found = await traceRetrieval(tracer, "notes", read, ({ incomplete, last }) => ({
       outcome: incomplete ? "incomplete" : last ? "found" : "not_found",

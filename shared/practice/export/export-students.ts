@@ -6,6 +6,7 @@ import { withoutLegacy } from "../../students/legacy.ts";
 import { isItem, itemIdOf } from "../../students/notes/lines.ts";
 import type { Session } from "../../students/session.ts";
 import type { StudentRecord, StudentRef } from "../../students/store.ts";
+import { isIncomplete } from "../../students/store.ts";
 import { type LongRead, type Practice, studentNamed } from "../practice.ts";
 import { incompleteWarning } from "../students.ts";
 import { viewOfItem, viewOfSessions, viewOfStudent } from "../views.ts";
@@ -36,11 +37,11 @@ export async function exportStudents(
     onProgress?.(students.length, roster.length);
     if (until !== undefined && services.clock.now() > until) throw outOfTime();
     const record = await store.student(student);
-    const { sessions, incomplete, unread } = await store.sessions(student, { reread: "everything", until });
-    if (unread > 0) throw outOfTime();
-    const isPartial = record.incomplete || incomplete || sessions.some((session) => session.incomplete);
+    const list = await store.sessions(student, { reread: "everything", until });
+    if (list.unread > 0) throw outOfTime();
+    const isPartial = record.incomplete || isIncomplete(list);
     warnings.push(...record.warnings, ...(isPartial ? [incompleteWarning(record.name)] : []));
-    students.push(exported(student.id, record, portableSessions(sessions, today), { today, isPartial }));
+    students.push(exported(student.id, record, portableSessions(list.sessions, today), { today, isPartial }));
   }
   onProgress?.(students.length, roster.length);
   return {

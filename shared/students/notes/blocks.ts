@@ -8,7 +8,6 @@ export const proseBlock = z.discriminatedUnion("kind", [
   /** `start` is on the first item of a numbered list that does not start at 1. */
   z.object({ kind: z.enum(["bullet", "numbered"]), depth, text: z.string(), start: z.number().optional() }),
 ]);
-export type ProseBlock = z.output<typeof proseBlock>;
 
 /** The shape that Markdown and Notion have in common. `text` is as it was typed, and `depth` is a list item's nesting. */
 export const noteBlock = z.discriminatedUnion("kind", [
