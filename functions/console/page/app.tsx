@@ -24,7 +24,7 @@ const TABS: [Tab, string][] = [
 function route(hash: string): [VNode, Tab?] {
   const [, section = "", id, otherId] = hash.split("/");
   if (section === "") return [<Today />, "Today"];
-  if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} />, "New"];
+  if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} when={otherId} />, "New"];
   if (section === "runs" && id) return [<RunScreen id={id} />];
   if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
   if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];

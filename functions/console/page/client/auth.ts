@@ -1,3 +1,4 @@
+import { replaceAddress } from "./place.ts";
 import { clearStored, readStored, writeStored } from "./storage.ts";
 
 export type Auth = { token?: string; refused?: boolean };
@@ -43,7 +44,7 @@ export function syncWithOtherTab(): void {
 export function takeTokenFromUrl(): void {
   const token = tokenIn(location.hash);
   if (token === undefined) return;
-  history.replaceState(null, "", "#/");
+  replaceAddress("#/");
   signIn(token);
 }
 

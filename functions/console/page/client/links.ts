@@ -3,7 +3,9 @@ import type { WorkflowName } from "./api.ts";
 // URLs hold IDs, never names, because they stay in the browser's history.
 export const links = {
   today: "#/",
-  form: (workflow: WorkflowName, studentId?: string): string => `#/${workflow}${studentId ? `/${studentId}` : ""}`,
+  /** `date` is `2026-12-22`, or `2026-12-22T16:30` to tell two sessions of one day apart. */
+  form: (workflow: WorkflowName, studentId?: string, date?: string): string =>
+    ["#", workflow, studentId, studentId && date].filter(Boolean).join("/"),
   run: (id: string): string => `#/runs/${id}`,
   traces: (studentId?: string): string => `#/traces${studentId ? `/${studentId}` : ""}`,
   trace: (runId: string): string => `#/trace/${runId}`,

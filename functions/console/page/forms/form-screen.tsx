@@ -42,11 +42,19 @@ function fieldsOf(workflow: PageWorkflow, values: FormValues, today: string): Pa
   return { student, date, attendance, learningPath, instructions, transcript };
 }
 
-export function FormScreen({ name, studentId }: { name: WorkflowName; studentId?: string }): VNode {
+export function FormScreen({
+  name,
+  studentId,
+  when,
+}: {
+  name: WorkflowName;
+  studentId?: string;
+  when?: string;
+}): VNode {
   const workflow = PAGE_WORKFLOWS[name];
   const { form } = workflow;
   const roster = useRoster();
-  const { values, change, markSent } = useFormValues(name, studentId);
+  const { values, change, markSent } = useFormValues(name, studentId, when);
   const action = useAction();
   const today = roster.value?.today ?? localToday();
   const bind = (field: "name" | "learningPath" | "date" | "time" | "instructions", fallback = "") => ({

@@ -34,9 +34,13 @@ export function prefillFromRun(runId: string): void {
 type Form = { values: FormValues; change(changes: FormValues): void; markSent(runId: string): void };
 
 /** Everything but a file is kept until it is sent, so that closing the tab loses nothing. */
-export function useFormValues(workflow: WorkflowName, studentId: string | undefined): Form {
+export function useFormValues(workflow: WorkflowName, studentId: string | undefined, when?: string): Form {
+  const [date, time] = when?.split("T") ?? [];
   const [key] = useState(() => keyFor(workflow, studentId));
-  const [values, setValues] = useState(() => initialValues(readStored<FormValues>(key) ?? {}, studentId));
+  const [values, setValues] = useState(() => ({
+    ...initialValues(readStored<FormValues>(key) ?? {}, studentId),
+    ...(date && { date, time }),
+  }));
   return {
     values,
     change: (changes) =>

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { getAllRuns, isUnfinished } from "../client/api.ts";
 import {
   failureMessage,
@@ -13,6 +12,7 @@ import {
 } from "../client/format.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
+import { usePlaceState } from "../client/place.ts";
 import { Badge, Empty, LoadState } from "../components/notices.tsx";
 import { Row } from "../components/row.tsx";
 import { Screen } from "../components/screen.tsx";
@@ -31,7 +31,7 @@ const WAITING: [RunGroup, string][] = [
 export function Today(): VNode {
   const loaded = useLoad(getAllRuns, (runs) => (runs.some(isUnfinished) ? POLL_MS : undefined));
   const today = useRoster().value?.today ?? localToday();
-  const [showsAll, setShowsAll] = useState(false);
+  const [showsAll, setShowsAll] = usePlaceState("showsAll", false);
   const runs = groupRuns(loaded.value ?? [], today);
   const inGroup = (group: RunGroup): GroupedRun[] => runs.filter((run) => run.group === group);
   const earlier = inGroup("earlier");

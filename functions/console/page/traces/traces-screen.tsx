@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { ListPage } from "../../../../shared/storage/records.ts";
 import { tracedRuns } from "../../../../shared/trace/traced-run.ts";
-import { getTraces, type Roster } from "../client/api.ts";
+import { getTraces, type Roster, type TraceEvent } from "../client/api.ts";
 import { useAction, useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
+import { replaceAddress, usePlaceState } from "../client/place.ts";
 import { Empty, ErrorNotice, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
 import { labelOf } from "../forms/student-picker.tsx";
@@ -18,7 +20,7 @@ export function TracesScreen({ studentId }: { studentId?: string }): VNode {
 
   function filter(id: string): void {
     // Navigating would move the focus off the <select> while the user is stepping through it with the arrow keys.
-    history.replaceState(null, "", links.traces(id));
+    replaceAddress(links.traces(id));
     setStudent(id);
   }
   return (
@@ -39,15 +41,27 @@ export function TracesScreen({ studentId }: { studentId?: string }): VNode {
   );
 }
 
+type Events = ListPage<TraceEvent>;
+
+async function withOlder({ items, next }: Events, student: string, signal?: AbortSignal): Promise<Events> {
+  const older = await getTraces({ student, after: next }, signal);
+  return { items: [...items, ...older.items], next: older.next };
+}
+
 function TraceList({ student, roster }: { student: string; roster?: Roster }): VNode {
-  const loaded = useLoad((signal) => getTraces({ student }, signal));
+  const [pageCount, setPageCount] = usePlaceState(`pages:${student}`, 1);
+  const loaded = useLoad(async (signal) => {
+    let list = await getTraces({ student }, signal);
+    for (let read = 1; read < pageCount && list.next; read++) list = await withOlder(list, student, signal);
+    return list;
+  });
   const paging = useAction();
   const { items = [], next } = loaded.value ?? {};
   const traces = tracedRuns(items);
 
   async function showOlder(): Promise<void> {
-    const older = await getTraces({ student, after: next });
-    loaded.set({ items: [...items, ...older.items], next: older.next });
+    loaded.set(await withOlder({ items, next }, student));
+    setPageCount(pageCount + 1);
   }
   return (
     <>
