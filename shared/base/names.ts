@@ -11,8 +11,22 @@ export const ATTENDANCES = ["held", "cancelled", "late-cancelled", "no-show", "r
 export type Attendance = (typeof ATTENDANCES)[number];
 
 /** Refusals that the mentor can lift with `--allow`. */
-export const GUARDS = ["transcript_mismatch", "student_exists", "already_saved", "needs_review"] as const;
+export const GUARDS = ["transcript_mismatch", "student_exists", "already_saved", "needs_review", "concern"] as const;
 export type Guard = (typeof GUARDS)[number];
+
+/** How a question of the programme's report is answered. */
+export const QUESTION_KINDS = [
+  "facts",
+  "progress",
+  "objectives",
+  "message",
+  "choice",
+  "attendance",
+  "minutes",
+  "next_session",
+  "mentor",
+] as const;
+export type QuestionKind = (typeof QUESTION_KINDS)[number];
 
 export const TRIGGERS = ["cli", "http", "schedule"] as const;
 export type Trigger = (typeof TRIGGERS)[number];

@@ -9,7 +9,7 @@ export const DRAFT_HEADINGS = {
   report: "Report (the only part to share)",
 };
 
-/** Added to a flagged line when it is saved, so that the next brief does not treat the line as a fact. */
+/** Added to a flagged line when it is saved unread, so that the next brief does not treat the line as a fact. */
 export const UNCONFIRMED = " (unconfirmed)";
 
 export const formatCount = (count: number): string => count.toLocaleString("en-US");

@@ -22,7 +22,7 @@ const draftEdit = z.strictObject({
   owner: z.enum(OWNERS).optional(),
   due: z.string().refine(isCalendarDate, "write a due date like 2026-12-22").nullable().optional(),
   status: z.enum(ITEM_STATUSES).optional(),
-  confirm: z.boolean().describe("Save a flagged line without its mark.").optional(),
+  confirm: z.boolean().describe("Says that a flagged line is right as it stands.").optional(),
   remove: z.boolean().optional(),
 });
 export type DraftEdit = z.output<typeof draftEdit>;

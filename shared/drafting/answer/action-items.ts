@@ -7,6 +7,7 @@ import { checkOwner } from "../../checks/flags/owner.ts";
 import { copyOf, type Item } from "../../students/items.ts";
 import { itemText, ownerLabelOf } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
+import { withoutFullStop } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
 import { type CheckedLine, checkedLine, flaggedLine, isFlagged, plainLine, withProblems } from "./checked-answer.ts";
 import type { EarlierItems, SessionAnswer } from "./session-schema.ts";
@@ -14,8 +15,6 @@ import type { EarlierItems, SessionAnswer } from "./session-schema.ts";
 type ActionItem = SessionAnswer["actionItems"][number];
 
 export const ACTION_ITEMS_TITLE = "Action items";
-
-export const withoutFullStop = (text: string): string => text.replace(/(?<!\.)\.$/, "");
 
 /** The model gives the words that were said, and code works out the date. Words with no single date stay as words. */
 export function dueOf(

@@ -3,10 +3,11 @@ import type { Claim, Evidence } from "../../checks/evidence/types.ts";
 import { missedCommitments } from "../../checks/flags/missed-commitments.ts";
 import { EARLIER_ITEMS_TITLE, PROGRESS_TITLE } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
+import { NOT_DISCUSSED } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
 import { ACTION_ITEMS_TITLE, actionItemLine } from "./action-items.ts";
 import { type CheckedAnswer, type CheckedLine, checkedLine, type Section } from "./checked-answer.ts";
-import { checkReport, NOT_DISCUSSED } from "./report.ts";
+import { checkReport } from "./report.ts";
 import type { SessionAnswer } from "./session-schema.ts";
 
 type Carried = { earlier?: CheckedLine[]; milestone?: CheckedLine };

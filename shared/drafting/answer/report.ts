@@ -4,12 +4,11 @@ import { checkObjective } from "../../checks/flags/objectives.ts";
 import { checkNotPrivate } from "../../checks/flags/private-observations.ts";
 import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
+import { joinAnswer, withoutFullStop } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
-import { dueOf, withoutFullStop } from "./action-items.ts";
+import { dueOf } from "./action-items.ts";
 import { type CheckedLine, checkedLine, flaggedLine, type ReportAnswer, withProblems } from "./checked-answer.ts";
 import type { SessionAnswer } from "./session-schema.ts";
-
-export const NOT_DISCUSSED = "Not discussed.";
 
 /** One answer per question of the programme, and a flagged line for each answer to a question that was not asked. */
 export function checkReport(
@@ -63,8 +62,10 @@ function objectiveLine(
 }
 
 function toAnswer(question: ReportQuestion, lines: CheckedLine[]): ReportAnswer {
-  const texts = lines.map(({ text }) => (/[.!?…。！？]["”')]?$/.test(text) ? text : `${text}.`));
-  const answer = texts.join(question.kind === "objectives" ? "\n" : " ") || NOT_DISCUSSED;
+  const answer = joinAnswer(
+    question.kind,
+    lines.map(({ text }) => text),
+  );
   const length = countCodePoints(answer);
   if (length <= question.limit || lines.length === 0) return { question, answer, lines };
   // Cutting it here could change its meaning, so shortening is left to the repair or to the mentor.

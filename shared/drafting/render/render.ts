@@ -73,11 +73,12 @@ export function renderDraft(parts: DraftParts): Draft {
   return {
     draft: draft.filter(Boolean).join("\n\n"),
     notes: checked.notes && notesMarkdown(job.attendance, savedLines(sections)),
-    report: checked.report?.map(({ question: { id, question, limit }, answer, lines }) => ({
+    report: checked.report?.map(({ question: { id, question, limit, kind }, answer, lines }) => ({
       id,
       question,
       answer,
       limit,
+      kind,
       flagged: lines.some(isFlagged),
     })),
     sections,

@@ -40,11 +40,12 @@ export function toSections({ notes = [], shown }: CheckedAnswer, runId: string):
   }));
 }
 
-/** A flagged line is saved with a mark, so that the next brief does not take it for a fact. */
-export function savedLine({ text, flagged, item, milestone }: DraftLine): NoteLine {
-  if (item) return { kind: "item", depth: 0, ...item, ...(flagged && !item.copy && { unconfirmed: true }) };
-  if (milestone && !flagged) return { kind: "milestone", ...milestone };
-  return { kind: "bullet", depth: 0, text: flagged ? text + UNCONFIRMED : text };
+/** A flagged line that nobody has read is saved with a mark, so that the next brief does not take it for a fact. */
+export function savedLine({ text, flagged, item, milestone }: DraftLine, { unread = false } = {}): NoteLine {
+  const isUnconfirmed = flagged && unread;
+  if (item) return { kind: "item", depth: 0, ...item, ...(isUnconfirmed && !item.copy && { unconfirmed: true }) };
+  if (milestone && !isUnconfirmed) return { kind: "milestone", ...milestone };
+  return { kind: "bullet", depth: 0, text: isUnconfirmed ? text + UNCONFIRMED : text };
 }
 
 /** A section with no lines is saved with its `whenEmpty`, or not at all. */
@@ -54,5 +55,12 @@ export function savedSection({ title, whenEmpty }: DraftSection, lines: NoteLine
 }
 
 /** What approval saves of a draft that was not edited. */
-export const savedLines = (sections: readonly DraftSection[]): NoteLine[] =>
-  sections.filter(({ saved }) => saved).flatMap((section) => savedSection(section, section.lines.map(savedLine)));
+export const savedLines = (sections: readonly DraftSection[], options: { unread?: boolean } = {}): NoteLine[] =>
+  sections
+    .filter(({ saved }) => saved)
+    .flatMap((section) =>
+      savedSection(
+        section,
+        section.lines.map((line) => savedLine(line, options)),
+      ),
+    );

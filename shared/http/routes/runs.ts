@@ -28,7 +28,16 @@ import { REQUEST_DEADLINE_MS } from "../time-limits.ts";
 const params = z.object({ id: z.string() });
 
 const runSummary = runSchema
-  .omit({ draft: true, notes: true, report: true, sections: true, claims: true, result: true, concerns: true })
+  .omit({
+    draft: true,
+    notes: true,
+    report: true,
+    sections: true,
+    claims: true,
+    result: true,
+    concerns: true,
+    leftOut: true,
+  })
   .extend({ concernCount: z.number() });
 
 export const runList = listPageOf(runSummary).meta({ id: "RunList" });
@@ -41,6 +50,7 @@ function summaryOf(run: Run): z.output<typeof runSummary> {
     sections: _sections,
     claims: _claims,
     result: _result,
+    leftOut: _leftOut,
     concerns,
     ...rest
   } = run;

@@ -1,5 +1,4 @@
 import { AppError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
-import { plural } from "../../base/text.ts";
 import { FACT_CHANGES_TITLE } from "../../students/notes/fact-changes.ts";
 import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
 import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
@@ -13,6 +12,7 @@ import { awaitsAutoApproval, withSaveRefused } from "../state.ts";
 import { assertSameProfile } from "../work/attempt.ts";
 import { type ApprovedNotes, approvedNotes, type Choices } from "./approved-notes.ts";
 import { editedShare } from "./edited-share.ts";
+import { assertNeedsNoReview } from "./needs-review.ts";
 import { prepareSave } from "./save.ts";
 import { waitForOtherSave } from "./save-lock.ts";
 
@@ -35,7 +35,7 @@ export async function approveRun(
     notesOf(services, run, options);
     assertSameProfile(services, run);
     if (run.approvedAt) return run;
-    if (options.unread && !allow.includes("needs_review")) assertNoFlags(run);
+    if (options.unread) assertNeedsNoReview(run, allow);
 
     const leased = await changeRun(services, id, ({ approval = { tries: 0 }, ...current }) =>
       current.approvedAt || isLive(approval.lease, services)
@@ -132,17 +132,4 @@ function unreadWarnings({ student, output }: RunRecord, { unread }: Choices): No
   const proposed = changes.map(({ text }) => text).join("; ");
   const message = `Nobody read this draft, so the facts were not changed (${proposed}). To change them, use: mentor students set ${student.id} FIELD=VALUE`;
   return [{ code: "facts_not_changed", message }];
-}
-
-function assertNoFlags({ id, output }: RunRecord): void {
-  const flags = output?.checks.flagged ?? 0;
-  const concerns = output?.concerns.length ?? 0;
-  if (flags + concerns === 0) return;
-  const found = [flags > 0 && plural(flags, "flag"), concerns > 0 && plural(concerns, "concern")]
-    .filter(Boolean)
-    .join(" and ");
-  throw new AppError(
-    "needs_review",
-    `The draft has ${found}, so it was not saved unread. Read it and approve ${id}, or allow needs_review.`,
-  );
 }

@@ -66,7 +66,7 @@ export function approvedNotes(run: RunRecord, choices: Choices, people: People):
   const { notes, sections } = run.output ?? {};
   if (notes === undefined) throw nothingToApprove("This run's notes were withheld. Approve it with notes of your own.");
   if (!sections) return { markdown: notes, report };
-  const lines = choices.unread ? withoutFactChanges(savedLines(sections)) : savedLines(sections);
+  const lines = choices.unread ? withoutFactChanges(savedLines(sections, { unread: true })) : savedLines(sections);
   return { markdown: notesMarkdown(run.attendance, lines), lines, report };
 }
 

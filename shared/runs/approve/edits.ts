@@ -26,19 +26,13 @@ export function applyEdits(
   const sections = draft.filter(({ saved }) => saved);
   for (const edit of edits) assertApplies(edit, sections);
 
-  /** A line that the mentor has corrected is no longer unconfirmed. Ticking it does not correct it. */
-  function withEdit(
-    item: ItemFields,
-    { text = item.text, owner, due, status = item.status, ...given }: DraftEdit,
-  ): ItemFields {
-    const isCorrected = text !== item.text || owner !== undefined || due !== undefined || given.confirm;
+  function withEdit(item: ItemFields, { text = item.text, owner, due, status = item.status }: DraftEdit): ItemFields {
     return {
       ...item,
       text,
       status,
       ...(owner && ownedBy(owner, people)),
       due: due === undefined ? item.due : (due ?? undefined),
-      unconfirmed: isCorrected ? undefined : item.unconfirmed,
     };
   }
 
@@ -46,7 +40,7 @@ export function applyEdits(
     const own = edits.filter((edit) => edit.line === line.id);
     const edit: DraftEdit = Object.assign({}, ...own);
     if (edit.remove) return [];
-    const saved = savedLine({ ...line, flagged: line.flagged && !edit.confirm });
+    const saved = savedLine(line);
     if (own.length === 0) return [saved];
     if (saved.kind === "item") {
       const { id: _id, copy: _copy, ...fields } = saved;

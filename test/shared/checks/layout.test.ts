@@ -7,7 +7,11 @@ const ORDER = ["language", "evidence", "tasks", "flags", "any-notes"];
 const root = shippedPath("shared/checks");
 
 it("every folder of the checks has a place in the order", () => {
-  expect(readdirSync(root).sort()).toEqual(ORDER.toSorted());
+  expect(
+    readdirSync(root)
+      .filter((name) => !name.endsWith(".ts"))
+      .sort(),
+  ).toEqual(ORDER.toSorted());
 });
 
 it.each(ORDER.slice(0, -1))("checks/%s imports no later folder", (folder) => {
