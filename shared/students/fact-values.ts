@@ -4,7 +4,7 @@ import { collapseSpace, withoutControls } from "../base/text.ts";
 import { readWhen } from "../base/typed-date.ts";
 import { FACT_NAMES, type FactChanges, type FactName, toFacts, type WrittenFacts } from "./facts.ts";
 import { readRate } from "./rate.ts";
-import { readMeets } from "./slots.ts";
+import { readMeets, SLOT_EXAMPLES } from "./slots.ts";
 
 // Facts that are given to mentor-desk to keep. Unlike those found in Notion, one that cannot be read is refused.
 
@@ -39,7 +39,7 @@ function readValue(name: FactName, value: string, at: Now): FactChanges[FactName
     case "rate":
       return readRate(value) ? value : refuse("a rate", "35, £35 or 40 EUR/hour");
     case "meets":
-      return readMeets(value).length > 0 ? value : refuse("a slot", "Tuesdays 4:30 PM");
+      return readMeets(value).length > 0 ? value : refuse("a slot", SLOT_EXAMPLES);
     case "email":
       return /^[^\s@]+@[^\s@]+\.[^\s@]+$/.test(value) ? value : refuse("an email address", "name@example.com");
     case "deadline":

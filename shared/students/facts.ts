@@ -12,7 +12,7 @@ export const studentFacts = z.object({
   sessionMinutes: z.number().optional(),
   /** As written, or ISO 8601 from a Notion date. */
   nextSession: z.string().optional(),
-  /** A weekly slot as written, such as `Tuesdays 4:30 PM`. */
+  /** The usual slot as written, such as `Tuesdays 4:30 PM`. */
   meets: z.string().optional(),
   /** Of the current project. */
   deadline: z.string().optional(),

@@ -3,10 +3,11 @@ import { groupBy } from "../../../shared/base/group-by.ts";
 import { plural } from "../../../shared/base/text.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
 import type { Services } from "../../../shared/runs/services.ts";
+import { bookingProblems } from "../../../shared/students/booked.ts";
 import type { StudentFacts } from "../../../shared/students/facts.ts";
 import { nameKey } from "../../../shared/students/match.ts";
 import { readRate } from "../../../shared/students/rate.ts";
-import { readMeets, readNextSession } from "../../../shared/students/slots.ts";
+import type { Session } from "../../../shared/students/session.ts";
 import { isNotionStore } from "../../../shared/students/sources/notion/store.ts";
 import type { Unused } from "../../../shared/students/sources/notion/students/index.ts";
 import type { RosterEntry, StudentStore } from "../../../shared/students/store.ts";
@@ -82,7 +83,7 @@ async function findingsOn(student: RosterEntry, store: StudentStore, on: Student
   const findings = [
     ...record.warnings.map(({ code, message }): Finding => [code, message]),
     ...(on.guides ? guideFindings(record.facts, on.guides) : []),
-    ...unreadableFacts(record.facts, on.services),
+    ...unreadableFacts(record.facts, notes.sessions, on.services),
     ...(unused ? unusedFindings(unused) : []),
   ];
   const isExplained = unused?.pages.some(({ reason }) => reason === "ambiguous_date");
@@ -109,18 +110,11 @@ function guideFindings({ path, currentProject }: StudentFacts, guides: Guide[]):
     : [["no_project", `They have no current project, so drafts show no progress. ${fix}`]];
 }
 
-function unreadableFacts({ meets, nextSession, rate }: StudentFacts, { clock, timeZone }: Services): Finding[] {
-  const findings: Finding[] = [];
-  const unreadable = (fact: string, example: string): string =>
-    `${fact} cannot be read, so it schedules no brief. Write it like ${example}.`;
-  if (meets && readMeets(meets).length === 0) {
-    findings.push(["unreadable_meets", unreadable(`"Meets: ${meets}"`, "Tuesdays 4:30 PM")]);
-  }
-  if (rate && !readRate(rate))
-    findings.push(["unreadable_rate", `"Rate: ${rate}" cannot be read. Write it like 35, £35 or 40 EUR/hour.`]);
-  if (nextSession && !readNextSession(nextSession, { now: clock.now(), timeZone })) {
-    findings.push(["unreadable_next_session", unreadable(`"Next session: ${nextSession}"`, "2026-12-22 16:30")]);
-  }
+function unreadableFacts(facts: StudentFacts, sessions: Session[], { clock, timeZone }: Services): Finding[] {
+  const problems = bookingProblems({ facts, sessions }, { now: clock.now(), timeZone });
+  const findings = problems.map(({ code, message }): Finding => [code, message]);
+  if (facts.rate && !readRate(facts.rate))
+    findings.push(["unreadable_rate", `"Rate: ${facts.rate}" cannot be read. Write it like 35, £35 or 40 EUR/hour.`]);
   return findings;
 }
 

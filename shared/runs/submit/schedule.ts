@@ -1,8 +1,8 @@
 import { formatWhen } from "../../base/dates.ts";
 import { type AppError, isInputError, isTransient, toAppError } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
+import { needsSessions, upcomingSession } from "../../students/booked.ts";
 import { isActive } from "../../students/facts.ts";
-import { upcomingSession } from "../../students/slots.ts";
 import { type RosterEntry, refOf, type StudentStore } from "../../students/store.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
@@ -52,7 +52,9 @@ async function briefFor(
   now: number,
 ): Promise<RunRecord | undefined> {
   const { facts } = await store.student(student);
-  const when = isActive(facts) && upcomingSession(facts, { now, timeZone: services.timeZone });
+  if (!isActive(facts)) return undefined;
+  const { sessions } = needsSessions(facts) ? await store.sessions(student, { reread: "overview" }) : { sessions: [] };
+  const when = upcomingSession({ facts, sessions }, { now, timeZone: services.timeZone });
   if (!when) return undefined;
   const id = derivedRunId(`brief ${student.id} ${formatWhen(when)}`);
   const run = await createRun(

@@ -3,7 +3,8 @@ import { AppError } from "../../../shared/base/errors.ts";
 import { getRun } from "../../../shared/runs/run-store.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
-import { readMeets, upcomingSession } from "../../../shared/students/slots.ts";
+import { upcomingSession } from "../../../shared/students/booked.ts";
+import { readMeets } from "../../../shared/students/slots.ts";
 import { exampleStudent } from "../../../shared/students/sources/example/file.ts";
 import { deadlineOf, manualClock, testServices } from "../../support/services.ts";
 
@@ -48,12 +49,15 @@ describe("who is due at six on a Tuesday in New York", () => {
     ],
     [{ nextSession: "to be agreed" }, undefined],
   ])("%j", (facts, when) => {
-    expect(upcomingSession(facts, at)).toEqual(when);
+    expect(upcomingSession({ facts }, at)).toEqual(when);
   });
 
   it("misses nobody in the extra hour when the clocks go back", () => {
     const saturday = { ...at, now: Date.parse("2026-10-31T06:00-04:00") };
-    expect(upcomingSession({ meets: "Sundays 05:30" }, saturday)).toEqual({ date: "2026-11-01", time: "05:30" });
+    expect(upcomingSession({ facts: { meets: "Sundays 05:30" } }, saturday)).toEqual({
+      date: "2026-11-01",
+      time: "05:30",
+    });
   });
 });
 
