@@ -30,7 +30,7 @@ test.for(["drop", "paste"])("a transcript can come by %s on Today", async (way) 
 
 test("what was typed survives an error and closing the tab, and is not carried to another student", async () => {
   const { page, newTab, api } = await openSite();
-  await press(page, "New");
+  await press(page, "Paste notes");
   await press(page, "Draft the notes");
   await sees(page.getByRole("alert"), "Pick a student");
   await page.getByRole("radio", { name: "Hana Sato" }).check();
@@ -100,7 +100,7 @@ test.for([
   ["Rescheduled", "rescheduled", "Rescheduled session"],
 ])("a session marked %s needs no transcript", async ([label, attendance, title]) => {
   const { page, api } = await openSite();
-  await press(page, "New");
+  await press(page, "Paste notes");
   await page.getByRole("radio", { name: "Hana Sato" }).check();
   await page.getByRole("radio", { name: label }).check();
   await press(page, "Draft the record");

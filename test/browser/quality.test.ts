@@ -68,7 +68,7 @@ test("HTML in a name, a transcript, a file name or an edit shows as text", async
   await sees(page, "Saved to your records");
   await sees(region(page, "Notes"), tag);
 
-  for (const screen of [undefined, "Today", "New", "Traces"]) {
+  for (const screen of [undefined, "Today", "Paste notes", "Traces"]) {
     if (screen) await press(page, screen);
     await sees(page, name);
     await expectNoMarkup();
@@ -100,7 +100,7 @@ test("a draft's address survives signing in, even after a wrong token", async ()
 
 test("signing out forgets the token and what was typed, in every tab", async () => {
   const { page, newTab } = await openSite();
-  await press(page, "New");
+  await press(page, "Paste notes");
   await page.getByLabel("Paste a transcript").fill("Something private");
   const other = await newTab();
   await press(other, "Sign out");

@@ -96,7 +96,8 @@ test("empty and unreachable screens say what is going on", async () => {
   await press(page, "Traces");
   await sees(page, "No traces yet");
   await checkScreen(page, "traces-empty");
-  await press(page, "New");
+  await press(page, "Today");
+  await press(page, "Paste notes");
   await sees(page, "You have no students yet");
   await page.goto(`${origin}/#/trace/run_${"0".repeat(20)}`);
   await sees(page, "No trace for this run");

@@ -14,17 +14,13 @@ import { Compare } from "./traces/compare.tsx";
 import { TraceScreen } from "./traces/trace-screen.tsx";
 import { TracesScreen } from "./traces/traces-screen.tsx";
 
-type Tab = "Today" | "New" | "Traces";
-const TABS: [Tab, string][] = [
-  ["Today", links.today],
-  ["New", links.form("post-session")],
-  ["Traces", links.traces()],
-];
+const TABS = { Today: links.today, Students: links.students, Hours: links.hours(), Traces: links.traces() };
+type Tab = keyof typeof TABS;
 
 function route(hash: string): [VNode, Tab?] {
   const [, section = "", id, otherId] = hash.split("/");
   if (section === "") return [<Today />, "Today"];
-  if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} when={otherId} />, "New"];
+  if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} when={otherId} />];
   if (section === "runs" && id) return [<RunScreen id={id} />];
   if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
   if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
@@ -60,7 +56,7 @@ export function App(): VNode {
           <span>mentor-desk</span>
         </a>
         <nav aria-label="Main">
-          {TABS.map(([name, link]) => (
+          {Object.entries(TABS).map(([name, link]) => (
             <a key={name} href={link} aria-current={name === tab ? "page" : undefined}>
               {name}
             </a>

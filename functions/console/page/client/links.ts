@@ -6,6 +6,10 @@ export const links = {
   /** `date` is `2026-12-22`, or `2026-12-22T16:30` to tell two sessions of one day apart. */
   form: (workflow: WorkflowName, studentId?: string, date?: string): string =>
     ["#", workflow, studentId, studentId && date].filter(Boolean).join("/"),
+  students: "#/students",
+  student: (id: string): string => `#/students/${id}`,
+  session: (id: string): string => `#/sessions/${id}`,
+  hours: (month?: string): string => `#/hours${month ? `/${month}` : ""}`,
   run: (id: string): string => `#/runs/${id}`,
   traces: (studentId?: string): string => `#/traces${studentId ? `/${studentId}` : ""}`,
   trace: (runId: string): string => `#/trace/${runId}`,
