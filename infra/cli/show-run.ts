@@ -1,26 +1,31 @@
 import type { ErrorBody } from "../../shared/base/errors.ts";
+import { canHaveRecap, recapOfRun } from "../../shared/practice/recap/of-run.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
 import { runText, SESSION_CHANGES, type TextFormat, viewOf } from "../../shared/runs/view.ts";
 import type { CommandContext } from "./context.ts";
 import { reportFailure } from "./failure.ts";
+import { openRecords } from "./record/open.ts";
+import { printRecap } from "./record/print.ts";
 
 export type FormatOptions = { format?: TextFormat | "json"; json?: boolean };
 
 export const wantsJson = ({ format, json }: FormatOptions): boolean => json === true || format === "json";
 
 /** Prints a run and returns the exit code. `refusal` is why its notes were not saved, when that was asked for. */
-export function showRun(
+export async function showRun(
   context: CommandContext,
   record: RunRecord,
   options: FormatOptions,
   refusal?: ErrorBody,
-): number {
+): Promise<number> {
   const { terminal } = context;
   const run = viewOf(record);
   const { format = "draft" } = options;
   const error = run.error ?? refusal;
 
   if (format === "json" || options.json) terminal.printJson({ ...run, error });
+  else if (format === "recap" && canHaveRecap(record))
+    printRecap(terminal, await recapOfRun(await openRecords(context, "Making the recap"), record));
   else if (!run.error) terminal.printMarkdown(runText(run, format));
   if (error) return reportFailure(context, error);
   if (wantsJson(options)) return 0;

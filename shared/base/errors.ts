@@ -23,6 +23,7 @@ const ERRORS = {
   already_approved: [409, "input"],
   nothing_to_approve: [409, "input"],
   input_gone: [409, "input"],
+  report_sent: [409, "input"],
   too_large: [413, "input"],
   unsupported_format: [415, "input"],
   no_speech: [422, "input"],

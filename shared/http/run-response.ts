@@ -1,12 +1,14 @@
 import * as z from "zod";
 import { SECOND } from "../base/clock.ts";
 import { toAppError } from "../base/errors.ts";
+import { canHaveRecap, recapOfRun } from "../practice/recap/of-run.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { hasWorkLeft } from "../runs/state.ts";
 import { type Run, runSchema, runText, TEXT_FORMATS, viewOf } from "../runs/view.ts";
 import { waitForRun } from "../runs/wait.ts";
 import type { Api } from "./api.ts";
 import type { ValidRequest } from "./define-route.ts";
+import { openStoppable } from "./practice.ts";
 import { numberParameter } from "./request/query.ts";
 import { jsonOrTextResponse, locationHeader, plainText, type Responses } from "./responses.ts";
 import { MAX_WAIT_SECONDS } from "./time-limits.ts";
@@ -18,7 +20,7 @@ export const runQuery = z.object({
   format: z
     .enum([...TEXT_FORMATS, "json"])
     .optional()
-    .describe("draft, notes or report for that text alone, or json, the default."),
+    .describe("draft, notes, report or recap for that text alone, or json, the default."),
 });
 type RunRouteRequest = ValidRequest<unknown, z.output<typeof runQuery>>;
 
@@ -38,7 +40,11 @@ export const viewWithLinks = (run: RunRecord, origin: string): Run & { url: stri
   viewUrl: `${origin}/#/runs/${run.id}`,
 });
 
-export function runResponse(run: RunRecord, { origin, tokenSource, query }: RunRouteRequest): Response {
+export async function runResponse(
+  api: Api,
+  run: RunRecord,
+  { origin, tokenSource, query }: RunRouteRequest,
+): Promise<Response> {
   const view = viewWithLinks(run, origin);
   if (tokenSource === "form") return new Response(null, { status: 303, headers: { location: view.viewUrl } });
 
@@ -47,9 +53,12 @@ export function runResponse(run: RunRecord, { origin, tokenSource, query }: RunR
   const pending = hasWorkLeft(run);
   const status = pending ? 202 : 200;
   const headers: Record<string, string> = pending ? { location } : {};
-  return format === "json"
-    ? Response.json(view, { status, headers })
-    : plainText(runText(view, format), { status, headers });
+  if (format === "json") return Response.json(view, { status, headers });
+  const text =
+    format === "recap" && canHaveRecap(run)
+      ? (await recapOfRun((await openStoppable(api)).practice, run)).text
+      : runText(view, format);
+  return plainText(text, { status, headers });
 }
 
 /** Waits for a run that has just been queued. A plain form does not wait by default: the web page shows progress. */
@@ -60,5 +69,5 @@ export async function startedRunResponse(api: Api, run: RunRecord, request: RunR
     if (toAppError(error).code === "run_not_found") throw error;
     return run;
   });
-  return runResponse(latest, request);
+  return runResponse(api, latest, request);
 }

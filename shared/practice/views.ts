@@ -62,14 +62,25 @@ export const viewOfListed = ({ id, name, facts }: RosterEntry): ListedStudentVie
 /** Give all of one student's sessions, since a percentage carries over from earlier ones. Returns them newest first. */
 export function viewOfSessions(studentId: string, sessions: readonly Session[]): SessionView[] {
   let percent: number | undefined;
-  const views = oldestFirst(sessions).map((session): SessionView => {
-    const { id, when, revision, attendance, minutes, rate, currency, payer, charge, report, reportSentAt } = session;
+  const views = oldestFirst(sessions).map((session) => {
     percent = milestoneIn(session)?.percent ?? percent;
-    const notes = toMarkdown(session.lines.map(toBlock));
-    const billing = { rate, currency, payer, charge };
-    return { id, studentId, ...when, revision, attendance, minutes, percent, ...billing, notes, report, reportSentAt };
+    return viewWith(studentId, session, percent);
   });
   return views.reverse();
+}
+
+/** `others` are the student's other sessions, from which a percentage may carry over. */
+export function viewOfSession(studentId: string, session: Session, others: readonly Session[]): SessionView {
+  const sessions = oldestFirst([...others, session]);
+  const latest = sessions.slice(0, sessions.indexOf(session) + 1).findLast(milestoneIn);
+  return viewWith(studentId, session, latest && milestoneIn(latest)?.percent);
+}
+
+function viewWith(studentId: string, session: Session, percent: number | undefined): SessionView {
+  const { id, when, revision, attendance, minutes, rate, currency, payer, charge, report, reportSentAt } = session;
+  const notes = toMarkdown(session.lines.map(toBlock));
+  const billing = { rate, currency, payer, charge };
+  return { id, studentId, ...when, revision, attendance, minutes, percent, ...billing, notes, report, reportSentAt };
 }
 
 export function viewOfItem(studentId: string, item: Item): ItemView {

@@ -81,16 +81,17 @@ export function viewOf(run: RunRecord): Run {
   };
 }
 
-export const TEXT_FORMATS = ["draft", "notes", "report"] as const;
+export const TEXT_FORMATS = ["draft", "notes", "report", "recap"] as const;
 export type TextFormat = (typeof TEXT_FORMATS)[number];
 
-/** One part of a run as text, or a sentence that says why there is none. */
+/** One part of a run as text, or a sentence that says why there is none. A run that has a recap uses `recapOfRun`. */
 export function runText(run: Run, format: TextFormat): string {
   if (run.error) return escapeMarkdown(`The run failed. ${run.error.message}`);
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;
   if (format === "draft" && run.warnings.some(({ code }) => code === OUT_OF_DATE.code))
     return `⚠ ${OUT_OF_DATE.message}\n\n${run.draft}`;
-  const text = format === "report" ? run.report && reportText(run.report) : run[format];
+  const text =
+    format === "report" ? run.report && reportText(run.report) : format === "recap" ? undefined : run[format];
   return (
     text ??
     run.warnings.find(({ code }) => code === "withheld")?.message ??

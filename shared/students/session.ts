@@ -4,7 +4,15 @@ import { whenSchema } from "../base/schemas.ts";
 import { sha256 } from "../base/text.ts";
 import { type MilestoneLine, noteLine } from "./notes/lines.ts";
 
-export const reportAnswer = z.object({ id: z.string(), question: z.string(), answer: z.string() });
+export const reportAnswer = z.object({
+  id: z.string(),
+  question: z.string(),
+  answer: z.string(),
+  kind: z.string().describe("Its question's kind. A recap uses only the answer of kind `message`.").optional(),
+  forStudent: z.literal(false).describe("The student is not meant to read it.").optional(),
+  unconfirmed: z.literal(true).describe("It was flagged in its draft, and approved unread.").optional(),
+});
+export type SavedAnswer = z.output<typeof reportAnswer>;
 
 /** Everything that is kept of one session, by every store. It is a stored format: a change needs a migration. */
 export const sessionContent = z.object({

@@ -1,6 +1,7 @@
-import { formatWhen } from "../../../shared/base/dates.ts";
+import { formatWhen, whenAt } from "../../../shared/base/dates.ts";
 import { readFields } from "../../../shared/base/request-fields.ts";
 import { type Practice, studentNamed } from "../../../shared/practice/practice.ts";
+import { recapOfSession } from "../../../shared/practice/recap/recap.ts";
 import { amendRequest, amendSession } from "../../../shared/practice/sessions/amend.ts";
 import { type ChangedSession, showSession } from "../../../shared/practice/sessions/find.ts";
 import { moveSession } from "../../../shared/practice/sessions/move.ts";
@@ -12,23 +13,29 @@ import { readNotesFile } from "../input.ts";
 import { confirmRemoval } from "../record/confirm.ts";
 import { openRecords } from "../record/open.ts";
 import { readPairs } from "../record/pairs.ts";
-import { minutesText, printWarnings, reportState } from "../record/print.ts";
+import { minutesText, printRecap, printWarnings, reportState } from "../record/print.ts";
 
 type ChangeOptions = { revision?: string; json?: boolean };
 
 export async function showCommand(
   context: CommandContext,
   id: string,
-  { format, json }: { format?: SessionPart | "json"; json?: boolean },
+  { format, json }: { format?: SessionPart | "recap" | "json"; json?: boolean },
 ): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, "Finding the session");
+  if (format === "recap") {
+    const recap = await recapOfSession(practice, id);
+    if (json) terminal.printJson(recap);
+    else printRecap(terminal, recap);
+    return 0;
+  }
   const session = await showSession(practice, id);
   if (json || format === "json") terminal.printJson(session);
   else if (format) terminal.printMarkdown(sessionText(session, format));
   else {
     terminal.printHeading(await titleOf(practice, session));
-    terminal.printFields(detailsOf(session));
+    terminal.printFields(detailsOf(session, practice.at.timeZone));
     terminal.printMarkdown(`\n${session.notes || "This session has no notes."}`);
     if (session.report?.length) {
       const answers = session.report.map(({ id, question, answer }) => `${question} [${id}]\n${answer}`);
@@ -50,7 +57,7 @@ export async function amendCommand(
   });
   const practice = await openRecords(context, "Saving");
   const session = await amendSession(practice, id, request);
-  return printChanged(context, session, { json }, `Amended ${await titleOf(practice, session)}.`);
+  return printChanged(context, practice, session, { json }, `Amended ${await titleOf(practice, session)}.`);
 }
 
 export async function moveCommand(
@@ -60,7 +67,7 @@ export async function moveCommand(
 ): Promise<number> {
   const practice = await openRecords(context, "Moving the session");
   const session = await moveSession(practice, id, options.student, options.revision);
-  return printChanged(context, session, options, `Moved. It is now ${await titleOf(practice, session)}.`);
+  return printChanged(context, practice, session, options, `Moved. It is now ${await titleOf(practice, session)}.`);
 }
 
 export async function withdrawCommand(
@@ -98,6 +105,7 @@ async function askToWithdraw(context: CommandContext, id: string, revision: stri
 
 function printChanged(
   { terminal }: CommandContext,
+  { at }: Practice,
   session: ChangedSession,
   { json }: ChangeOptions,
   what: string,
@@ -105,7 +113,7 @@ function printChanged(
   if (json) terminal.printJson(session);
   else {
     terminal.print(what);
-    terminal.printFields(detailsOf(session));
+    terminal.printFields(detailsOf(session, at.timeZone));
   }
   printWarnings(terminal, session.warnings);
   return 0;
@@ -114,7 +122,9 @@ function printChanged(
 const titleOf = async (practice: Practice, session: SessionView): Promise<string> =>
   `${(await studentNamed(practice, session.studentId)).name}'s session of ${formatWhen(session)}`;
 
-function detailsOf(session: SessionView): [string, string | undefined][] {
+const sentTime = (at: string, timeZone: string): string => formatWhen(whenAt(Date.parse(at), timeZone));
+
+function detailsOf(session: SessionView, timeZone: string): [string, string | undefined][] {
   const { id, attendance, minutes, percent, rate, charge, currency = "", payer, revision } = session;
   return [
     ["ID", id],
@@ -124,7 +134,7 @@ function detailsOf(session: SessionView): [string, string | undefined][] {
     ["Rate", rate],
     ["Charge", charge === undefined ? "" : `${charge.toFixed(2)} ${currency}`],
     ["Payer", payer],
-    ["Report", reportState(session)],
+    ["Report", session.reportSentAt ? `sent ${sentTime(session.reportSentAt, timeZone)}` : reportState(session)],
     ["Revision", revision],
   ];
 }

@@ -12,7 +12,13 @@ export const allowOption = (): Option =>
   );
 
 export const formatOption = (): Option =>
-  new Option("--format <part>", "what to print (default: draft)").choices(["draft", "notes", "report", "json"]);
+  new Option("--format <part>", "what to print (default: draft)").choices([
+    "draft",
+    "notes",
+    "report",
+    "recap",
+    "json",
+  ]);
 
 export const revisionOption = (of: "student" | "session"): Option =>
   new Option("--revision <revision>", `refuse if the ${of} has changed since show gave this revision`);

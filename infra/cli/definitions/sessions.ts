@@ -24,9 +24,10 @@ export function defineSessions(program: Command, dispatch: Dispatch): void {
     "show a session's details, notes and report",
     "sessions show ID",
     "sessions show ID --format report",
+    "sessions show ID --format recap",
   )
     .argument("<id>", ID_HELP)
-    .addOption(new Option("--format <part>", "print one part alone").choices(["notes", "report", "json"]))
+    .addOption(new Option("--format <part>", "print one part alone").choices(["notes", "report", "recap", "json"]))
     .action((id, given) => dispatch(async (context) => (await commands()).showCommand(context, id, given)));
 
   addSubcommand(

@@ -1,4 +1,5 @@
 import type { Notice } from "../../../shared/base/errors.ts";
+import type { Recap } from "../../../shared/practice/recap/recap.ts";
 import type { ItemView, SessionView, StudentView } from "../../../shared/practice/views.ts";
 import { FACT_LABELS, FACT_NAMES, factText } from "../../../shared/students/facts.ts";
 import type { Terminal } from "../terminal.ts";
@@ -7,6 +8,11 @@ import type { Terminal } from "../terminal.ts";
 
 export function printWarnings(terminal: Terminal, warnings: readonly Notice[]): void {
   for (const message of new Set(warnings.map(({ message }) => message))) terminal.warn(message);
+}
+
+export function printRecap(terminal: Terminal, { text, warnings }: Recap): void {
+  terminal.print(text);
+  printWarnings(terminal, warnings);
 }
 
 /** Leaves out a column that no row has a value for. */

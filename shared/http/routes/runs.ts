@@ -93,9 +93,9 @@ export const runRoutes: Route[] = [
     params,
     query: runQuery,
     responses: { ...RUN_ENDED, ...RUN_PENDING },
-    async handle({ services, stopping }, request) {
+    async handle(api, request) {
       const waitMs = (request.query.wait ?? 0) * SECOND;
-      return runResponse(await waitForRun(services, request.params.id, waitMs, stopping), request);
+      return runResponse(api, await waitForRun(api.services, request.params.id, waitMs, api.stopping), request);
     },
   }),
 
@@ -121,9 +121,9 @@ export const runRoutes: Route[] = [
     query: runQuery.extend({ wait: runQuery.shape.wait.describe("A number from 0 to 20, which has no effect here.") }),
     body: approveRequest,
     responses: { ...RUN_ENDED, ...FORM_REDIRECT },
-    async handle({ services }, request) {
-      const deadline = startDeadline(services, REQUEST_DEADLINE_MS);
-      return runResponse(await approveRun(services, request.params.id, request.body, deadline), request);
+    async handle(api, request) {
+      const deadline = startDeadline(api.services, REQUEST_DEADLINE_MS);
+      return runResponse(api, await approveRun(api.services, request.params.id, request.body, deadline), request);
     },
   }),
 

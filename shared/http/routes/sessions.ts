@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { commonFields } from "../../drafting/request.ts";
+import { recapOfSession, recapView } from "../../practice/recap/recap.ts";
 import { amendRequest, amendSession, revisionField } from "../../practice/sessions/amend.ts";
 import { showSession } from "../../practice/sessions/find.ts";
 import { moveSession } from "../../practice/sessions/move.ts";
@@ -27,15 +28,32 @@ export const sessionRoutes: Route[] = [
     params,
     query: z.object({
       format: z
-        .enum([...SESSION_PARTS, "json"])
+        .enum([...SESSION_PARTS, "recap", "json"])
         .optional()
-        .describe("notes or report for that text alone, or json, the default."),
+        .describe("notes, report or recap for that text alone, or json, the default."),
     }),
     responses: { 200: jsonOrTextResponse(namedSession, "The session.") },
     async handle(api, { params, query: { format = "json" } }) {
       const { practice } = await openStoppable(api);
-      const session = await withUrlId("session", params.id, (id) => showSession(practice, id));
-      return format === "json" ? Response.json(session) : plainText(sessionText(session, format));
+      return withUrlId("session", params.id, async (id) => {
+        if (format === "recap") return plainText((await recapOfSession(practice, id)).text);
+        const session = await showSession(practice, id);
+        return format === "json" ? Response.json(session) : plainText(sessionText(session, format));
+      });
+    },
+  }),
+
+  defineRoute({
+    operationId: "getRecap",
+    summary: "Make a session's recap for the student. Nothing is sent",
+    method: "get",
+    path: "/v1/sessions/{id}/recap",
+    params,
+    query: NO_QUERY,
+    responses: { 200: jsonResponse(recapView.meta({ id: "Recap" }), "The recap, as the record stands today.") },
+    async handle(api, { params }) {
+      const { practice } = await openStoppable(api);
+      return Response.json(await withUrlId("session", params.id, (id) => recapOfSession(practice, id)));
     },
   }),
 

@@ -5,7 +5,7 @@ import { AppError, type Notice } from "../../base/errors.ts";
 import { ATTENDANCES } from "../../base/names.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { minutesField, oneLine } from "../../drafting/request.ts";
-import { readTypedNotes, withAnswers } from "../../runs/approve/approved-notes.ts";
+import { readTypedNotes } from "../../runs/approve/approved-notes.ts";
 import { reportEdits } from "../../runs/requests.ts";
 import { findItem, itemsOf } from "../../students/items.ts";
 import { legacyBaseline, storedLegacyUntil } from "../../students/legacy.ts";
@@ -23,6 +23,7 @@ import {
   findSession,
   viewAfterChange,
 } from "./find.ts";
+import { reportLeftWarning, withReport } from "./sent-report.ts";
 
 export const revisionField = z.string().describe("The revision that this change was made from.").optional();
 
@@ -37,7 +38,10 @@ export const amendRequest = z.strictObject({
     .nullable()
     .optional(),
   report: reportEdits.optional(),
-  sent: z.boolean().describe("Whether the report has been sent.").optional(),
+  sent: z
+    .boolean()
+    .describe("Whether the report has been sent. Needed to change the answers of one that was.")
+    .optional(),
   revision: revisionField,
 });
 export type AmendRequest = z.output<typeof amendRequest>;
@@ -50,7 +54,7 @@ export async function amendSession(practice: Practice, id: string, request: Amen
       "Say what to change: notes, date, attendance, minutes, charge, report or sent.",
     );
   }
-  const found = await findSession(practice, id, revision);
+  const found = await findSession(practice, id, { revision });
   const { student, session } = found;
   const next: SessionContent = {
     ...contentOf(session),
@@ -59,13 +63,10 @@ export async function amendSession(practice: Practice, id: string, request: Amen
     ...(changes.attendance && { attendance: changes.attendance }),
     ...(changes.minutes !== undefined && { minutes: changes.minutes }),
     ...(changes.charge !== undefined && withCharge(session, changes.charge ?? "")),
-    ...(changes.report && { report: withAnswers(session.report, changes.report) }),
-    ...(changes.sent !== undefined && {
-      reportSentAt: changes.sent ? (session.reportSentAt ?? new Date(practice.at.now).toISOString()) : undefined,
-    }),
+    ...withReport(session, changes, practice.at.now),
   };
   const warnings = await practice.store.changeSession(student, session, next);
-  warnings.push(...stillClosedWarnings(practice, found, next));
+  warnings.push(...stillClosedWarnings(practice, found, next), ...reportLeftWarning(session, next));
   const isMoved = formatWhen(next.when) !== formatWhen(session.when);
   // Billing and the report are in no brief.
   const briefed = changes.notes !== undefined || changes.attendance || isMoved ? [student.id] : [];

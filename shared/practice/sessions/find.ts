@@ -5,25 +5,37 @@ import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { changeRun, retryWrite } from "../../runs/run-store.ts";
 import type { Session } from "../../students/session.ts";
-import { changedMeanwhile, refOf, type StudentRef, type StudentStore } from "../../students/store.ts";
+import {
+  changedMeanwhile,
+  isIncomplete,
+  type ReadSessions,
+  refOf,
+  type StudentRef,
+  type StudentStore,
+} from "../../students/store.ts";
 import type { Practice } from "../practice.ts";
-import { type SessionView, viewOfSessions } from "../views.ts";
+import { type SessionView, viewOfSession } from "../views.ts";
 
 // What showing, amending, moving and withdrawing a session have in common.
 
-/** `session` is read afresh. `others` are the student's other sessions. */
-export type FoundSession = { student: StudentRef; session: Session; others: Session[] };
+/** `session` is read afresh. `others` are the student's other sessions, of which `isIncomplete` says some are missing. */
+export type FoundSession = { student: StudentRef; session: Session; others: Session[]; isIncomplete?: boolean };
 
 export type ChangedSession = SessionView & { warnings: Notice[] };
 
 /** With `revision`, it throws `changed_meanwhile` unless that is the session's current one. */
-export async function findSession({ store }: Practice, id: string, revision?: string): Promise<FoundSession> {
+export async function findSession(
+  { store }: Practice,
+  id: string,
+  { revision, reread = "overview" }: { revision?: string; reread?: ReadSessions["reread"] } = {},
+): Promise<FoundSession> {
   for (const student of SESSION_ID.test(id) ? await likeliestFirst(store, id) : []) {
     const session = await store.session(student, id);
     if (!session) continue;
     if (revision !== undefined && revision !== session.revision) throw changedMeanwhile("session");
-    const { sessions } = await store.sessions(student, { reread: "overview" });
-    return { student: refOf(student), session, others: sessions.filter((each) => each.id !== id) };
+    const list = await store.sessions(student, { reread });
+    const others = list.sessions.filter((each) => each.id !== id);
+    return { student: refOf(student), session, others, isIncomplete: isIncomplete(list) };
   }
   throw sessionNotFound(id);
 }
@@ -41,11 +53,8 @@ const sessionNotFound = (id: string): AppError =>
     `There is no session "${id.slice(0, 60)}". See mentor students show NAME for the ids.`,
   );
 
-export function viewOfFound({ student, session, others }: FoundSession): SessionView {
-  const view = viewOfSessions(student.id, [...others, session]).find(({ id }) => id === session.id);
-  if (!view) throw sessionNotFound(session.id);
-  return view;
-}
+export const viewOfFound = ({ student, session, others }: FoundSession): SessionView =>
+  viewOfSession(student.id, session, others);
 
 export const showSession = async (practice: Practice, id: string): Promise<SessionView> =>
   viewOfFound(await findSession(practice, id));

@@ -29,7 +29,7 @@ export async function moveSession(
   revision?: string,
 ): Promise<ChangedSession> {
   const { store, services, today } = practice;
-  const found = await findSession(practice, id, revision);
+  const found = await findSession(practice, id, { revision });
   const { student: from, session } = found;
   const to = await studentNamed(practice, sought);
   if (to.id === from.id)

@@ -12,7 +12,7 @@ export type WithdrawalPlan = { session: SessionView; removed: string[]; reopened
 
 /** What `withdrawSession` would do. It changes nothing. */
 export async function planWithdrawal(practice: Practice, id: string, revision?: string): Promise<WithdrawalPlan> {
-  const found = await findSession(practice, id, revision);
+  const found = await findSession(practice, id, { revision });
   const openIn = (sessions: Session[]): Item[] =>
     itemsOf(sessions, { today: practice.today }).filter(({ status }) => status === "open");
   const [before, after] = [openIn([...found.others, found.session]), openIn(found.others)];
@@ -23,7 +23,7 @@ export async function planWithdrawal(practice: Practice, id: string, revision?: 
 
 /** Returns the session as it was. Its items go with it, and the earlier items that it closed are open again. */
 export async function withdrawSession(practice: Practice, id: string, revision?: string): Promise<ChangedSession> {
-  const found = await findSession(practice, id, revision);
+  const found = await findSession(practice, id, { revision });
   const { student, session } = found;
   const warnings = await practice.store.withdrawSession(student, session);
   warnings.push(

@@ -9,7 +9,7 @@ import { readEditedNotes } from "../../students/notes/edit.ts";
 import { withoutFactChanges } from "../../students/notes/fact-changes.ts";
 import { isItem, itemIdOf, type NoteLine, type People } from "../../students/notes/lines.ts";
 import { fromMarkdown } from "../../students/notes/markdown.ts";
-import type { SessionContent } from "../../students/session.ts";
+import { reportAnswer, type SessionContent } from "../../students/session.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { RunRecord } from "../record.ts";
 import type { ApproveRequest } from "../requests.ts";
@@ -49,7 +49,7 @@ const nothingToApprove = (message: string): AppError => new AppError("nothing_to
 /** Throws if the run has nothing to save, or if an earlier approval has begun to save something else. */
 export function approvedNotes(run: RunRecord, choices: Choices, people: People): ApprovedNotes {
   assertApprovable(run);
-  const report = withAnswers(run.output?.report, choices.report);
+  const report = withAnswers(reportToSave(run, choices), choices.report);
   const given = editedNotes(run, choices, people);
   const stored = run.approval?.notes;
   if (stored !== undefined) {
@@ -99,6 +99,11 @@ function editedNotes(
   return { markdown: notesMarkdown(run.attendance, lines), lines };
 }
 
+const reportToSave = ({ output }: RunRecord, { unread }: Choices): SessionContent["report"] =>
+  output?.report?.map((answer) =>
+    reportAnswer.parse({ ...answer, ...(unread && answer.flagged && { unconfirmed: true }) }),
+  );
+
 /** The report with the mentor's answers in place of its own. */
 export function withAnswers(report: SessionContent["report"], edits: Choices["report"] = []): SessionContent["report"] {
   const ids = report?.map(({ id }) => id) ?? [];
@@ -109,11 +114,11 @@ export function withAnswers(report: SessionContent["report"], edits: Choices["re
       `The report has no question "${unknown.id}". Its questions are: ${ids.join(", ") || "none"}.`,
     );
   }
-  return report?.map(({ id, question, answer }) => ({
-    id,
-    question,
-    answer: edits.findLast((edit) => edit.id === id)?.answer ?? answer,
-  }));
+  return report?.map((saved) => {
+    const { unconfirmed: _unconfirmed, ...checked } = saved;
+    const edit = edits.findLast(({ id }) => id === saved.id);
+    return edit ? { ...checked, answer: edit.answer } : saved;
+  });
 }
 
 /** The typed lines to save. `openItems` are the student's, as they are now. */

@@ -80,11 +80,28 @@ async function prepareSession(saving: Saving, student: StudentRef): Promise<Prep
         ? { sessionId: begun.id, warnings: [] }
         : replaced
           ? await replaceSession(store, student, replaced, plan.session)
-          : { sessionId: await store.saveSession(student, plan.session), warnings: [] };
+          : await addSession(store, student, same, plan.session);
     warnings.push(...(await changeFacts(store, student, plan.facts)), ...supersededWarnings(plan));
     return { student, sessionId, warnings };
   }
   return { plan: { ...plan, ...(replaced && { replace: true }) }, write };
+}
+
+const REPORT_KEPT = {
+  code: "report_kept",
+  message: "The earlier report was marked as sent, so the session keeps that one.",
+};
+
+/** Notes that go below those of `same` leave its report alone, if that was sent. */
+async function addSession(
+  store: StudentStore,
+  student: StudentRef,
+  same: readonly Session[],
+  next: SessionContent,
+): Promise<{ sessionId: string; warnings: Notice[] }> {
+  const isSent = same.some(({ report, reportSentAt }) => report && reportSentAt);
+  const sessionId = await store.saveSession(student, isSent ? { ...next, report: undefined } : next);
+  return { sessionId, warnings: isSent ? [REPORT_KEPT] : [] };
 }
 
 /** The session keeps its id, its billing, a report that was sent, and the ids of the items that are agreed again. */
@@ -106,13 +123,9 @@ async function replaceSession(
     lines: keepingItemIds(next.lines, current.lines),
     savedBy: [...current.savedBy, ...next.savedBy],
   });
-  const kept = {
-    code: "report_kept",
-    message: "The earlier report was marked as sent, so the session keeps that one.",
-  };
   return {
     sessionId: id,
-    warnings: [...warnings, ...(reportSentAt ? [kept] : []), ...reopenedWarnings(current, next)],
+    warnings: [...warnings, ...(reportSentAt ? [REPORT_KEPT] : []), ...reopenedWarnings(current, next)],
   };
 }
 

@@ -1,6 +1,6 @@
 import { fold } from "../../base/text.ts";
 import { UNCONFIRMED } from "../../base/wording.ts";
-import { factInLine, type WrittenFacts } from "../facts.ts";
+import { type FactName, factInLine, type WrittenFacts } from "../facts.ts";
 import { withoutEmphasis } from "./blocks.ts";
 import type { NoteLine } from "./lines.ts";
 import { splitLines } from "./sections.ts";
@@ -12,15 +12,20 @@ const TITLE = new RegExp(`^${fold(FACT_CHANGES_TITLE)}$`);
 
 export const withoutFactChanges = (lines: readonly NoteLine[]): NoteLine[] => splitLines(lines, TITLE).rest;
 
-/** A line that is still marked as unconfirmed changes nothing. */
-export function factChangesIn(lines: readonly NoteLine[]): WrittenFacts {
-  const written: WrittenFacts = {};
-  for (const line of splitLines(lines, TITLE).inside) {
-    if (line.kind !== "bullet" && line.kind !== "paragraph") continue;
-    for (const text of line.text.split("\n")) {
-      const fact = text.endsWith(UNCONFIRMED) ? undefined : factInLine(withoutEmphasis(text));
-      if (fact) written[fact.name] = fact.value;
-    }
-  }
-  return written;
+function factLinesIn(lines: readonly NoteLine[]): { name: FactName; value: string; isConfirmed: boolean }[] {
+  return splitLines(lines, TITLE)
+    .inside.flatMap((line) => (line.kind === "bullet" || line.kind === "paragraph" ? line.text.split("\n") : []))
+    .flatMap((text) => {
+      const fact = factInLine(withoutEmphasis(text));
+      return fact ? { ...fact, isConfirmed: !text.endsWith(UNCONFIRMED) } : [];
+    });
 }
+
+/** A line that is still marked as unconfirmed changes nothing. */
+export const factChangesIn = (lines: readonly NoteLine[]): WrittenFacts =>
+  Object.fromEntries(
+    factLinesIn(lines).flatMap(({ name, value, isConfirmed }) => (isConfirmed ? [[name, value]] : [])),
+  );
+
+export const unconfirmedFactsIn = (lines: readonly NoteLine[]): FactName[] =>
+  factLinesIn(lines).flatMap(({ name, isConfirmed }) => (isConfirmed ? [] : name));

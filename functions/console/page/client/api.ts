@@ -31,7 +31,7 @@ export class ApiError extends Error {
 type Query = Record<string, string | undefined>;
 type Call = { method?: string; query?: Query; body?: FormData | object; signal?: AbortSignal };
 
-async function call<Body>(path: string, { method = "GET", query = {}, body, signal }: Call = {}): Promise<Body> {
+export async function call<Body>(path: string, { method = "GET", query = {}, body, signal }: Call = {}): Promise<Body> {
   const { token } = currentAuth();
   const search = new URLSearchParams(Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   const isJson = body !== undefined && !(body instanceof FormData);

@@ -31,7 +31,7 @@ describe("mentor sessions", () => {
     const { mentor, json, id } = await withSession();
     const amend = (...flags) => json(["sessions", "amend", id, ...flags]);
     await amend("--date", "2026-03-04", "--attendance", "late-cancelled", "--charge", "17.50", "--sent");
-    expect(await amend("--minutes", "0", "--answer", "message=See you, x=1.")).toMatchObject({
+    expect(await amend("--minutes", "0", "--answer", "message=See you, x=1.", "--sent")).toMatchObject({
       date: "2026-03-04",
       attendance: "late-cancelled",
       minutes: 0,

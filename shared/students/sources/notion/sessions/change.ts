@@ -3,7 +3,7 @@ import { formatWhen } from "../../../../base/dates.ts";
 import type { Notice } from "../../../../base/errors.ts";
 import { plural } from "../../../../base/text.ts";
 import { attendanceBlock } from "../../../notes/attendance.ts";
-import type { SessionContent } from "../../../session.ts";
+import type { SavedAnswer, SessionContent } from "../../../session.ts";
 import { isDuringChange } from "../authorship.ts";
 import { runsIn } from "../markers.ts";
 import { everyItem, type OutlineItem } from "../outline.ts";
@@ -17,6 +17,7 @@ import { type Insertion, planLines } from "./plan-lines.ts";
 import type { OpenedPage } from "./read-page.ts";
 import { reportTree } from "./report.ts";
 import { partsOf } from "./save.ts";
+import { answerTag } from "./tags.ts";
 import { titleWith } from "./title.ts";
 
 /**
@@ -92,11 +93,7 @@ export async function changePage(
   return kept > 0 ? [handWrittenKept(kept)] : [];
 }
 
-const answerValues = ({ id, question, answer }: NonNullable<SessionContent["report"]>[number]): string[] => [
-  id,
-  question,
-  answer,
-];
+const answerValues = (saved: SavedAnswer): string[] => [answerTag(saved), saved.question, saved.answer];
 
 const handWrittenKept = (count: number): Notice => ({
   code: "hand_written_kept",

@@ -10,9 +10,10 @@ export type Report = NonNullable<SessionContent["report"]>;
 
 /** A toggle with a paragraph for each question. Each has a tag, so it is no note even if it is dragged out. */
 export function reportTree(report: Report): Group {
-  const children = report.map(({ id, question, answer }): Written => {
+  const children = report.map((saved): Written => {
+    const { question, answer } = saved;
     const bold = richText(escapeTags(question)).map((piece) => ({ ...piece, annotations: { bold: true as const } }));
-    const rich_text = [...bold, ...greyText(` ${answerTag(id)}`), ...richText(`\n${escapeTags(answer)}`)];
+    const rich_text = [...bold, ...greyText(` ${answerTag(saved)}`), ...richText(`\n${escapeTags(answer)}`)];
     return { type: "paragraph", content: { rich_text } };
   });
   const rich_text = [...richText("Report"), ...greyText(` ${REPORT_TAG}`)];

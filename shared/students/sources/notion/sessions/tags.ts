@@ -1,4 +1,5 @@
 import { OWNERS, type Owner } from "../../../notes/lines.ts";
+import type { SavedAnswer } from "../../../session.ts";
 
 // A tag is a few grey words in `[#…]` that hold what a block's own text cannot. It is found by its text alone, anywhere
 // in the block, so that typing around it or changing its colour does no harm. Tags are a stored format.
@@ -19,7 +20,7 @@ export type Tags = Layout & {
   details?: string;
   report?: true;
   /** A report's answer is its question, this tag, and then the answer. */
-  answer?: { id: string; question: string; answer: string };
+  answer?: SavedAnswer;
 };
 
 const WORD_JOINER = "\u2060";
@@ -36,7 +37,28 @@ export const escapeTags = (text: string): string => text.replace(TAG, `$1[${WORD
 
 export const REPORT_TAG = "[#mentor-desk report]";
 export const detailsTag = (bookkeeping: string): string => `[#mentor-desk details${bookkeeping && ` ${bookkeeping}`}]`;
-export const answerTag = (id: string): string => `[#answer=${encodeURIComponent(id)}]`;
+
+/** `[#answer=message;kind=message;not-for-student]`. The id and the kind are encoded, so they hold no `;`. */
+export function answerTag({ id, kind, forStudent, unconfirmed }: SavedAnswer): string {
+  const marks = [
+    kind !== undefined && `kind=${encodeURIComponent(kind)}`,
+    forStudent === false && "not-for-student",
+    unconfirmed && "unconfirmed",
+  ];
+  return `[#answer=${[encodeURIComponent(id), ...marks.filter(Boolean)].join(";")}]`;
+}
+
+function readAnswerTag(body: string): Omit<SavedAnswer, "question" | "answer"> {
+  const [id = "", ...marks] = body.slice("answer=".length).split(";");
+  const kind = marks.find((mark) => mark.startsWith("kind="))?.slice("kind=".length);
+  return {
+    id: decoded(id),
+    ...(kind !== undefined && { kind: decoded(kind) }),
+    ...(marks.includes("not-for-student") && { forStudent: false }),
+    ...(marks.includes("unconfirmed") && { unconfirmed: true }),
+  };
+}
+
 export const layoutTag = (name: keyof Layout, value: number): string => `[#${name}=${value}]`;
 export const itemTag = (tag: ItemTag): string =>
   `[#${[encodeURIComponent(tag.id), tag.owner, ...ITEM_FLAGS.filter((flag) => tag[flag])].join(" ")}]`;
@@ -55,7 +77,7 @@ export function readTags(written: string): Tags {
     else if (name === "depth" || name === "level" || name === "start") tags[name] = Number(value);
     else {
       const answer = withoutTags(after.replace(/^\n/, ""));
-      tags.answer ??= { id: decoded(value), question: withoutTags(before), answer };
+      tags.answer ??= { ...readAnswerTag(body), question: withoutTags(before), answer };
     }
   });
   return { ...tags, text };
