@@ -8,14 +8,17 @@ import { itemsOf } from "../students/items.ts";
 import { namesakes, toCandidate } from "../students/match.ts";
 import type { StudentChanges, StudentRef } from "../students/store.ts";
 import { isIncomplete } from "../students/store.ts";
+import { type Standing, standingOf } from "./attention/standing.ts";
 import { type Practice, studentNamed } from "./practice.ts";
 import {
   type ItemView,
   type ListedStudentView,
+  type MilestoneView,
   type SessionView,
   type StudentView,
   viewOfItem,
   viewOfListed,
+  viewOfMilestones,
   viewOfSessions,
   viewOfStudent,
 } from "./views.ts";
@@ -33,25 +36,39 @@ export const listStudents = async ({ store }: Practice): Promise<ListedStudentVi
 
 export type StudentDetails = StudentView & { sessions: SessionView[]; items: ItemView[]; warnings: Notice[] };
 
+/** What is worked out from a student's record. An export leaves it out. */
+export type StudentOverview = Standing & { milestones: MilestoneView[] };
+
 /** With every session, newest first, and every item, open or closed. */
-export async function showStudent(practice: Practice, sought: string, until?: number): Promise<StudentDetails> {
+export const showStudent = async (practice: Practice, sought: string, until?: number): Promise<StudentDetails> =>
+  (await showWithOverview(practice, sought, until)).details;
+
+export async function showWithOverview(
+  practice: Practice,
+  sought: string,
+  until?: number,
+): Promise<{ details: StudentDetails; overview: StudentOverview }> {
   const { store, today } = practice;
   const student = await studentNamed(practice, sought);
   const [record, list] = await Promise.all([
     store.student(student),
     store.sessions(student, { reread: "working", until }),
   ]);
-  const isPartial = record.incomplete || isIncomplete(list);
-  return {
+  const items = itemsOf(list.sessions, { today });
+  const details: StudentDetails = {
     ...viewOfStudent(student.id, record),
     sessions: viewOfSessions(student.id, list.sessions),
-    items: itemsOf(list.sessions, { today }).map((item) => viewOfItem(student.id, item)),
+    items: items.map((item) => viewOfItem(student.id, item)),
     warnings: [
       ...record.warnings,
-      ...(isPartial ? [incompleteWarning(record.name)] : []),
+      ...(record.incomplete || isIncomplete(list) ? [incompleteWarning(record.name)] : []),
       ...(list.unread > 0 ? [STILL_READING] : []),
     ],
   };
+  // An unread session may be the latest, or close an item.
+  const standing =
+    list.unread > 0 ? { attention: [] } : standingOf(practice, { facts: record.facts, sessions: list.sessions }, items);
+  return { details, overview: { ...standing, milestones: viewOfMilestones(list.sessions) } };
 }
 
 export const incompleteWarning = (name: string): Notice => ({

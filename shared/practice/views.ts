@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ATTENDANCES } from "../base/names.ts";
 import { STATUSES, studentFacts } from "../students/facts.ts";
 import type { Item } from "../students/items.ts";
-import { ITEM_STATUSES, OWNERS, toBlock } from "../students/notes/lines.ts";
+import { ITEM_STATUSES, milestoneLine, OWNERS, toBlock } from "../students/notes/lines.ts";
 import { toMarkdown } from "../students/notes/markdown.ts";
 import { milestoneIn, oldestFirst, type Session, sessionContent } from "../students/session.ts";
 import { type RosterEntry, type StudentContent, studentRevision } from "../students/store.ts";
@@ -82,6 +82,18 @@ function viewWith(studentId: string, session: Session, percent: number | undefin
   const billing = { rate, currency, payer, charge };
   return { id, studentId, ...when, revision, attendance, minutes, percent, ...billing, notes, report, reportSentAt };
 }
+
+export const milestoneView = milestoneLine.omit({ kind: true }).extend({ date: z.string() });
+export type MilestoneView = z.output<typeof milestoneView>;
+
+/** Oldest first. */
+export const viewOfMilestones = (sessions: readonly Session[]): MilestoneView[] =>
+  oldestFirst(sessions).flatMap((session) => {
+    const reached = milestoneIn(session);
+    return reached
+      ? { date: session.when.date, project: reached.project, name: reached.name, percent: reached.percent }
+      : [];
+  });
 
 export function viewOfItem(studentId: string, item: Item): ItemView {
   const { id, sessionId, owner, text, due, since, unconfirmed, status } = item;

@@ -22,10 +22,11 @@ export function defineStudents(program: Command, dispatch: Dispatch): void {
     "students",
     "list the students; or show, add, change, import, export or erase them",
     "students",
+    "students --attention",
     'students show "Maya Okafor"',
     'students add "Priya Raman" meets="Tuesdays 6 PM"',
     "students import roster.csv",
-  );
+  ).option("--attention", "list only those who need attention, and why");
 
   addSubcommand(students, "show", "show a student's facts, sessions and items", 'students show "Maya Okafor"')
     .argument("<student>", STUDENT_HELP)
@@ -121,6 +122,10 @@ export function defineStudents(program: Command, dispatch: Dispatch): void {
     );
 
   refusingUnknownSubcommands(students).action((given) =>
-    dispatch(async (context) => (await import("../commands/students/list.ts")).listCommand(context, given)),
+    dispatch(async (context) =>
+      given.attention
+        ? (await import("../commands/students/attention.ts")).attentionCommand(context, given)
+        : (await import("../commands/students/list.ts")).listCommand(context, given),
+    ),
   );
 }

@@ -2,10 +2,10 @@ import * as z from "zod";
 import { commonFields } from "../../drafting/request.ts";
 import { recapOfSession, recapView } from "../../practice/recap/recap.ts";
 import { amendRequest, amendSession, revisionField } from "../../practice/sessions/amend.ts";
-import { showSession } from "../../practice/sessions/find.ts";
+import { sessionDetails, showSessionDetails } from "../../practice/sessions/details.ts";
 import { moveSession } from "../../practice/sessions/move.ts";
 import { SESSION_PARTS, sessionText } from "../../practice/sessions/text.ts";
-import { withdrawSession } from "../../practice/sessions/withdraw.ts";
+import { planWithdrawal, withdrawSession } from "../../practice/sessions/withdraw.ts";
 import { sessionView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
 import { openStoppable, openToChange } from "../practice.ts";
@@ -18,6 +18,14 @@ const params = idParams("A session's id.");
 
 const changedSession = sessionView.extend({ warnings }).meta({ id: "ChangedSession" });
 const changedResponse = (session: z.output<typeof changedSession>): Response => Response.json(session);
+
+const withdrawalPlan = z
+  .object({
+    session: namedSession,
+    removed: z.array(z.string()).describe("The open items that would go with it."),
+    reopened: z.array(z.string()).describe("The items that would be open again."),
+  })
+  .meta({ id: "WithdrawalPlan" });
 
 export const sessionRoutes: Route[] = [
   defineRoute({
@@ -32,12 +40,12 @@ export const sessionRoutes: Route[] = [
         .optional()
         .describe("notes, report or recap for that text alone, or json, the default."),
     }),
-    responses: { 200: jsonOrTextResponse(namedSession, "The session.") },
+    responses: { 200: jsonOrTextResponse(sessionDetails.meta({ id: "SessionDetails" }), "The session.") },
     async handle(api, { params, query: { format = "json" } }) {
       const { practice } = await openStoppable(api);
       return withUrlId("session", params.id, async (id) => {
         if (format === "recap") return plainText((await recapOfSession(practice, id)).text);
-        const session = await showSession(practice, id);
+        const session = await showSessionDetails(practice, id);
         return format === "json" ? Response.json(session) : plainText(sessionText(session, format));
       });
     },
@@ -86,6 +94,20 @@ export const sessionRoutes: Route[] = [
       return changedResponse(
         await withUrlId("session", params.id, (id) => moveSession(practice, id, student, revision)),
       );
+    },
+  }),
+
+  defineRoute({
+    operationId: "planWithdrawal",
+    summary: "Say what withdrawing a session would undo, and change nothing",
+    method: "get",
+    path: "/v1/sessions/{id}/withdrawal-plan",
+    params,
+    responses: { 200: jsonResponse(withdrawalPlan, "What would change.") },
+    async handle(api, { params }) {
+      const { practice } = await openStoppable(api);
+      const plan = await withUrlId("session", params.id, (id) => planWithdrawal(practice, id));
+      return Response.json(plan satisfies z.output<typeof withdrawalPlan>);
     },
   }),
 

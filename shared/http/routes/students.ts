@@ -1,8 +1,11 @@
 import * as z from "zod";
+import { attentionList, listAttention } from "../../practice/attention/list.ts";
+import { standingView } from "../../practice/attention/standing.ts";
 import { erasedView, erasePlan, eraseStudent, planErase } from "../../practice/erase.ts";
-import { addStudent, changeStudent, listStudents, showStudent } from "../../practice/students.ts";
-import { listedStudentView, studentView } from "../../practice/views.ts";
+import { addStudent, changeStudent, listStudents, showWithOverview } from "../../practice/students.ts";
+import { listedStudentView, milestoneView, studentView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
+import { studentParameter } from "../lists.ts";
 import { openStoppable, openToChange } from "../practice.ts";
 import { namedItem, namedSession, warnings } from "../record-schemas.ts";
 import { NO_QUERY } from "../request/query.ts";
@@ -24,6 +27,8 @@ const student = studentView.extend({ warnings }).meta({ id: "Student" });
 
 const studentDetails = studentView
   .extend({
+    ...standingView.shape,
+    milestones: z.array(milestoneView).describe("Those that the sessions reached, oldest first."),
     sessions: z.array(namedSession).describe("Newest first."),
     items: z.array(namedItem).describe("Open and closed, oldest first."),
     warnings: warnings.describe("`partial` means that not every session was read in time. Ask again for more."),
@@ -44,6 +49,20 @@ export const studentRoutes: Route[] = [
         today: practice.today,
         paths: api.services.prompts.guides.map(({ name }) => name),
       } satisfies z.output<typeof studentList>);
+    },
+  }),
+
+  // Before `/v1/students/{id}`, which would take `attention` for an ID.
+  defineRoute({
+    operationId: "listAttention",
+    summary: "List every student with their next session, and why they need attention if they do",
+    method: "get",
+    path: "/v1/students/attention",
+    query: z.object({ after: studentParameter.describe("The ID of the last student in a partial answer.") }),
+    responses: { 200: jsonResponse(attentionList.meta({ id: "AttentionList" }), "Those who were read in time.") },
+    async handle(api, { query }) {
+      const { practice, until } = await openStoppable(api);
+      return Response.json(await listAttention(practice, query, { until }));
     },
   }),
 
@@ -72,8 +91,10 @@ export const studentRoutes: Route[] = [
     responses: { 200: jsonResponse(studentDetails, "The student's record.") },
     async handle(api, request) {
       const { practice, until } = await openStoppable(api);
-      const details = await withUrlId("student", request.params.id, (id) => showStudent(practice, id, until));
-      return Response.json(details satisfies z.output<typeof studentDetails>);
+      const { details, overview } = await withUrlId("student", request.params.id, (id) =>
+        showWithOverview(practice, id, until),
+      );
+      return Response.json({ ...details, ...overview } satisfies z.output<typeof studentDetails>);
     },
   }),
 

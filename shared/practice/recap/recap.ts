@@ -11,6 +11,7 @@ import { unconfirmedFactsIn } from "../../students/notes/fact-changes.ts";
 import { withoutPrivateText } from "../../students/notes/sections.ts";
 import { oldestFirst, type Session } from "../../students/session.ts";
 import type { StudentContent } from "../../students/store.ts";
+import { bookingOf } from "../attention/standing.ts";
 import type { Practice } from "../practice.ts";
 import { type FoundSession, findSession } from "../sessions/find.ts";
 import { incompleteWarning } from "../students.ts";
@@ -112,7 +113,9 @@ function nextOf(source: RecapSource, { at }: Practice, leaveOut: LeaveOut): When
     leaveOut("The session may have changed when you meet, and that is not confirmed, so the next session is left out.");
     return undefined;
   }
-  // Notes can be written up before their slot has passed, and a later session can be cancelled in advance.
-  const skipped = [session, ...others.filter(({ attendance }) => attendance !== "held")].map(({ when }) => when);
-  return nextSessionOf({ facts: student.facts, sessions: [...others, session], skipped }, at);
+  // Notes can be written up before their own slot has passed.
+  return nextSessionOf(
+    bookingOf({ facts: student.facts, sessions: [...others, session], skipped: [session.when] }),
+    at,
+  );
 }

@@ -38,7 +38,8 @@ describe.each(PRACTICES)("on %s", (_, newPractice) => {
     const changed = as("Student", await patch(student, { revision, aliases: ["Nita"], rate: null, status: "paused" }));
     expect([changed.aliases, changed.rate, changed.status]).toEqual([["Nita"], undefined, "paused"]);
 
-    expect(as("Session", await get(session))).toEqual(sessions[0]);
+    expect(as("SessionDetails", await get(session))).toMatchObject({ ...sessions[0], studentName: "Ana Silva" });
+    expect(as("WithdrawalPlan", await get(`${session}/withdrawal-plan`)).removed).toHaveLength(2);
     const notes = await (await call("GET", `${session}?format=notes`)).text();
     const amendment = { notes: notes.replace("chapter 1", "chapter 2"), minutes: 30, revision: sessions[0].revision };
     expect(as("ChangedSession", await patch(session, amendment)).minutes).toBe(30);
@@ -241,6 +242,15 @@ describe("on a Notion workspace that is too large for one request", () => {
     expect(answers[0]).toMatchObject({ complete: false, warnings: [{ code: "partial" }] });
     expect(answers.at(-1)).toMatchObject({ complete: true, warnings: [] });
     expect(answers.at(-1).items).toHaveLength(6);
+  });
+
+  it("lists who needs attention in parts, each going on from the last", async () => {
+    const api = withPages(80, 1);
+    const ask = (last) => api.get(`/v1/students/attention${last ? `?after=${last.items.at(-1).id}` : ""}`);
+    const answers = await answersOf(api, ask, ({ complete }) => complete);
+    expect(answers[0]).toMatchObject({ complete: false, warnings: [{ code: "partial" }] });
+    const ids = answers.flatMap(({ items }) => items.map(({ id }) => id));
+    expect([ids.length, new Set(ids).size]).toEqual([80, 80]);
   });
 
   it("shows a student in part, and refuses a part of an export", async () => {

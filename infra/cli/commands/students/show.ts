@@ -1,6 +1,6 @@
 import { formatWhen } from "../../../../shared/base/dates.ts";
 import { plural } from "../../../../shared/base/text.ts";
-import { type StudentDetails, showStudent } from "../../../../shared/practice/students.ts";
+import { type StudentDetails, type StudentOverview, showWithOverview } from "../../../../shared/practice/students.ts";
 import type { CommandContext } from "../../context.ts";
 import { openRecords } from "../../record/open.ts";
 import {
@@ -23,21 +23,25 @@ export async function showCommand(
 ): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, "Reading their record and sessions");
-  const student = await showStudent(practice, sought);
+  const { details: student, overview } = await showWithOverview(practice, sought);
   if (options.json) terminal.printJson(student);
-  else printStudent(terminal, student, practice.today);
+  else printStudent(terminal, { ...student, ...overview }, practice.today);
   printWarnings(terminal, student.warnings);
   return 0;
 }
 
-function printStudent(terminal: Terminal, student: StudentDetails, today: string): void {
-  const { id, name, revision, background, sessions, items } = student;
+function printStudent(terminal: Terminal, student: StudentDetails & StudentOverview, today: string): void {
+  const { id, name, revision, background, attention, sessions, items } = student;
   function heading(text: string): void {
     terminal.print("");
     terminal.printHeading(text);
   }
   terminal.printHeading(name);
   terminal.printFields([["ID", id], ...factFields(student), ["Revision", revision]]);
+  if (attention.length > 0) {
+    heading("Needs attention");
+    terminal.print(attention.map(({ message }) => `- ${message}`).join("\n"));
+  }
   if (background) {
     heading("Background");
     terminal.printMarkdown(background);
