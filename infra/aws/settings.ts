@@ -1,4 +1,5 @@
 import { AppError } from "../../shared/base/errors.ts";
+import { isLocalModel } from "../../shared/base/names.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
 import { readExampleStudents } from "../../shared/students/sources/example/file.ts";
 import { parseNotionRoot } from "../../shared/students/sources/notion/root.ts";
@@ -9,12 +10,20 @@ import { DEFAULT_CLAUDE_MODEL, readSettings, type Settings } from "../../shared/
 export type StackSettings = Pick<
   Settings,
   "model" | "profile" | "timeZone" | "mentor" | "briefTime" | "promptsFolder" | "exampleData"
-> & { notionRoot?: string; alarmEmail?: string };
+> & { notionRoot?: string; workspaceId?: string; alarmEmail?: string };
 
 /** Reads the settings as the `mentor` command does, and checks them so that a mistake fails the deployment and not a run. */
 export function readStackSettings(sources: SettingSources): StackSettings {
-  const { modelIsSet, model, profile, timeZone, mentor, briefTime, promptsFolder, exampleData, notion } =
-    readSettings(sources);
+  const { model, anthropic, profile, timeZone, mentor, briefTime, promptsFolder, exampleData, notion } = readSettings(
+    sources,
+    DEFAULT_CLAUDE_MODEL,
+  );
+  if (isLocalModel(model)) {
+    throw new AppError(
+      "invalid_setting",
+      `The stack cannot reach a local model. Deploy with MENTOR_MODEL=${DEFAULT_CLAUDE_MODEL}, which sends transcripts to Anthropic, or run mentor serve beside the model.`,
+    );
+  }
   loadPrompts(promptsFolder);
   if (exampleData) readExampleStudents(exampleData);
   if (profile === "notion" && !notion.root) {
@@ -24,7 +33,8 @@ export function readStackSettings(sources: SettingSources): StackSettings {
     );
   }
   return {
-    model: modelIsSet ? model : DEFAULT_CLAUDE_MODEL,
+    model,
+    workspaceId: anthropic.workspaceId,
     profile,
     timeZone: schedulerTimeZone(timeZone),
     mentor,

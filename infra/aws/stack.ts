@@ -100,13 +100,14 @@ export class MentorDeskStack extends Stack {
 
   /** What the console and the workers have in common. */
   private addFunction(name: FunctionName, description: string, timeout: Duration): AppFunction {
-    const { model, profile, timeZone, mentor, notionRoot } = this.settings;
+    const { model, workspaceId, profile, timeZone, mentor, notionRoot } = this.settings;
     const environment = {
       MENTOR_MODEL: model,
       MENTOR_PROFILE: profile,
       MENTOR_TIMEZONE: timeZone,
       ...(mentor.names.length > 0 && { MENTOR_NAME: mentor.names.join(", ") }),
       ...(mentor.currency && { MENTOR_CURRENCY: mentor.currency }),
+      ...(workspaceId && { ANTHROPIC_WORKSPACE_ID: workspaceId }),
       ...(notionRoot && { NOTION_ROOT: notionRoot }),
     };
     const bundle = this.bundleOf(name);

@@ -29,7 +29,7 @@ export function defineCommands(program: Command, dispatch: Dispatch): void {
     )
     .version(version)
     .optionsGroup("Options for every command:")
-    .option("--model <id>", "offline, or a Claude model id (default: MENTOR_MODEL, or offline)")
+    .option("--model <id>", "offline, a Claude model id, or local:NAME (default: MENTOR_MODEL, or offline)")
     .option("--profile <name>", "where students are kept: own, notion or example (default: MENTOR_PROFILE, or example)")
     .configureHelp({
       showGlobalOptions: true,

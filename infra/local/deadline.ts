@@ -1,5 +1,5 @@
 import { MINUTE } from "../../shared/base/clock.ts";
-import { type Deadline, startDeadline } from "../../shared/runs/deadline.ts";
+import { budgetFor, type Deadline, startDeadline } from "../../shared/runs/deadline.ts";
 import type { Services } from "../../shared/runs/services.ts";
 
 const WORK_DEADLINE_MS = 10 * MINUTE;
@@ -15,7 +15,7 @@ export async function withDeadline<Result>(
   if (stopping.aborted) abort();
   stopping.addEventListener("abort", abort);
   try {
-    return await work(startDeadline(services, WORK_DEADLINE_MS, controller.signal));
+    return await work(startDeadline(services, budgetFor(services.modelId, WORK_DEADLINE_MS), controller.signal));
   } finally {
     stopping.removeEventListener("abort", abort);
     abort();

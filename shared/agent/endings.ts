@@ -12,8 +12,23 @@ const FAILURES = {
 /** `category` is the reason that a model gave for refusing. */
 export type Ending = { kind: "answered"; text: string } | { kind: keyof typeof FAILURES; category?: string };
 
+/** The subjects in which Anthropic says that harmless work can be refused, by category. */
+const HARMLESS_SUBJECTS = new Map([
+  ["cyber", "computer security"],
+  ["cryptanalysis", "cryptography"],
+  ["bio", "the life sciences"],
+  ["frontier_llm", "AI and machine learning"],
+]);
+
 export function failureOf(kind: keyof typeof FAILURES, category?: string): AppError {
-  return new AppError(kind, category ? `${FAILURES[kind]} The refusal's category was "${category}".` : FAILURES[kind]);
+  const subject = HARMLESS_SUBJECTS.get(category ?? "");
+  const sentences = [
+    FAILURES[kind],
+    category && `The refusal's category was "${category}".`,
+    subject &&
+      `Harmless work in ${subject} can set this off, so it says nothing about your student. Leave that part out of the transcript, or use another Claude model or a local one.`,
+  ];
+  return new AppError(kind, sentences.filter(Boolean).join(" "));
 }
 
 /** The answer's text. Every other ending is thrown, so that none can be mistaken for an answer. */

@@ -1,3 +1,5 @@
+import { MINUTE } from "../base/clock.ts";
+
 export type JsonSchema = Record<string, unknown>;
 
 export type TextBlock = { type: "text"; text: string };
@@ -32,10 +34,15 @@ export type ModelReply = {
   stopReason: string;
   /** Why the model refused, as an identifier such as `cyber`. Never free text. */
   refusalCategory?: string;
+  /** True if the server refused to enforce the schema, so that the model was only asked to follow it. */
+  schemaInPrompt?: boolean;
   usage: Usage;
 };
 
-/** `reply` throws only when no reply came. A refused or truncated answer is still a reply: see its `stopReason`. */
+/** A laptop with no graphics card can need many minutes just to read a transcript. */
+export const LOCAL_REPLY_LIMIT_MS = 30 * MINUTE;
+
+/** `reply` throws when no reply came, or its server is at fault. A refused or truncated answer is still a reply: see its `stopReason`. */
 export type Model = { id: string; reply(request: ModelRequest): Promise<ModelReply> };
 
 export const textOf = (content: readonly (ReplyBlock | ToolResult)[]): string =>

@@ -32,3 +32,8 @@ export const TRIGGERS = ["cli", "http", "schedule"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
 export const OFFLINE_MODEL = "offline";
+
+/** A local model's id is `local:NAME`. The name is the user's own text, so a trace says only `local`. */
+export const LOCAL_MODEL = "local";
+export const isLocalModel = (id: string): boolean => id.startsWith(`${LOCAL_MODEL}:`);
+export const isClaudeModel = (id: string): boolean => id !== OFFLINE_MODEL && !isLocalModel(id);

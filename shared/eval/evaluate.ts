@@ -2,11 +2,12 @@ import type { Model } from "../agent/model.ts";
 import { type Clock, MINUTE, systemClock } from "../base/clock.ts";
 import { isInputError, toAppError } from "../base/errors.ts";
 import { studentIdOf } from "../base/ids.ts";
-import { OFFLINE_MODEL } from "../base/names.ts";
+import { isLocalModel, OFFLINE_MODEL } from "../base/names.ts";
 import { AttemptTracker } from "../drafting/conversation/attempt-tracker.ts";
 import { draftRun } from "../drafting/draft.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
+import { budgetFor } from "../runs/deadline.ts";
 import { NO_RECORDS } from "../storage/records.ts";
 import { ownStore } from "../students/sources/own/store.ts";
 import { totalInputTokens } from "../trace/tokens.ts";
@@ -38,7 +39,7 @@ export async function evaluate(
       const [at, evalCase] = next;
       // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 can garbage-collect it before it fires.
       const deadline = new AbortController();
-      const timer = setTimeout(() => deadline.abort(), CASE_DEADLINE);
+      const timer = setTimeout(() => deadline.abort(), budgetFor(model.id, CASE_DEADLINE));
       const options = { model, prompts, signal: AbortSignal.any([signal, stop.signal, deadline.signal]) };
       results[at] = await runCase(evalCase, options).finally(() => clearTimeout(timer));
       signal.throwIfAborted();
@@ -46,7 +47,9 @@ export async function evaluate(
     }
   }
 
-  await Promise.all(Array.from({ length: CONCURRENT_CASES }, work)).finally(() => stop.abort());
+  // A local server answers one request at a time, and waiting would count against each reply's time limit.
+  const workers = isLocalModel(model.id) ? 1 : CONCURRENT_CASES;
+  await Promise.all(Array.from({ length: workers }, work)).finally(() => stop.abort());
   const createdAt = new Date(clock.now()).toISOString();
   return { version: 1, createdAt, model: model.id, promptHash: prompts.hash, cases: results };
 }

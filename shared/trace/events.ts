@@ -2,12 +2,12 @@ import * as z from "zod";
 import { CLAUDE_MODELS } from "../base/claude-models.ts";
 import { ERROR_CODES } from "../base/errors.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../base/id-patterns.ts";
-import { OFFLINE_MODEL, PROFILES, TOOL_NAMES, TRIGGERS, WORKFLOWS } from "../base/names.ts";
+import { LOCAL_MODEL, OFFLINE_MODEL, PROFILES, TOOL_NAMES, TRIGGERS, WORKFLOWS } from "../base/names.ts";
 
 // This file is the allowlist. Every value is a number, a boolean, an enum, a time or an id of a fixed shape,
 // so no event has a place for student content. Stored events must stay readable: add values, never remove one.
 
-export const TRACED_MODELS = [OFFLINE_MODEL, "scripted", "other", ...CLAUDE_MODELS] as const;
+export const TRACED_MODELS = [OFFLINE_MODEL, LOCAL_MODEL, "scripted", "other", ...CLAUDE_MODELS] as const;
 export const TRACED_TOOLS = [...TOOL_NAMES, "unknown"] as const;
 
 export const STOP_REASONS = [

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Clock } from "../base/clock.ts";
 import type { Log } from "../base/log.ts";
+import { isLocalModel, LOCAL_MODEL } from "../base/names.ts";
 import { type EventFields, type EventName, listedOr, TRACED_MODELS, type TraceEvent, traceEvent } from "./events.ts";
 import type { TraceSink } from "./store.ts";
 
@@ -33,7 +34,8 @@ export function createTracer(
   { firstSeq = 0, ...subject }: TraceSubject,
   { traces, clock, log }: { traces: TraceSink; clock: Clock; log: Log },
 ): Tracer {
-  const common = { v: 1, ...subject, model: listedOr(TRACED_MODELS, subject.model, "other") };
+  const model = isLocalModel(subject.model) ? LOCAL_MODEL : listedOr(TRACED_MODELS, subject.model, "other");
+  const common = { v: 1, ...subject, model };
   const rootSpanId = newSpanId();
   const startedAt = clock.now();
   const unsent: TraceEvent[] = [];

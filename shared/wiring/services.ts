@@ -1,7 +1,7 @@
 import type { Model } from "../agent/model.ts";
 import { AppError } from "../base/errors.ts";
 import { lazy } from "../base/lazy.ts";
-import { OFFLINE_MODEL } from "../base/names.ts";
+import { isLocalModel, OFFLINE_MODEL } from "../base/names.ts";
 import { shippedPath } from "../base/package-root.ts";
 import { loadPrompts } from "../drafting/prompts/prompts.ts";
 import type { Services } from "../runs/services.ts";
@@ -22,6 +22,7 @@ export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log"
 
 /** The real model and student store for these settings. Each one's code is loaded only if it is used. */
 export function buildServices(settings: Settings, { secrets, studentRecords, ...parts }: HostServices): Services {
+  const refusedSchemas = new Set<string>();
   return {
     ...parts,
     profile: settings.profile,
@@ -30,7 +31,7 @@ export function buildServices(settings: Settings, { secrets, studentRecords, ...
     hasBackups: settings.profile !== "notion" && studentRecords !== parts.records,
     prompts: loadPrompts(settings.promptsFolder),
     modelId: settings.model,
-    model: () => buildModel(settings, secrets),
+    model: () => buildModel(settings, secrets, refusedSchemas),
     openStore:
       settings.profile === "notion"
         ? openNotion(settings, secrets, parts)
@@ -38,10 +39,15 @@ export function buildServices(settings: Settings, { secrets, studentRecords, ...
   };
 }
 
-async function buildModel({ model: id, anthropic }: Settings, secrets: Secrets): Promise<Model> {
+async function buildModel(
+  { model: id, anthropic, localUrl }: Settings,
+  secrets: Secrets,
+  refusedSchemas: Set<string>,
+): Promise<Model> {
   if (id === OFFLINE_MODEL) return (await import("../offline/model.ts")).offlineModel;
+  if (isLocalModel(id)) return (await import("../agent/models/local/model.ts")).localModel({ id, url: localUrl });
   const [apiKey, { claudeModel }] = await Promise.all([secrets.anthropicKey(), import("../agent/models/claude.ts")]);
-  return claudeModel({ id, apiKey, baseUrl: anthropic.baseUrl });
+  return claudeModel({ ...anthropic, id, apiKey, refusedSchemas });
 }
 
 /** The file is read for each run, so that a running server sees an edit. */

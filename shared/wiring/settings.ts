@@ -1,14 +1,12 @@
 import { isTimeZone, TIME_OF_DAY } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
-import { OFFLINE_MODEL, type Profile } from "../base/names.ts";
+import { isClaudeModel, isLocalModel, LOCAL_MODEL, OFFLINE_MODEL, type Profile } from "../base/names.ts";
 import { collapseSpace } from "../base/text.ts";
 import { readRate } from "../students/rate.ts";
 import { gatherSettings, type SettingSources, userDataFolder } from "./setting-sources.ts";
 
 export type Settings = {
   model: string;
-  /** Whether `model` was set, and is not just the default. */
-  modelIsSet: boolean;
   profile: Profile;
   timeZone: string;
   mentor: { names: string[]; currency?: string };
@@ -22,19 +20,31 @@ export type Settings = {
   studentsTable?: string;
   tracesTable?: string;
   /** Empty unless a Claude model is set. */
-  anthropic: { apiKey?: string; baseUrl?: string };
+  anthropic: { apiKey?: string; workspaceId?: string; baseUrl?: string };
+  /** Where a local model is served. It ends in `/v1`. */
+  localUrl: string;
   /** Empty unless the profile is `notion`. */
   notion: { token?: string; root?: string; baseUrl?: string };
 };
 
 export const DEFAULT_CLAUDE_MODEL = "claude-opus-5-5";
+/** Ollama's. */
+export const DEFAULT_LOCAL_URL = "http://127.0.0.1:11434/v1";
 
 /** `read` returns nothing for a value that is wrong. `expected` finishes the sentence "It must be". */
 export type SettingRule<Value> = { read(value: string): Value | undefined; expected?: string };
 
 /** The settings that `mentor init` also asks for. */
 export const SETTING_RULES = {
-  model: { read: readModel, expected: `offline or a Claude model id, such as ${DEFAULT_CLAUDE_MODEL}` },
+  model: { read: readModel, expected: `offline or a Claude model id, such as ${DEFAULT_CLAUDE_MODEL}, or local:NAME` },
+  localUrl: {
+    read: readLocalUrl,
+    expected: `an http or https address that ends in /v1 and has no password, such as ${DEFAULT_LOCAL_URL}`,
+  },
+  workspaceId: {
+    read: (value) => (/^[\w-]{1,100}$/.test(value) && !/^(sk-|ntn_|secret_)/.test(value) ? value : undefined),
+    expected: "a workspace's ID from the Claude Console, which starts with wrkspc_",
+  },
   profile: { read: (value) => PROFILE_NAMES.get(value.toLowerCase()), expected: "own, notion or example" },
   timeZone: {
     read: (value) => (isTimeZone(value) ? value : undefined),
@@ -44,7 +54,7 @@ export const SETTING_RULES = {
   currency: { read: (value) => readRate(`1 ${value}`)?.currency, expected: "a currency code, such as EUR" },
 } satisfies Record<string, SettingRule<unknown>>;
 
-export function readSettings(sources: SettingSources): Settings {
+export function readSettings(sources: SettingSources, defaultModel: string = OFFLINE_MODEL): Settings {
   const { home, find, findPath } = gatherSettings(sources);
 
   /** A wrong value is left out of the error: it may be a misplaced key. */
@@ -66,12 +76,10 @@ export function readSettings(sources: SettingSources): Settings {
   const table = (name: string) =>
     setting(name, { read: matching(/^[\w.:/-]{3,1024}$/), expected: "the name of a DynamoDB table" });
 
-  const chosenModel = setting("MENTOR_MODEL", SETTING_RULES.model);
-  const model = chosenModel ?? OFFLINE_MODEL;
+  const model = setting("MENTOR_MODEL", SETTING_RULES.model) ?? defaultModel;
   const profile = setting("MENTOR_PROFILE", SETTING_RULES.profile) ?? "example";
   return {
     model,
-    modelIsSet: chosenModel !== undefined,
     profile,
     timeZone: setting("MENTOR_TIMEZONE", SETTING_RULES.timeZone) ?? machineTimeZone(),
     mentor: {
@@ -90,8 +98,14 @@ export function readSettings(sources: SettingSources): Settings {
     runsTable: table("MENTOR_RUNS_TABLE"),
     studentsTable: table("MENTOR_STUDENTS_TABLE"),
     tracesTable: table("MENTOR_TRACES_TABLE"),
-    anthropic:
-      model === OFFLINE_MODEL ? {} : { apiKey: secret("ANTHROPIC_API_KEY"), baseUrl: url("ANTHROPIC_BASE_URL") },
+    anthropic: isClaudeModel(model)
+      ? {
+          apiKey: secret("ANTHROPIC_API_KEY"),
+          workspaceId: setting("ANTHROPIC_WORKSPACE_ID", SETTING_RULES.workspaceId),
+          baseUrl: url("ANTHROPIC_BASE_URL"),
+        }
+      : {},
+    localUrl: (isLocalModel(model) && setting("MENTOR_LOCAL_URL", SETTING_RULES.localUrl)) || DEFAULT_LOCAL_URL,
     notion:
       profile === "notion"
         ? { token: secret("NOTION_TOKEN"), root: find("NOTION_ROOT")?.value, baseUrl: url("NOTION_BASE_URL") }
@@ -108,7 +122,18 @@ const PROFILE_NAMES = new Map<string, Profile>([
 
 function readModel(value: string): string | undefined {
   if (value.toLowerCase() === OFFLINE_MODEL) return OFFLINE_MODEL;
-  return /^[\w.:@/-]{1,100}$/.test(value) && !value.startsWith("sk-") ? value : undefined;
+  const local = /^local(?::|$)(.*)/is.exec(value);
+  const name = local?.[1] ?? value;
+  if (!/^[\w.:@/-]{1,100}$/.test(name) || name.startsWith("sk-")) return undefined;
+  return local ? `${LOCAL_MODEL}:${name}` : name;
+}
+
+/** The address is shown in messages, so it may hold nothing secret. */
+function readLocalUrl(value: string): string | undefined {
+  if (!/^https?:\/\//.test(value) || !URL.canParse(value)) return undefined;
+  const { origin, pathname, href } = new URL(value);
+  const plain = `${origin}${pathname}`;
+  return href === plain && /\/v1\/?$/.test(pathname) ? plain.replace(/\/$/, "") : undefined;
 }
 
 export function machineTimeZone(): string {

@@ -27,6 +27,19 @@ const ERROR_TYPES = {
   529: "overloaded_error",
 };
 
+/** Errors that the status alone does not explain, worded as Anthropic's documentation and its users report them. */
+export const API_ERRORS = {
+  grammarTooLarge: { status: 400, message: "The compiled grammar is too large, which would cause performance issues." },
+  schemaTooComplex: { status: 400, message: "Schema is too complex for compilation." },
+  noCredit: { status: 400, message: "Your credit balance is too low to access the Anthropic API." },
+  ownLimit: { status: 400, message: "You have reached your specified API usage limits." },
+  workspaceLimit: { status: 400, message: "You have reached your specified workspace API usage limits." },
+  contractLimit: { status: 429, errorCode: "contract_spend_limit_reached" },
+  enforcedLimit: { status: 429, errorCode: "enforced_spend_limit_reached" },
+  noWorkspace: { status: 400, message: "This key needs the anthropic-workspace-id header." },
+  wrongWorkspace: { status: 400, message: "The anthropic-workspace-id header does not name a workspace of this key." },
+} satisfies Record<string, Answer>;
+
 export const STAND_IN_KEY = "dummy-anthropic-key";
 
 /** Answers a workflow's request as the offline drafter would. */
@@ -45,11 +58,13 @@ export async function draftedAnswer(body): Promise<Answer> {
 
 /**
  * The Messages API as a `fetch` function. It refuses what the real service is documented to refuse.
- * Answers come from `answers`, in order, and then from `respond`.
+ * Answers come from `answers`, in order, and then from `respond`. Set `account.grammarError` to refuse every grammar,
+ * and `account.workspaceId` to make the key one that must name that workspace.
  */
 export function anthropicStandIn(respond: (body) => Answer | Promise<Answer> = draftedAnswer) {
   const requests = [];
   const answers: Answer[] = [];
+  const account: { grammarError?: Extract<Answer, { status: number }>; workspaceId?: string } = {};
   const signatures = new Map();
 
   async function handle(request: Request): Promise<Response> {
@@ -62,11 +77,16 @@ export function anthropicStandIn(respond: (body) => Answer | Promise<Answer> = d
       headers: Object.fromEntries(request.headers),
     });
     if (request.headers.get("authorization") !== `Bearer ${STAND_IN_KEY}`) return failure({ status: 401 });
+    const workspaceId = request.headers.get("anthropic-workspace-id");
+    if (workspaceId === null && account.workspaceId) return failure(API_ERRORS.noWorkspace);
+    if (workspaceId !== null && workspaceId !== account.workspaceId) return failure(API_ERRORS.wrongWorkspace);
     if (!CLAUDE_MODELS.includes(body.model)) return failure({ status: 404 });
     const problem = request.headers.has("anthropic-version")
       ? whyInvalid(body, signatures)
       : "anthropic-version: required";
     if (problem) return failure({ status: 400, message: problem });
+    const hasGrammar = body.output_config?.format || body.tools?.some((tool) => tool.strict);
+    if (hasGrammar && account.grammarError) return failure(account.grammarError);
 
     const answer = answers.shift() ?? (await respond(body));
     if ("status" in answer) return failure(answer);
@@ -97,7 +117,7 @@ export function anthropicStandIn(respond: (body) => Answer | Promise<Answer> = d
   }
 
   const fetch: typeof globalThis.fetch = (input, init) => handle(new Request(input, init));
-  return { handle, fetch, requests, answers };
+  return { handle, fetch, requests, answers, account };
 }
 
 /** The stand-in on a loopback port. `env` points the product at it. */

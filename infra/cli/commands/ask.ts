@@ -5,7 +5,7 @@ import { readScript, scriptedModel } from "../../../shared/agent/models/scripted
 import { AppError } from "../../../shared/base/errors.ts";
 import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { ask } from "../../../shared/research/ask.ts";
-import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
+import { budgetFor, COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { CommandContext } from "../context.ts";
 
 type ModelTurn = {
@@ -25,7 +25,7 @@ export async function askCommand(
   if (options.script === undefined && context.settings().model === OFFLINE_MODEL) {
     throw new AppError(
       "not_configured",
-      "mentor ask needs a Claude model id (--model or MENTOR_MODEL), or a script to replay (--script FILE).",
+      "mentor ask needs a Claude model id or local:NAME (--model or MENTOR_MODEL), or a script to replay (--script FILE).",
     );
   }
   const services = await context.services();
@@ -52,7 +52,7 @@ export async function askCommand(
     }
   }
 
-  const { signal } = startDeadline(services, COMMAND_BUDGET_MS, context.signal);
+  const { signal } = startDeadline(services, budgetFor(model.id, COMMAND_BUDGET_MS), context.signal);
   const answer = await ask(question, {
     model,
     system: services.prompts.text("research"),

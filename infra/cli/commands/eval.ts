@@ -81,7 +81,8 @@ function printSummary(terminal: Terminal, evaluation: Evaluation, comparison: Co
   for (const { set } of totals)
     section(SET_TITLES[set], casesTable(evaluation.cases.filter((each) => each.set === set)));
   section("Totals", totalsTable(totals));
-  if (evaluation.model === OFFLINE_MODEL) terminal.print("\nThe judge needs a Claude model: add --model.");
+  if (evaluation.model === OFFLINE_MODEL)
+    terminal.print("\nThe judge needs a Claude model or a local one: add --model.");
   if (!comparison) return;
 
   terminal.print(`\nBaseline: ${describeRun(comparison.baseline)}`);

@@ -2,7 +2,7 @@ import { formatWhen } from "../../../shared/base/dates.ts";
 import { AppError, toAppError } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
-import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
+import { budgetFor, COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { readRunRequest } from "../../../shared/runs/requests.ts";
 import type { Services } from "../../../shared/runs/services.ts";
@@ -75,13 +75,14 @@ export async function workflowCommand(
 }
 
 async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {
-  await workRun(services, id, startDeadline(services, COMMAND_BUDGET_MS, context.signal), {
+  const budgetMs = budgetFor(services.modelId, COMMAND_BUDGET_MS);
+  await workRun(services, id, startDeadline(services, budgetMs, context.signal), {
     lastAttempt: true,
     onStage: (stage) => context.terminal.progress(PROGRESS[stage]),
     onError: (error) => showCause(context, error),
   });
   // A server on the same stores may have taken the run first.
-  return waitForRun(services, id, COMMAND_BUDGET_MS, context.signal);
+  return waitForRun(services, id, budgetMs, context.signal);
 }
 
 async function briefsDue(context: CommandContext, options: WorkflowOptions): Promise<number> {

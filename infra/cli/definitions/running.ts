@@ -3,8 +3,9 @@ import { addCommand, type Dispatch } from "./add-command.ts";
 
 const INIT_HELP = `
 Piped answers go one to a line, in this order:
-  your name, time zone, currency, profile (own, notion or example), model (offline, claude or a model id)
-  then, for notion, the link of your students and the token; then, for Claude, the API key
+  your name, time zone, currency, profile (own, notion or example), model (offline, claude, a model id or local:NAME)
+  then, for notion, the link of your students and the token; then, for Claude, the API key,
+  or for a local model, its server's address
 An empty or missing line keeps the current value, and - removes an optional one.`;
 
 export function defineRunning(program: Command, dispatch: Dispatch): void {

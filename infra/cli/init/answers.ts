@@ -55,11 +55,12 @@ export async function readPipedAnswers(context: CommandContext, given: GivenSett
     .split("\n")
     .map((line) => line.trim());
   const answers: Answers = new Map();
+  let asked = 0;
   for (const { setting, offered, read } of questions(given, answers)) {
-    const typed = lines[answers.size];
+    const typed = lines[asked++];
     const reading = read(typed || offered.value);
     if ("problem" in reading) {
-      const place = typed ? `line ${answers.size + 1} of the answers` : offered.place;
+      const place = typed ? `line ${asked} of the answers` : offered.place;
       throw new AppError(
         typed ? "invalid_request" : "invalid_setting",
         `Nothing was saved, because of ${place}. ${reading.problem}`,
@@ -67,7 +68,7 @@ export async function readPipedAnswers(context: CommandContext, given: GivenSett
     }
     answers.set(setting, reading.value);
   }
-  const spare = lines.findIndex((line, at) => line && at >= answers.size);
+  const spare = lines.findIndex((line, at) => line && at >= asked);
   if (spare === -1) return answers;
   throw new AppError(
     "invalid_request",

@@ -1,10 +1,11 @@
 import { toAppError } from "../../../shared/base/errors.ts";
-import { OFFLINE_MODEL } from "../../../shared/base/names.ts";
+import { isClaudeModel, isLocalModel, LOCAL_MODEL, OFFLINE_MODEL } from "../../../shared/base/names.ts";
 import { parseNotionRoot } from "../../../shared/students/sources/notion/root.ts";
 import { envLine } from "../../../shared/wiring/env-file.ts";
 import type { GivenSettings } from "../../../shared/wiring/setting-sources.ts";
 import {
   DEFAULT_CLAUDE_MODEL,
+  DEFAULT_LOCAL_URL,
   machineTimeZone,
   SETTING_RULES,
   type SettingRule,
@@ -53,21 +54,39 @@ export function* questions(given: GivenSettings, answers: ReadonlyMap<string, st
     ],
   };
   const current = SETTING_RULES.model.read(given.find("MENTOR_MODEL")?.value ?? "") ?? OFFLINE_MODEL;
-  const claude = current === OFFLINE_MODEL ? DEFAULT_CLAUDE_MODEL : current;
+  const claude = isClaudeModel(current) ? current : DEFAULT_CLAUDE_MODEL;
   yield {
     ...ask("MENTOR_MODEL", "What writes the drafts?", OFFLINE_MODEL, (answer) => readModel(answer, claude)),
     choices: [
-      { value: OFFLINE_MODEL, name: "Offline: rough drafts, with no account, and nothing is sent to a model" },
+      { value: OFFLINE_MODEL, name: "Offline: a demonstration, which misses most tasks in natural speech" },
       { value: claude, name: `Claude (${claude}): needs an API key, and transcripts go to Anthropic` },
+      ...(isLocalModel(current) ? [{ value: current, name: `Your local model (${current})` }] : []),
+      {
+        value: LOCAL_MODEL,
+        name: "A local model that you name next: needs Ollama, llama.cpp or LM Studio, and no account",
+      },
     ],
   };
+  if (answers.get("MENTOR_MODEL") === LOCAL_MODEL) {
+    const message = "The model's name on its server (for Ollama, see ollama list)";
+    yield {
+      setting: "MENTOR_MODEL",
+      message,
+      offered: { value: "", place: "the local model's missing name" },
+      read: readLocalName,
+    };
+  }
 
   if (answers.get("MENTOR_PROFILE") === "notion") {
     yield ask("NOTION_ROOT", "The link of the Notion page or database of your students", "", optional(readNotionRoot));
     yield keyQuestion(given, "NOTION_TOKEN", "Your Notion token");
   }
-  if (answers.get("MENTOR_MODEL") !== OFFLINE_MODEL)
-    yield keyQuestion(given, "ANTHROPIC_API_KEY", "Your Anthropic API key");
+  const model = answers.get("MENTOR_MODEL") ?? OFFLINE_MODEL;
+  if (isClaudeModel(model)) yield keyQuestion(given, "ANTHROPIC_API_KEY", "Your Anthropic API key");
+  if (isLocalModel(model)) {
+    const read = byRule("The address", SETTING_RULES.localUrl);
+    yield ask("MENTOR_LOCAL_URL", "The address of the model's server", DEFAULT_LOCAL_URL, read);
+  }
 }
 
 /** Only a saved key is offered, so one from the environment or from `.env` is never copied into the file. */
@@ -109,9 +128,15 @@ function readNames(answer: string): Reading {
 
 /** A setting takes any model id, for a gateway. Here an unknown word is more likely an answer on the wrong line. */
 function readModel(answer: string, claude: string): Reading {
+  if (answer.toLowerCase() === LOCAL_MODEL) return { value: LOCAL_MODEL };
   const value = answer.toLowerCase() === "claude" ? claude : SETTING_RULES.model.read(answer);
-  if (value && (value === OFFLINE_MODEL || value === claude || value.includes("claude"))) return { value };
+  if (value && (!isClaudeModel(value) || value === claude || value.includes("claude"))) return { value };
   return { problem: `The model must be ${SETTING_RULES.model.expected}.` };
+}
+
+function readLocalName(answer: string): Reading {
+  const value = SETTING_RULES.model.read(isLocalModel(answer) ? answer : `${LOCAL_MODEL}:${answer}`);
+  return value && !kindOfKey(answer) ? { value } : { problem: "The model's name must be one word, such as qwen3:14b." };
 }
 
 function readNotionRoot(answer: string): Reading {

@@ -1,6 +1,8 @@
 import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { SECOND } from "../../base/clock.ts";
 import { AppError } from "../../base/errors.ts";
+import { ServerError } from "../server-error.ts";
+import { accountError } from "./claude-account.ts";
 
 /** An error in the middle of a stream has a type and no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
@@ -13,19 +15,28 @@ const STATUS_OF_TYPE: Record<string, number> = {
   rate_limit_error: 429,
 };
 
-/** The server's own message is never passed on: it can repeat what was sent. */
-export function claudeError(error: unknown, modelId: string): AppError {
-  const api = error instanceof APIError ? error : undefined;
-  const status = api?.status ?? STATUS_OF_TYPE[api?.type ?? ""] ?? 0;
-  const retryAfter = Number(api?.headers?.get("retry-after") ?? Number.NaN);
+const statusOf = (api: APIError | undefined): number => api?.status ?? STATUS_OF_TYPE[api?.type ?? ""] ?? 0;
+
+/** The limit on a compiled schema's size is not published, so a request can only find out by being refused. */
+export const isGrammarRefusal = (error: unknown): boolean =>
+  error instanceof APIError &&
+  statusOf(error) === 400 &&
+  /grammar is too large|too complex for compilation/i.test(error.apiMessage ?? "");
+
+type Asked = { id: string; workspaceId?: string };
+
+/** The message is always ours: the server's can repeat what was sent. */
+export function claudeError(error: unknown, { id, workspaceId }: Asked): AppError {
+  if (!(error instanceof APIError)) return new AppError("model_unavailable", whyUnavailable(error, 0));
+  const status = statusOf(error);
+  const failure = accountError(error, status, Boolean(workspaceId)) ?? requestError(error, status, id);
+  return new ServerError(failure, error.apiMessage);
+}
+
+function requestError(error: APIError, status: number, modelId: string): AppError {
+  const retryAfter = Number(error.headers?.get("retry-after") ?? Number.NaN);
   const wait = retryAfter >= 0 ? { retryAfterMs: retryAfter * SECOND } : {};
 
-  if (status === 402 || api?.errorCode === "enforced_spend_limit_reached") {
-    return new AppError(
-      "spend_limit",
-      "The Anthropic account has reached its spend limit or has no credit. Raise it in the Claude Console.",
-    );
-  }
   if (status === 401)
     return new AppError(
       "model_unauthorized",
@@ -47,7 +58,7 @@ export function claudeError(error: unknown, modelId: string): AppError {
   if (status >= 400 && status < 500 && status !== 408 && status !== 409) {
     return new AppError(
       "model_rejected",
-      `Anthropic rejected the request (HTTP ${status}). Run mentor doctor to see whether ${modelId} suits these workflows.`,
+      `Anthropic rejected the request (HTTP ${status}). Run mentor doctor, which tries ${modelId} and shows Anthropic's own reason.`,
     );
   }
   return new AppError("model_unavailable", whyUnavailable(error, status), wait);

@@ -1,23 +1,58 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { type Clock, SECOND, systemClock } from "../../base/clock.ts";
 import { isTransient } from "../../base/errors.ts";
+import { systemWithSchema } from "../json-schema.ts";
 import type { Model, ModelReply, ModelRequest, ReplyBlock } from "../model.ts";
-import { claudeError } from "./claude-errors.ts";
+import { claudeError, isGrammarRefusal } from "./claude-errors.ts";
 
 /** The model's thinking counts against this limit too. */
 const MAX_TOKENS = 32_000;
 const MAX_ATTEMPTS = 3;
 /** If the server asks for a longer wait, the call fails and the run's queue retries it later. */
 const LONGEST_WAIT_MS = 10 * SECOND;
-/** The longest wait for the response to begin, or for its next event. The caller's signal limits the whole call. */
-const IDLE_TIMEOUT_MS = 120 * SECOND;
+/**
+ * The longest wait for the response to begin, or for its next event. A new schema can take 180 seconds to compile.
+ * The caller's signal limits the whole call.
+ */
+const IDLE_TIMEOUT_MS = 200 * SECOND;
 /** A refusal's category is shown to the mentor only in this form. Free text from the server could quote the request. */
 const PLAIN_IDENTIFIER = /^[a-z][a-z0-9_]{0,39}$/;
 
-export type ClaudeOptions = { id: string; apiKey: string; baseUrl?: string; clock?: Clock; fetch?: typeof fetch };
+type Connection = { apiKey: string; workspaceId?: string; baseUrl?: string; fetch?: typeof fetch };
 
-export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOptions): Model {
-  const client = createClient(connection);
+export type ClaudeOptions = Connection & {
+  id: string;
+  clock?: Clock;
+  /** The schemas, as JSON, that the API would not compile. Share one set, so that each is refused only once. */
+  refusedSchemas?: Set<string>;
+};
+
+export function claudeModel(options: ClaudeOptions): Model {
+  const { id, clock = systemClock, refusedSchemas = new Set() } = options;
+  const client = createClient(options);
+  /**
+   * Whether a conversation, known by its first message, has its schema in the prompt. The first reply settles it,
+   * because the API refuses a system prompt that changes after a thinking block.
+   */
+  const settled = new WeakMap<object, boolean>();
+
+  async function send(request: ModelRequest): Promise<ModelReply> {
+    const conversation = request.messages[0] ?? request;
+    const schema = request.answerSchema && JSON.stringify(request.answerSchema);
+    const schemaInPrompt = settled.get(conversation) ?? (schema !== undefined && refusedSchemas.has(schema));
+    const sent = schemaInPrompt ? { ...request, system: systemWithSchema(request), answerSchema: undefined } : request;
+    try {
+      const reply = toReply(await streamMessage(client, toParams(id, sent), request.signal));
+      settled.set(conversation, schemaInPrompt);
+      return schemaInPrompt ? { ...reply, schemaInPrompt } : reply;
+    } catch (error) {
+      if (!schema || schemaInPrompt || !isGrammarRefusal(error)) throw error;
+      refusedSchemas.add(schema);
+      if (settled.has(conversation)) throw error;
+      return send(request);
+    }
+  }
+
   return {
     id,
     async reply(request) {
@@ -25,10 +60,10 @@ export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOp
       // The SDK's retries are off: they skip a dropped stream, retry a spend limit, and wait as long as the server says.
       for (let attempt = 1; ; attempt++) {
         try {
-          return toReply(await streamMessage(client, toParams(id, request), signal));
+          return await send(request);
         } catch (thrown) {
           signal.throwIfAborted();
-          const error = claudeError(thrown, id);
+          const error = claudeError(thrown, options);
           const wait = error.retryAfterMs ?? 250 * 2 ** attempt;
           if (!isTransient(error.code) || attempt === MAX_ATTEMPTS || wait > LONGEST_WAIT_MS) throw error;
           await clock.sleep(wait, signal);
@@ -39,7 +74,7 @@ export function claudeModel({ id, clock = systemClock, ...connection }: ClaudeOp
 }
 
 /** Nothing is taken from the environment: no key, address, header, log level or telemetry. */
-function createClient({ apiKey, baseUrl, fetch }: Omit<ClaudeOptions, "id" | "clock">): Anthropic {
+function createClient({ apiKey, workspaceId, baseUrl, fetch }: Connection): Anthropic {
   // No option turns this variable off, and it can replace the key, so it is unset while the SDK reads the environment.
   const customHeaders = process.env.ANTHROPIC_CUSTOM_HEADERS;
   delete process.env.ANTHROPIC_CUSTOM_HEADERS;
@@ -47,6 +82,7 @@ function createClient({ apiKey, baseUrl, fetch }: Omit<ClaudeOptions, "id" | "cl
     return new Anthropic({
       apiKey,
       baseURL: baseUrl ?? "",
+      defaultHeaders: workspaceId ? { "anthropic-workspace-id": workspaceId } : {},
       webhookKey: null,
       logLevel: "off",
       openTelemetry: false,
@@ -118,10 +154,10 @@ function toParams(
     // Thinking blocks go back as they came, with fields that the loop's types do not name.
     messages: messages as Anthropic.MessageParam[],
     ...(tools.length > 0 && {
+      // Not `strict`: that counts towards the limit on the grammar's size, and zod checks the input anyway.
       tools: tools.map(({ name, description, inputSchema }) => ({
         name,
         description,
-        strict: true,
         input_schema: { ...inputSchema, type: "object" as const },
       })),
       tool_choice: { type: toolChoice },

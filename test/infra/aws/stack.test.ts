@@ -270,3 +270,15 @@ test.each([
 ])("a wrong setting stops the deployment: %j", (env, message) => {
   expect(() => readStackSettings({ env, cwd: folder })).toThrow(message);
 });
+
+test("a local model stops the deployment, since no function could reach it", () => {
+  expect(() => appWith({ MENTOR_MODEL: "local:qwen3:14b" })).toThrow(/cannot reach a local model.*mentor serve/);
+});
+
+test("a workspace's ID is deployed, with the default model too", () => {
+  const functions = readTemplate(templateOf(appWith({ ANTHROPIC_WORKSPACE_ID: "wrkspc_01" }))).all("Lambda::Function");
+  const workers = functions.filter(({ id }) => WORKERS.includes(constructOf(id)));
+  expect(workers.map(({ Environment }) => Environment.Variables.ANTHROPIC_WORKSPACE_ID)).toEqual(
+    Array(3).fill("wrkspc_01"),
+  );
+});

@@ -85,8 +85,9 @@ describe("Claude, through the real SDK", () => {
 
   const DECLINED = "The model declined this request. Try again with other instructions or another model.";
   it.each([
-    ["cyber", `${DECLINED} The refusal's category was "cyber".`],
-    ["frontier_llm", `${DECLINED} The refusal's category was "frontier_llm".`],
+    ["cyber", expect.stringMatching(/category was "cyber"\. Harmless work in computer security .* a local one\.$/)],
+    ["frontier_llm", expect.stringMatching(/category was "frontier_llm"\. Harmless work in AI/)],
+    ["constructor", `${DECLINED} The refusal's category was "constructor".`],
     [null, DECLINED],
     ["Maya said so", DECLINED],
     ["a".repeat(41), DECLINED],
