@@ -5,6 +5,8 @@ import * as z from "zod";
 import { parseJsonFile, unreadableFile } from "../../shared/base/data-file.ts";
 import { decodeText } from "../../shared/base/decode.ts";
 import { AppError } from "../../shared/base/errors.ts";
+import { readFields } from "../../shared/base/request-fields.ts";
+import { type EditsRequest, editsRequest } from "../../shared/runs/requests.ts";
 import { MAX_UPLOAD_BYTES } from "../../shared/transcript/upload-limit.ts";
 import type { CommandContext } from "./context.ts";
 
@@ -32,11 +34,13 @@ export async function readInputBytes(
   return Buffer.concat(chunks);
 }
 
-export async function readEditsFile(context: CommandContext, path: string): Promise<unknown> {
+/** A list of edits, or an object that can also hold the report's answers. */
+export async function readEdits(context: CommandContext, path: string): Promise<EditsRequest> {
   const bytes = await readInputBytes(context, path);
   const name = path === "-" ? "Standard input" : path;
   if (bytes.length > MAX_UPLOAD_BYTES) throw new AppError("too_large", `${name} is over 4 MB. Give the edits alone.`);
-  return parseJsonFile(name, decodeText(bytes), z.unknown());
+  const json = parseJsonFile(name, decodeText(bytes), z.unknown());
+  return readFields(editsRequest.pick({ edits: true, report: true }), Array.isArray(json) ? { edits: json } : json);
 }
 
 export async function readNotesFile(context: CommandContext, path: string): Promise<string> {

@@ -34,6 +34,7 @@ export async function showRun(
     terminal.error(`This draft has flags or concerns. Read them with: mentor runs ${run.id}`);
   }
   for (const { message } of record.approval?.warnings ?? []) terminal.note(message);
+  if (run.replacedBy && !run.approvedAt) terminal.note(`\nThis draft was redone. See: mentor runs ${run.replacedBy}`);
   if (record.sessionChange) {
     terminal.note(`\n${SESSION_CHANGES[record.sessionChange].message}`);
     if (record.sessionChange === "moved") terminal.note(`See it with: mentor sessions show ${run.sessionId}`);

@@ -6,6 +6,7 @@ import type { Route } from "./define-route.ts";
 import { PAGE_FILES, type PageFiles, pageResponse } from "./page.ts";
 import { importExportRoutes } from "./routes/import-export.ts";
 import { itemRoutes } from "./routes/items.ts";
+import { runEditRoutes } from "./routes/run-edits.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
 import { studentRoutes } from "./routes/students.ts";
@@ -14,6 +15,7 @@ import { workflowRoute } from "./routes/workflows.ts";
 
 const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
   ...runRoutes,
+  ...runEditRoutes,
   ...importExportRoutes,
   ...studentRoutes,
   ...sessionRoutes,

@@ -34,10 +34,16 @@ export const FORM_REDIRECT: Responses = {
   303: { description: "For a form that gave `token` as a field.", headers: locationHeader("The run's `viewUrl`.") },
 };
 
-export const viewWithLinks = (run: RunRecord, origin: string): Run & { url: string; viewUrl: string } => ({
+type Links = { url: string; viewUrl: string };
+
+export const linksOf = ({ id }: RunRecord, origin: string): Links => ({
+  url: `${origin}/v1/runs/${id}`,
+  viewUrl: `${origin}/#/runs/${id}`,
+});
+
+export const viewWithLinks = (run: RunRecord, origin: string): Run & Links => ({
   ...viewOf(run),
-  url: `${origin}/v1/runs/${run.id}`,
-  viewUrl: `${origin}/#/runs/${run.id}`,
+  ...linksOf(run, origin),
 });
 
 export async function runResponse(

@@ -5,6 +5,7 @@ import { draftSchema } from "../drafting/render/draft-schema.ts";
 import { factChanges, studentFacts } from "../students/facts.ts";
 import { sessionContent } from "../students/session.ts";
 import type { Transcript } from "../transcript/types.ts";
+import { keptEdits } from "./edits/schema.ts";
 
 // What is stored of a run. These are released formats: a change needs a migration in storage/stored-value.ts.
 // Times are milliseconds since the epoch.
@@ -48,6 +49,8 @@ const approval = z.object({
   notes: z.string().optional(),
   report: sessionContent.shape.report,
   plan: savePlan.optional(),
+  /** The kept edits, with those that came with the approval on top. */
+  edits: keptEdits.optional(),
   warnings: z.array(noticeSchema).optional(),
 });
 
@@ -69,6 +72,10 @@ export const runRecord = runParams.extend({
   error: errorSchema.optional(),
   endedAt: z.number().optional(),
   output: draftSchema.optional(),
+  keptEdits: keptEdits.optional(),
+  /** The ids of the run that this one is a redo of, and of the latest redo of this one. */
+  replaces: z.string().optional(),
+  replacedBy: z.string().optional(),
   approval: approval.optional(),
   approvedAt: z.number().optional(),
   sessionId: z.string().optional(),

@@ -1,9 +1,13 @@
 import * as z from "zod";
+import { formatWhen } from "../base/dates.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { ATTENDANCES, WORKFLOWS } from "../base/names.ts";
 import { errorSchema, noticeSchema } from "../base/schemas.ts";
 import { draftSchema } from "../drafting/render/draft-schema.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
+import { editedDraftText } from "./edits/draft-text.ts";
+import { hasEdits } from "./edits/edits.ts";
+import { checksOf, editedFields, editedOutput } from "./edits/view.ts";
 import { RUN_STATUSES, type RunRecord } from "./record.ts";
 import { isUnfinished } from "./state.ts";
 
@@ -23,6 +27,9 @@ export const runSchema = z.object({
   model: z.string(),
   fingerprint: z.string().optional(),
   ...draftSchema.partial().shape,
+  ...editedFields.shape,
+  replaces: z.string().describe("The run that this one is a redo of.").optional(),
+  replacedBy: z.string().describe("The latest redo of this run. It may have failed, or been deleted.").optional(),
   warnings: z.array(noticeSchema),
   url: z.string().describe("Where to poll.").optional(),
   viewUrl: z.string().describe("The draft in the web page.").optional(),
@@ -46,6 +53,12 @@ export const SESSION_CHANGES = {
 const iso = (instant: number): string => new Date(instant).toISOString();
 
 export function viewOf(run: RunRecord): Run {
+  const summary = summaryOf(run);
+  return { ...summary, ...editedOutput(run), checks: summary.checks, warnings: summary.warnings };
+}
+
+/** A run without its draft. */
+export function summaryOf(run: RunRecord): Run {
   const warnings = [...(run.output?.warnings ?? []), ...(run.approval?.warnings ?? [])];
   if (isUnfinished(run) && run.error) {
     warnings.push({
@@ -74,8 +87,9 @@ export function viewOf(run: RunRecord): Run {
     minutes: run.minutes,
     model: run.model,
     fingerprint: run.fingerprint,
-    ...run.output,
-    notes: run.approval?.notes ?? run.output?.notes,
+    replaces: run.replaces,
+    replacedBy: run.replacedBy,
+    checks: checksOf(run),
     warnings,
     error: run.status === "failed" ? run.error : undefined,
   };
@@ -90,6 +104,10 @@ export function runText(run: Run, format: TextFormat): string {
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;
   if (format === "draft" && run.warnings.some(({ code }) => code === OUT_OF_DATE.code))
     return `⚠ ${OUT_OF_DATE.message}\n\n${run.draft}`;
+  if (format === "draft" && run.keptEdits && hasEdits(run.keptEdits)) {
+    const title = `${WORKFLOW_BY_NAME[run.workflow].title}: ${run.student.name}, ${formatWhen(run)}`;
+    return editedDraftText(run, run.keptEdits, title);
+  }
   const text =
     format === "report" ? run.report && reportText(run.report) : format === "recap" ? undefined : run[format];
   return (

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { collapseSpace, fold } from "../base/text.ts";
+import { FACT_LABELS } from "./fact-labels.ts";
+
+export { FACT_LABELS, factLine } from "./fact-labels.ts";
 
 // How a student's facts are labelled and read, wherever they are written: in Notion or in a new student's notes.
 
@@ -33,21 +36,6 @@ export const FACT_NAMES = studentFacts.keyof().options;
 
 /** Facts as they are written, before any is read as a number, a status or a list. */
 export type WrittenFacts = Partial<Record<FactName, string>>;
-
-export const FACT_LABELS: Record<FactName, string> = {
-  path: "Path",
-  currentProject: "Current project",
-  sessionMinutes: "Session length",
-  nextSession: "Next session",
-  meets: "Meets",
-  deadline: "Deadline",
-  status: "Status",
-  aliases: "Aliases",
-  email: "Email",
-  rate: "Rate",
-  payer: "Payer",
-  form: "Form",
-};
 
 const OTHER_LABELS: Record<string, FactName> = {
   "learning path": "path",
@@ -91,8 +79,6 @@ export function factNamed(label: string): FactName | undefined {
   if (Object.hasOwn(OTHER_LABELS, words)) return OTHER_LABELS[words];
   return FACT_NAMES.find((name) => FACT_LABELS[name].toLowerCase() === words);
 }
-
-export const factLine = (name: FactName, value: string): string => `${FACT_LABELS[name]}: ${value}`;
 
 /** `Label: value`, or a table's row, which reads as `Label | value`. `label` is as it was written. */
 export function factInLine(line: string): { name: FactName; label: string; value: string } | undefined {

@@ -2,21 +2,22 @@ import { formatWhen } from "../../../shared/base/dates.ts";
 import { readFields } from "../../../shared/base/request-fields.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
-import { type ApproveRequest, approveRequest } from "../../../shared/runs/requests.ts";
+import { approveRequest } from "../../../shared/runs/requests.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
-import { readEditsFile, readNotesFile } from "../input.ts";
+import { readEdits, readNotesFile } from "../input.ts";
 
 export async function approveCommand(
   context: CommandContext,
   id: string,
-  options: { notes?: string; edits?: string; replace?: boolean; allow?: string[]; json?: boolean },
+  options: { notes?: string; edits?: string; replace?: boolean; allow?: string[]; revision?: string; json?: boolean },
 ): Promise<number> {
   const { terminal } = context;
   const notes = options.notes === undefined ? undefined : await readNotesFile(context, options.notes);
   const edits = options.edits === undefined ? {} : await readEdits(context, options.edits);
-  const request = readFields(approveRequest, { notes, ...edits, replace: options.replace, allow: options.allow });
+  const { replace, allow, revision } = options;
+  const request = readFields(approveRequest, { notes, ...edits, replace, allow, revision });
   const services = await context.services();
   terminal.progress("Saving the notes…");
   const run = await approveRun(services, id, request, startDeadline(services, COMMAND_BUDGET_MS, context.signal));
@@ -28,10 +29,4 @@ export async function approveCommand(
   else terminal.print(`Saved the notes of ${formatWhen(run.when)} to ${run.student.name}'s record${asSession}.`);
   for (const { message } of run.approval?.warnings ?? []) terminal.note(message);
   return 0;
-}
-
-/** A list of edits, or an object that can also hold the report's answers. */
-async function readEdits(context: CommandContext, path: string): Promise<Pick<ApproveRequest, "edits" | "report">> {
-  const json = await readEditsFile(context, path);
-  return readFields(approveRequest.pick({ edits: true, report: true }), Array.isArray(json) ? { edits: json } : json);
 }

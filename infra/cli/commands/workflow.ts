@@ -74,7 +74,7 @@ export async function workflowCommand(
   );
 }
 
-async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {
+export async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {
   const budgetMs = budgetFor(services.modelId, COMMAND_BUDGET_MS);
   await workRun(services, id, startDeadline(services, budgetMs, context.signal), {
     lastAttempt: true,

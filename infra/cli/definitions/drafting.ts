@@ -1,13 +1,8 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import { addCommand, type Dispatch } from "./add-command.ts";
-import { allowOption } from "./options.ts";
+import { defineReview } from "./review.ts";
 import { WORKFLOW_EXAMPLES, workflowOptions } from "./workflow-options.ts";
-
-const EDITS_HELP = `
-An edits file names lines by the ids under "sections" in mentor runs RUN --json:
-  [{"line": "ID", "text": "Redo the query", "due": "2026-12-29"}, {"line": "ID", "remove": true}]
-To change the report too: {"edits": [...], "report": [{"id": "QUESTION", "answer": "..."}]}`;
 
 export function defineDrafting(program: Command, dispatch: Dispatch): void {
   for (const workflow of Object.values(WORKFLOW_BY_NAME)) {
@@ -19,23 +14,5 @@ export function defineDrafting(program: Command, dispatch: Dispatch): void {
       dispatch(async (context) => (await import("../commands/workflow.ts")).workflowCommand(context, name, given)),
     );
   }
-  addCommand(
-    program,
-    "approve <run>",
-    "save a run's notes to the student's record",
-    "approve RUN",
-    "runs RUN --format notes > notes.md",
-    "approve RUN --notes notes.md",
-    "approve RUN --replace",
-  )
-    .option("--notes <file>", "save these notes in place of the draft's; - for standard input")
-    .addOption(
-      new Option("--edits <file>", "changes to the draft's lines, as JSON; - for standard input").conflicts("notes"),
-    )
-    .option("--replace", "save in place of the notes that this session already has")
-    .addOption(allowOption())
-    .addHelpText("after", EDITS_HELP)
-    .action((run, given) =>
-      dispatch(async (context) => (await import("../commands/approve.ts")).approveCommand(context, run, given)),
-    );
+  defineReview(program, dispatch);
 }

@@ -5,6 +5,8 @@ import { formatOption, STUDENT_HELP } from "./options.ts";
 export function defineLookups(program: Command, dispatch: Dispatch): void {
   addCommand(program, "runs [run]", "list the last 30 days' runs, or show one", "runs", "runs RUN --format report")
     .addOption(formatOption())
+    .option("--unedited", "show the draft as it was made, with its quotes")
+    .option("--turn <number>", "show the talk around this turn of its transcript")
     .option("--delete", "forget the run's transcript and draft")
     .action((run, given) =>
       dispatch(async (context) => (await import("../commands/runs.ts")).runsCommand(context, run, given)),

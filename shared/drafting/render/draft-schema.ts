@@ -69,6 +69,7 @@ export type DraftAnswer = z.output<typeof draftAnswer>;
 /** What a completed run has made. */
 export const draftSchema = z.object({
   draft: z.string().describe("Markdown: everything, for the mentor alone."),
+  about: z.string().describe("What made the draft, and who spoke how much. Absent from older runs.").optional(),
   notes: z.string().describe("Markdown: what approval saves.").optional(),
   report: z.array(draftAnswer).describe("Plain text: the only shareable part.").optional(),
   sections: z.array(draftSection).describe("The draft as data. Absent from runs of the first release.").optional(),

@@ -72,6 +72,7 @@ export function renderDraft(parts: DraftParts): Draft {
 
   return {
     draft: draft.filter(Boolean).join("\n\n"),
+    about: parts.about.join(" "),
     notes: checked.notes && notesMarkdown(job.attendance, savedLines(sections)),
     report: checked.report?.map(({ question: { id, question, limit, kind }, answer, lines }) => ({
       id,

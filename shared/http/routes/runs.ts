@@ -4,10 +4,11 @@ import { WORKFLOWS } from "../../base/names.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { approveRun } from "../../runs/approve/approve.ts";
 import { startDeadline } from "../../runs/deadline.ts";
+import type { RunRecord } from "../../runs/record.ts";
 import { approveRequest, redoRequest } from "../../runs/requests.ts";
 import { deleteRun, listRuns } from "../../runs/run-store.ts";
 import { redoRun } from "../../runs/submit/submit.ts";
-import { type Run, runSchema } from "../../runs/view.ts";
+import { runSchema, summaryOf } from "../../runs/view.ts";
 import { waitForRun } from "../../runs/wait.ts";
 import { defineRoute, type Route } from "../define-route.ts";
 import { afterParameter, listPageOf, studentParameter } from "../lists.ts";
@@ -15,12 +16,12 @@ import { numberParameter } from "../request/query.ts";
 import { jsonResponse } from "../responses.ts";
 import {
   FORM_REDIRECT,
+  linksOf,
   RUN_ENDED,
   RUN_PENDING,
   runQuery,
   runResponse,
   startedRunResponse,
-  viewWithLinks,
 } from "../run-response.ts";
 import { REQUEST_DEADLINE_MS } from "../time-limits.ts";
 
@@ -38,24 +39,16 @@ const runSummary = runSchema
     concerns: true,
     leftOut: true,
   })
+  .omit({ about: true, keptEdits: true, sectionsFromText: true })
   .extend({ concernCount: z.number() });
 
 export const runList = listPageOf(runSummary).meta({ id: "RunList" });
 
-function summaryOf(run: Run): z.output<typeof runSummary> {
-  const {
-    draft: _draft,
-    notes: _notes,
-    report: _report,
-    sections: _sections,
-    claims: _claims,
-    result: _result,
-    leftOut: _leftOut,
-    concerns,
-    ...rest
-  } = run;
-  return { ...rest, concernCount: concerns?.length ?? 0 };
-}
+const listed = (run: RunRecord, origin: string): z.output<typeof runSummary> => ({
+  ...summaryOf(run),
+  ...linksOf(run, origin),
+  concernCount: run.output?.concerns.length ?? 0,
+});
 
 export const runRoutes: Route[] = [
   defineRoute({
@@ -80,7 +73,7 @@ export const runRoutes: Route[] = [
       const { student: studentId, workflow, limit, after } = query;
       const date = query.date && readWhen(query.date, { now: services.clock.now(), timeZone: services.timeZone }).date;
       const runs = await listRuns(services, { studentId, workflow, date }, { limit, after });
-      const items = runs.items.map((run) => summaryOf(viewWithLinks(run, origin)));
+      const items = runs.items.map((run) => listed(run, origin));
       return Response.json({ ...runs, items } satisfies z.output<typeof runList>);
     },
   }),

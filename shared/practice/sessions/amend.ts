@@ -6,7 +6,7 @@ import { ATTENDANCES } from "../../base/names.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { minutesField, oneLine } from "../../drafting/request.ts";
 import { readTypedNotes } from "../../runs/approve/approved-notes.ts";
-import { reportEdits } from "../../runs/requests.ts";
+import { reportEdits } from "../../runs/edits/schema.ts";
 import { findItem, itemsOf } from "../../students/items.ts";
 import { legacyBaseline, storedLegacyUntil } from "../../students/legacy.ts";
 import { readEditedNotes } from "../../students/notes/edit.ts";

@@ -1,6 +1,10 @@
 import { AppError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
+import { readFactChanges } from "../../students/fact-values.ts";
 import { FACT_CHANGES_TITLE } from "../../students/notes/fact-changes.ts";
+import { UNKNOWN } from "../../students/notes/profile.ts";
 import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
+import { assertRevision } from "../edits/keep.ts";
+import type { KeptEdits } from "../edits/schema.ts";
 import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
 import { markBriefsOutOfDate } from "../out-of-date.ts";
 import type { RunRecord } from "../record.ts";
@@ -32,6 +36,7 @@ export async function approveRun(
     const run = await getRun(services, id);
     const allow = [...run.allow, ...(options.allow ?? [])];
     // Throws now, before taking the lease, if there is nothing that could be saved.
+    assertRevision(run, options.revision);
     notesOf(services, run, options);
     assertSameProfile(services, run);
     if (run.approvedAt) return run;
@@ -88,13 +93,16 @@ async function save(
 
   let mayHaveWritten = false;
   try {
+    // An edit may have been kept just before the lease was taken. None can be from here on.
+    assertRevision(run, choices.revision);
     const notes = notesOf(services, run, choices);
-    const { markdown, report } = notes;
+    const { markdown, report, edits } = notes;
+    assertFactsAreReadable(services, edits);
     const store = await openTracedStore(services, tracer, deadline.signal, deadline.leaseUntil - LEASE_MARGIN_MS);
     const { plan, write } = await prepareSave({ services, store, run, notes, allow, replace, deadline });
     await advance((current) => ({
       ...current,
-      approval: { ...current.approval, tries, notes: markdown, report, plan },
+      approval: { ...current.approval, tries, notes: markdown, report, edits, plan },
     }));
     mayHaveWritten = true;
     const { student, sessionId, warnings } = await write();
@@ -107,7 +115,7 @@ async function save(
       student,
       approvedAt,
       sessionId,
-      approval: { tries, notes: markdown, report, warnings },
+      approval: { tries, notes: markdown, report, edits, warnings },
     }));
     tracer.identify(student.id);
     tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", markdown) });
@@ -124,6 +132,14 @@ async function save(
 
 function notesOf({ mentor }: Services, run: RunRecord, choices: Choices): ApprovedNotes {
   return approvedNotes(run, choices, { student: [run.student.name], mentor: mentor.names });
+}
+
+/** A new student's profile keeps what it cannot read as a remark, which would hide a slip in a fact that was edited. */
+function assertFactsAreReadable({ clock, timeZone }: Services, kept: KeptEdits | undefined): void {
+  for (const { fact, remove } of kept?.edits ?? []) {
+    if (!fact || remove || fact.value.toLowerCase() === UNKNOWN || kept?.notes !== undefined) continue;
+    readFactChanges({ [fact.name]: fact.value }, { now: clock.now(), timeZone });
+  }
 }
 
 function unreadWarnings({ student, output }: RunRecord, { unread }: Choices): Notice[] {

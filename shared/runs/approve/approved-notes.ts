@@ -1,6 +1,7 @@
 import { AppError } from "../../base/errors.ts";
 import type { Attendance } from "../../base/names.ts";
 import { withoutControls } from "../../base/text.ts";
+import type { DraftAnswer } from "../../drafting/render/draft-schema.ts";
 import { isWholeDraft, notesMarkdown } from "../../drafting/render/render.ts";
 import { savedLines } from "../../drafting/render/sections.ts";
 import { copyOf, type Item } from "../../students/items.ts";
@@ -11,14 +12,25 @@ import { isItem, itemIdOf, type NoteLine, type People } from "../../students/not
 import { fromMarkdown } from "../../students/notes/markdown.ts";
 import { reportAnswer, type SessionContent } from "../../students/session.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import { assertIsQuestion, checkedEdits } from "../edits/check.ts";
+import { editedDraft } from "../edits/edited-draft.ts";
+import { FIRST_REVISION, hasEdits, NO_EDITS } from "../edits/edits.ts";
+import { isSame } from "../edits/merge.ts";
+import type { AnswerEdit, KeptEdits } from "../edits/schema.ts";
+import { withOwnNotes } from "../edits/sections.ts";
 import type { RunRecord } from "../record.ts";
 import type { ApproveRequest } from "../requests.ts";
-import { applyEdits } from "./edits.ts";
+import { linesToSave } from "./edits.ts";
 
 const MAX_NOTES_BYTES = 100_000;
 
 /** What the mentor approved. `lines` is absent when the notes came as Markdown, which `linesOf` then reads. */
-export type ApprovedNotes = { markdown: string; lines?: NoteLine[]; report: SessionContent["report"] };
+export type ApprovedNotes = {
+  markdown: string;
+  lines?: NoteLine[];
+  report: SessionContent["report"];
+  edits?: KeptEdits;
+};
 
 export type Choices = Pick<ApproveRequest, "notes" | "edits" | "report"> & {
   /** Nobody has read the draft, as with `--approve`. */
@@ -33,6 +45,12 @@ export function readTypedNotes(notes: string): string {
       "invalid_request",
       "The notes are empty. Write some, or leave them out to keep those that there are.",
     );
+  assertTypedNotes(text);
+  return text;
+}
+
+/** Unlike `readTypedNotes`, this allows notes that are still empty. */
+export function assertTypedNotes(text: string): void {
   if (Buffer.byteLength(text) > MAX_NOTES_BYTES)
     throw new AppError("too_large", "The notes are over 100 KB. Shorten them.");
   if (isWholeDraft(text)) {
@@ -41,7 +59,6 @@ export function readTypedNotes(notes: string): string {
       "This is the whole draft, whose concerns and report must not be saved. Edit the notes alone: get them with --format notes.",
     );
   }
-  return text;
 }
 
 const nothingToApprove = (message: string): AppError => new AppError("nothing_to_approve", message);
@@ -49,28 +66,21 @@ const nothingToApprove = (message: string): AppError => new AppError("nothing_to
 /** Throws if the run has nothing to save, or if an earlier approval has begun to save something else. */
 export function approvedNotes(run: RunRecord, choices: Choices, people: People): ApprovedNotes {
   assertApprovable(run);
-  const report = withAnswers(reportToSave(run, choices), choices.report);
-  const given = editedNotes(run, choices, people);
-  const stored = run.approval?.notes;
-  if (stored !== undefined) {
-    const isOtherReport = choices.report && JSON.stringify(report) !== JSON.stringify(run.approval?.report);
-    if ((!given || given.markdown === stored) && !isOtherReport)
-      return { markdown: stored, report: run.approval?.report ?? report };
-    const next = run.approvedAt
-      ? `Correct them with: mentor sessions amend ${run.sessionId ?? "SESSION"}`
-      : "Approve it with no changes to finish saving.";
-    throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
-  }
-  if (given) return { ...given, report };
+  if (choices.notes !== undefined && choices.edits)
+    throw new AppError("invalid_request", 'Give "notes" or "edits", not both.');
+  const { notes: markdown, report, edits } = run.approval ?? {};
+  if (markdown === undefined) return editedNotes(run, choices, people);
 
-  const { notes, sections } = run.output ?? {};
-  if (notes === undefined) throw nothingToApprove("This run's notes were withheld. Approve it with notes of your own.");
-  if (!sections) return { markdown: notes, report };
-  const lines = choices.unread ? withoutFactChanges(savedLines(sections, { unread: true })) : savedLines(sections);
-  return { markdown: notesMarkdown(run.attendance, lines), lines, report };
+  const isOtherNotes = (choices.notes ?? choices.edits) && editedNotes(run, choices, people).markdown !== markdown;
+  const isOtherReport = choices.report && !isSame(withAnswers(report, choices.report), report);
+  if (!isOtherNotes && !isOtherReport) return { markdown, report: report ?? reportToSave(run.output?.report), edits };
+  const next = run.approvedAt
+    ? `Correct them with: mentor sessions amend ${run.sessionId ?? "SESSION"}`
+    : "Approve it with no changes to finish saving.";
+  throw new AppError("already_approved", `This run was already approved with other notes. ${next}`);
 }
 
-function assertApprovable({ workflow, status, sessionChange }: RunRecord): void {
+export function assertApprovable({ workflow, status, sessionChange }: RunRecord): void {
   const { toSave, title } = WORKFLOW_BY_NAME[workflow];
   if (!toSave) {
     const approvable = Object.values(WORKFLOW_BY_NAME).flatMap((each) => (each.toSave ? each.name : []));
@@ -84,40 +94,39 @@ function assertApprovable({ workflow, status, sessionChange }: RunRecord): void 
     throw nothingToApprove("This run's session was withdrawn. Draft it again to save it.");
 }
 
-function editedNotes(
-  run: RunRecord,
-  { notes, edits }: Choices,
-  people: People,
-): Omit<ApprovedNotes, "report"> | undefined {
-  if (notes !== undefined && edits) throw new AppError("invalid_request", 'Give "notes" or "edits", not both.');
-  if (notes !== undefined) return { markdown: readTypedNotes(notes) };
-  if (!edits) return undefined;
-  if (!run.output?.sections || run.output.notes === undefined) {
-    throw new AppError("invalid_request", 'This run has no sections to edit. Give "notes" in place of "edits".');
-  }
-  const lines = applyEdits(run.output.sections, edits, people, run.id);
-  return { markdown: notesMarkdown(run.attendance, lines), lines };
+/** The draft with its kept edits, and those of `choices` on top. */
+function editedNotes(run: RunRecord, { unread, ...given }: Choices, people: People): ApprovedNotes {
+  const { output, keptEdits } = run;
+  const names = { student: run.student.name, mentor: people.mentor[0] };
+  const all = checkedEdits(run, keptEdits ?? NO_EDITS, given);
+  const revision = keptEdits?.revision ?? FIRST_REVISION;
+  const edits: KeptEdits | undefined = hasEdits(all) ? { v: 1, ...all, revision, mentorName: names.mentor } : undefined;
+  const edited = editedDraft({ ...output, sections: withOwnNotes(output?.sections ?? []) }, all, names);
+  const report = reportToSave(edited.report, unread);
+  if (all.notes !== undefined) return { markdown: readTypedNotes(all.notes), report, edits };
+
+  const saved = linesToSave(edited.sections, run.id, { unread });
+  if (output?.notes === undefined && saved.length === 0)
+    throw nothingToApprove("This run's notes were withheld. Add notes of your own, then approve it.");
+  if (!output?.sections) return { markdown: output?.notes ?? "", report, edits };
+  const lines = unread ? withoutFactChanges(saved) : saved;
+  return { markdown: notesMarkdown(run.attendance, lines), lines, report, edits };
 }
 
-const reportToSave = ({ output }: RunRecord, { unread }: Choices): SessionContent["report"] =>
-  output?.report?.map((answer) =>
-    reportAnswer.parse({ ...answer, ...(unread && answer.flagged && { unconfirmed: true }) }),
-  );
+const reportToSave = (report: readonly DraftAnswer[] | undefined, unread = false): SessionContent["report"] =>
+  report?.map((answer) => reportAnswer.parse({ ...answer, ...(unread && answer.flagged && { unconfirmed: true }) }));
 
 /** The report with the mentor's answers in place of its own. */
-export function withAnswers(report: SessionContent["report"], edits: Choices["report"] = []): SessionContent["report"] {
+export function withAnswers(
+  report: SessionContent["report"],
+  edits: readonly AnswerEdit[] = [],
+): SessionContent["report"] {
   const ids = report?.map(({ id }) => id) ?? [];
-  const unknown = edits.find(({ id }) => !ids.includes(id));
-  if (unknown) {
-    throw new AppError(
-      "invalid_request",
-      `The report has no question "${unknown.id}". Its questions are: ${ids.join(", ") || "none"}.`,
-    );
-  }
+  for (const { id } of edits) assertIsQuestion(id, ids);
   return report?.map((saved) => {
     const { unconfirmed: _unconfirmed, ...checked } = saved;
     const edit = edits.findLast(({ id }) => id === saved.id);
-    return edit ? { ...checked, answer: edit.answer } : saved;
+    return edit?.answer !== undefined ? { ...checked, answer: edit.answer } : saved;
   });
 }
 

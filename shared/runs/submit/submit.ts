@@ -14,7 +14,7 @@ import type { Transcript } from "../../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { RunParams, RunRecord } from "../record.ts";
 import type { RedoRequest } from "../requests.ts";
-import { createRun, findRun, getRun, readInput } from "../run-store.ts";
+import { changeRun, createRun, findRun, getRun, readInput, retryWrite } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
 
@@ -23,7 +23,7 @@ const JOIN_COMPLETED_MS = 10 * MINUTE;
 const ABANDONED_AFTER_MS = 5 * MINUTE;
 
 /** A request that has been parsed and validated. */
-export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean };
+export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean; replaces?: string };
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
 export function readSubmission(services: Services, workflow: WorkflowName, request: RunRequest): Submission {
@@ -57,7 +57,7 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
 export function newRun(
   services: Services,
   id: string,
-  { params, transcript }: Submission,
+  { params, transcript, replaces }: Submission,
   trigger: Trigger,
 ): RunRecord {
   const createdAt = services.clock.now();
@@ -65,6 +65,7 @@ export function newRun(
     v: 1,
     id,
     ...params,
+    replaces,
     status: "queued",
     trigger,
     profile: services.profile,
@@ -97,29 +98,42 @@ export async function submitRun(services: Services, queue: RunQueue, submission:
   return run;
 }
 
-/** A new run from an earlier one's stored input. */
-export async function redoRun(
+/** Queues a new run from an earlier one's stored input. */
+export const redoRun = (services: Services, queue: RunQueue, id: string, changes: RedoRequest): Promise<RunRecord> =>
+  startRedo(services, id, changes, (submission) => submitRun(services, queue, submission));
+
+/** `start` stores the new run. The earlier one then records that it was replaced. */
+export async function startRedo(
   services: Services,
-  queue: RunQueue,
   id: string,
   changes: RedoRequest,
+  start: (submission: Submission) => Promise<RunRecord>,
 ): Promise<RunRecord> {
   const earlier = await getRun(services, id);
-  const { workflow, when, askedAt, attendance, minutes, learningPath } = earlier;
+  const { workflow, askedAt, attendance, minutes, learningPath } = earlier;
+  const at = { now: services.clock.now(), timeZone: services.timeZone, preferPast: earlier.fingerprint !== undefined };
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
   const params: RunParams = {
     workflow,
     student: changes.student ? { name: changes.student } : earlier.student,
-    when,
-    askedAt,
+    when: changes.date ? readWhen(changes.date, at) : earlier.when,
+    askedAt: changes.date ? undefined : askedAt,
     attendance,
     minutes,
     instructions: (changes.instructions ?? earlier.instructions) || undefined,
     learningPath,
     allow: [...new Set(allow)].sort(),
   };
-  return submitRun(services, queue, { params, transcript: await readInput(services, earlier), rerun: true });
+  // A redo that gave no draft is passed over, so that the draft before it leads to this one.
+  const replaces = earlier.output ? id : (earlier.replaces ?? id);
+  const next = await start({ params, transcript: await readInput(services, earlier), rerun: true, replaces });
+  for (const replaced of new Set([id, replaces])) {
+    await retryWrite(services, () =>
+      changeRun(services, replaced, (run) => (run.approvedAt ? undefined : { ...run, replacedBy: next.id })),
+    );
+  }
+  return next;
 }
 
 const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
@@ -167,4 +181,5 @@ const isJoinable = (run: RunRecord, now: number): boolean =>
   (run.status === "completed" &&
     run.fingerprint !== undefined &&
     !run.sessionChange &&
+    !run.replacedBy &&
     now - (run.endedAt ?? 0) <= JOIN_COMPLETED_MS);
