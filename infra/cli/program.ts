@@ -3,16 +3,18 @@ import { type Command, Help } from "commander";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { type Dispatch, examples } from "./definitions/add-command.ts";
 import { defineDrafting } from "./definitions/drafting.ts";
+import { defineHours } from "./definitions/hours.ts";
 import { defineItems } from "./definitions/items.ts";
 import { defineLookups } from "./definitions/lookups.ts";
 import { defineQuality } from "./definitions/quality.ts";
 import { defineRunning } from "./definitions/running.ts";
 import { defineSessions } from "./definitions/sessions.ts";
 import { defineStudents } from "./definitions/students.ts";
+import { defineWeek } from "./definitions/week.ts";
 
 /** In the order of `mentor --help`. */
 const GROUPS = {
-  "Sessions:": [defineDrafting],
+  "Sessions:": [defineWeek, defineDrafting, defineHours],
   "The students' records:": [defineStudents, defineSessions, defineItems],
   "Looking things up:": [defineLookups],
   "Quality:": [defineQuality],

@@ -12,6 +12,14 @@ export const DRAFT_HEADINGS = {
 /** Added to a flagged line when it is saved unread, so that the next brief does not treat the line as a fact. */
 export const UNCONFIRMED = " (unconfirmed)";
 
+/** The lists of what a mentor owes. */
+export const OWED_TITLES = {
+  "write-up": "Not written up",
+  draft: "Waiting for approval",
+  report: "Reports to send",
+  promise: "Your promises",
+};
+
 export const formatCount = (count: number): string => count.toLocaleString("en-US");
 
 /** `turn 4`, or `turns 4, 7`. */

@@ -49,7 +49,9 @@ export const newStudentFields = {
 
 export const attendanceFields = {
   attendance: z.enum(ATTENDANCES).describe("A transcript is required only when the session was held.").optional(),
-  minutes: minutesField.describe("How long the session took. The student's usual length if left out.").optional(),
+  minutes: minutesField
+    .describe("How long the session took. If left out, the transcript's length, or the student's usual one.")
+    .optional(),
 };
 
 /** A request to any workflow. */

@@ -4,6 +4,7 @@ import type { ConsoleApi } from "./api.ts";
 import { type App, createApp } from "./app.ts";
 import type { Route } from "./define-route.ts";
 import { PAGE_FILES, type PageFiles, pageResponse } from "./page.ts";
+import { hoursRoutes } from "./routes/hours.ts";
 import { importExportRoutes } from "./routes/import-export.ts";
 import { itemRoutes } from "./routes/items.ts";
 import { runEditRoutes } from "./routes/run-edits.ts";
@@ -11,6 +12,7 @@ import { runRoutes } from "./routes/runs.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
 import { studentRoutes } from "./routes/students.ts";
 import { traceRoutes } from "./routes/traces.ts";
+import { weekRoutes } from "./routes/week.ts";
 import { workflowRoute } from "./routes/workflows.ts";
 
 const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
@@ -20,6 +22,8 @@ const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
   ...studentRoutes,
   ...sessionRoutes,
   ...itemRoutes,
+  ...weekRoutes,
+  ...hoursRoutes,
   ...traceRoutes,
 ];
 

@@ -1,11 +1,14 @@
 import * as z from "zod";
 import { AppError, type ErrorCode } from "../base/errors.ts";
+import { groupBy } from "../base/group-by.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
+import { eraseBookings } from "../runs/bookings/record.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
 import { findStudent } from "../students/match.ts";
 import type { Session } from "../students/session.ts";
 import { type RosterEntry, refOf, type StudentRef } from "../students/store.ts";
+import { hoursRowOf, isBillable, minutesIn } from "./hours/bill.ts";
 import type { Practice } from "./practice.ts";
 
 export const erasePlan = z.object({
@@ -38,6 +41,7 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   await store.assertCanErase?.(found.student);
   // Runs go first, since some are found only through the record. Deleting one also stops its approval.
   for (const { id } of found.runs) await deleteRun(services, id);
+  await eraseBookings(services, found.student.id);
   const remains = await store.eraseStudent(found.student);
   // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
   const roster = [{ ...found.student, facts: {} }, ...(await store.roster())];
@@ -114,17 +118,12 @@ function namesOnly(student: StudentRef, typed: string, roster: RosterEntry[]): b
   }
 }
 
-function planOf({ student: { id, name }, sessions, runs }: Found): ErasePlan {
-  const months = new Map<string, ErasePlan["hours"][number]>();
-  for (const { when, attendance, minutes = 0, charge } of sessions) {
-    // Many programmes pay for a no-show or a late cancellation too.
-    if ((attendance === "cancelled" || attendance === "rescheduled") && !charge) continue;
-    const month = when.date.slice(0, 7);
-    const sum = months.get(month) ?? { month, sessions: 0, minutes: 0 };
-    months.set(month, { month, sessions: sum.sessions + 1, minutes: sum.minutes + minutes });
-  }
-  const hours = [...months.values()].sort((a, b) => a.month.localeCompare(b.month));
-  return { student: { id, name }, sessions: sessions.length, runs: runs.length, hours };
+function planOf({ student, sessions, runs }: Found): ErasePlan {
+  const billable = sessions.map((session) => hoursRowOf(student, session, undefined)).filter(isBillable);
+  const hours = [...groupBy(billable, ({ date }) => date.slice(0, 7))]
+    .map(([month, rows]) => ({ month, sessions: rows.length, minutes: minutesIn(rows) }))
+    .sort((a, b) => a.month.localeCompare(b.month));
+  return { student: { id: student.id, name: student.name }, sessions: sessions.length, runs: runs.length, hours };
 }
 
 function remainsOn({ services }: Practice): string[] {

@@ -1,4 +1,5 @@
 import { whenAt } from "../base/dates.ts";
+import { keepingBookings } from "../runs/bookings/history.ts";
 import type { Deadline } from "../runs/deadline.ts";
 import { LEASE_MARGIN_MS } from "../runs/deadline.ts";
 import type { Services } from "../runs/services.ts";
@@ -12,7 +13,7 @@ export type Practice = { services: Services; store: StudentStore; at: Now; today
 export async function openPractice(services: Services, { signal, leaseUntil }: Deadline): Promise<Practice> {
   const at = { now: services.clock.now(), timeZone: services.timeZone };
   const store = await services.openStore({ signal, writeUntil: leaseUntil - LEASE_MARGIN_MS });
-  return { services, store, at, today: whenAt(at.now, at.timeZone).date };
+  return { services, store: keepingBookings(services, store), at, today: whenAt(at.now, at.timeZone).date };
 }
 
 /** `sought` is a student ID, a name, the first words of a name, or an alias. */

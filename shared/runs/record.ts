@@ -63,6 +63,7 @@ export const runRecord = runParams.extend({
   model: z.string(),
   fingerprint: z.string().optional(),
   transcriptChars: z.number(),
+  transcriptMinutes: z.number().optional(),
   createdAt: z.number(),
   retryUntil: z.number(),
   attempt: z.number(),

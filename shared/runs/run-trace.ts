@@ -1,6 +1,7 @@
 import type { StoreRequest, StudentStore } from "../students/store.ts";
 import { SEQS_PER_APPROVAL } from "../trace/segments.ts";
 import { createTracer, type Tracer } from "../trace/tracer.ts";
+import { keepingBookings } from "./bookings/history.ts";
 import type { RunRecord } from "./record.ts";
 import type { Services } from "./services.ts";
 
@@ -19,7 +20,7 @@ export const tracerFor = (services: Services, run: RunRecord): Tracer =>
     services,
   );
 
-export function openTracedStore(
+export async function openTracedStore(
   services: Services,
   tracer: Tracer,
   signal: AbortSignal,
@@ -27,5 +28,5 @@ export function openTracedStore(
 ): Promise<StudentStore> {
   const onRequest = ({ durationMs, ...fields }: StoreRequest): void =>
     tracer.span("notion_request", durationMs, fields);
-  return services.openStore({ signal, writeUntil, onRequest });
+  return keepingBookings(services, await services.openStore({ signal, writeUntil, onRequest }));
 }

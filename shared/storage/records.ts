@@ -20,6 +20,8 @@ export type Collection =
   | "salts"
   | "stack"
   | "notion-ids"
+  | "bookings"
+  | "dismissed"
   | PerStudent;
 
 /** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */

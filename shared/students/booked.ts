@@ -1,6 +1,6 @@
 import { DAY } from "../base/clock.ts";
 import { addDays, daysBetween, formatWhen, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
-import type { Notice } from "../base/errors.ts";
+import type { Candidate, Notice } from "../base/errors.ts";
 import { findWhen } from "../base/typed-date.ts";
 import type { StudentFacts } from "./facts.ts";
 import { readMeets, SLOT_EXAMPLES, type Slot } from "./slots.ts";
@@ -32,8 +32,8 @@ export const isSkipped = ({ date, time }: When, skipped: readonly When[] = []): 
 /** The student's next session, in the mentor's time zone. A student who is paused or finished has none. */
 export function nextSessionOf(booking: Booking, at: Now): When | undefined {
   const now = whenAt(at.now, at.timeZone);
-  const stated = readNextSession(booking.facts.nextSession ?? "", at)?.date ?? "";
-  const last = addDays(stated > now.date ? stated : now.date, LOOK_AHEAD_DAYS);
+  const stated = readNextSession(booking.facts.nextSession ?? "", at)?.date ?? now.date;
+  const last = addDays(now.date, Math.max(0, daysBetween(now.date, stated)) + LOOK_AHEAD_DAYS);
   for (const when of bookedBetween(booking, now.date, last, at)) {
     if (!hasPassed(when, now) && !isSkipped(when, booking.skipped)) return when;
   }
@@ -59,7 +59,7 @@ export function* bookedBetween(booking: Booking, first: string, last: string, at
   if (status !== "active") return;
   const stated = readNextSession(nextSession, at);
   const slots = readMeets(meets)
-    .map((slot) => ({ ...slot, anchor: anchorOf(slot, booking, stated) }))
+    .map((slot) => ({ ...slot, anchors: anchorsOf(slot, booking, stated) }))
     .sort((a, b) => (a.time ?? "").localeCompare(b.time ?? ""));
   const usualOn = (date: string): When[] => {
     const times = new Set(slots.filter((slot) => fallsOn(slot, date)).map(({ time }) => time));
@@ -88,17 +88,20 @@ function nearestInWeek(when: When, usualOn: (date: string) => When[]): When | un
   return week.sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** A date on which the slot falls: its own first date, or else the student's latest session on that weekday. */
-function anchorOf({ weekday, from }: Slot, { sessions = [] }: Booking, stated: When | undefined): string | undefined {
-  if (from) return addDays(from, (weekday - weekdayOf(from) + 7) % 7);
+/** Dates to count a fortnight from, oldest first: the slot's own first date, or else the sessions on its weekday. */
+function anchorsOf({ weekday, from }: Slot, { sessions = [] }: Booking, stated: When | undefined): string[] {
+  if (from) return [addDays(from, (weekday - weekdayOf(from) + 7) % 7)];
   const dates = [...sessions.map(({ when }) => when.date), ...(stated ? [stated.date] : [])];
-  return dates.sort().findLast((date) => weekdayOf(date) === weekday);
+  return dates.filter((date) => weekdayOf(date) === weekday).sort();
 }
 
-function fallsOn(slot: Slot & { anchor?: string }, date: string): boolean {
-  const { weekday, everyWeeks, weeksOfMonth, anchor, from = date, until = date } = slot;
+function fallsOn(slot: Slot & { anchors: string[] }, date: string): boolean {
+  const { weekday, everyWeeks, weeksOfMonth, anchors, from = date, until = date } = slot;
   if (weekdayOf(date) !== weekday || date < from || date > until) return false;
-  if (everyWeeks) return anchor !== undefined && daysBetween(anchor, date) % (7 * everyWeeks) === 0;
+  if (everyWeeks) {
+    const anchor = anchors.findLast((each) => each <= date);
+    return anchor !== undefined && daysBetween(anchor, date) % (7 * everyWeeks) === 0;
+  }
   const isLast = addDays(date, 7).slice(5, 7) !== date.slice(5, 7);
   return weeksOfMonth?.some((week) => (week < 0 ? isLast : week === Math.ceil(Number(date.slice(8)) / 7))) ?? true;
 }
@@ -119,7 +122,7 @@ export function bookingProblems(booking: Booking, at: Now): Notice[] {
   if (meets && slots.length === 0) {
     add("unreadable_meets", `Meets: ${meets}`, "cannot be read", `Write it like ${SLOT_EXAMPLES}`);
   }
-  if (slots.some((slot) => slot.everyWeeks && !anchorOf(slot, booking, stated))) {
+  if (slots.some((slot) => slot.everyWeeks && anchorsOf(slot, booking, stated).length === 0)) {
     const fix = 'Set their next session, or end the slot with the date of one, like "from 2027-01-06"';
     add("slot_needs_date", `Meets: ${meets}`, "does not say which weeks", fix);
   }
@@ -128,3 +131,11 @@ export function bookingProblems(booking: Booking, at: Now): Notice[] {
   }
   return problems;
 }
+
+/** The same, for a list of several students. */
+export const bookingWarnings = (
+  { id, name }: Candidate,
+  booking: Booking,
+  at: Now,
+): (Notice & { studentId: string })[] =>
+  bookingProblems(booking, at).map(({ code, message }) => ({ code, message: `${name}: ${message}`, studentId: id }));

@@ -34,6 +34,8 @@ export type ReadSessions = {
    * holds open items. `overview` rereads only what is known to have changed. `everything` ignores the index.
    */
   reread: "overview" | "working" | "everything";
+  /** Also reread the sessions of this month, such as `2026-12`, unless they have been read since that time. */
+  alsoReread?: { month: string; unlessReadSince: number };
   /** After this time, start no further request and answer with `unread`. What was read is kept for the next call. */
   until?: number;
 };

@@ -100,6 +100,7 @@ async function briefsDue(context: CommandContext, options: WorkflowOptions): Pro
   else if (runs.length + tick.failures.length === 0) terminal.print("No student has a session in the next 24 hours.");
   else for (const run of runs) if (run.output) terminal.printMarkdown(`${runText(viewOf(run), "draft")}\n`);
 
+  for (const { message } of tick.warnings) terminal.warn(message);
   const failures = [...tick.failures, ...runs.flatMap(({ student, error }) => (error ? [{ student, error }] : []))];
   const codes = failures.map(({ student, error }) =>
     reportFailure(context, { code: error.code, message: `No brief for ${student.name}. ${error.message}` }),

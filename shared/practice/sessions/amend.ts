@@ -117,7 +117,7 @@ function withCharge(
 ): Pick<SessionContent, "charge" | "currency"> {
   if (typeof charge === "number") return { charge, currency };
   if (charge.trim() === "") return { charge: undefined, currency };
-  const read = readRate(charge);
+  const read = readRate(charge, currency);
   if (read?.per === "session") return { charge: read.amount, currency: read.currency ?? currency };
   throw new AppError("invalid_request", `"${charge.slice(0, 60)}" is not an amount. Write it like 35, 17.50 or £35.`);
 }

@@ -21,6 +21,7 @@ import { billingOf } from "../../students/rate.ts";
 import { contentOf, type Session, type SessionContent } from "../../students/session.ts";
 import type { StudentRef, StudentStore } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import { addApprovedRuns } from "../bookings/record.ts";
 import type { Deadline } from "../deadline.ts";
 import type { RunRecord, SavePlan } from "../record.ts";
 import type { Services } from "../services.ts";
@@ -74,6 +75,7 @@ async function prepareSession(saving: Saving, student: StudentRef): Promise<Prep
   const replaced = replaces && !begun ? (same.find(({ when }) => when.time === run.when.time) ?? same[0]) : undefined;
 
   async function write(): Promise<Saved> {
+    await addApprovedRuns(services, student.id, [run.id]);
     const { sessionId, warnings } =
       // A store writes a replacement's key last, so one that shows the key is complete.
       plan.replace && begun
@@ -180,6 +182,7 @@ async function prepareNewStudent(saving: Saving): Promise<PreparedSave> {
 
   async function write(): Promise<Saved> {
     const student = await store.addStudent({ key: run.id, name, facts: {}, background: "", ...plan.profile });
+    await addApprovedRuns(services, student.id, [run.id]);
     const sessionId = plan.session.lines.length > 0 ? await store.saveSession(student, plan.session) : undefined;
     return { student, sessionId, warnings: [] };
   }
@@ -206,7 +209,7 @@ function planOf(
     session: {
       when: run.when,
       attendance,
-      minutes: run.minutes ?? (attendance === "held" ? facts.sessionMinutes : undefined),
+      minutes: run.minutes ?? (attendance === "held" ? (run.transcriptMinutes ?? facts.sessionMinutes) : undefined),
       lines,
       ...billingOf(facts, services.mentor.currency),
       report: notes.report,

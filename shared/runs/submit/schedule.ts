@@ -1,10 +1,11 @@
-import { formatWhen } from "../../base/dates.ts";
-import { type AppError, isInputError, isTransient, toAppError } from "../../base/errors.ts";
+import { formatWhen, type When } from "../../base/dates.ts";
+import { type AppError, isInputError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
-import { needsSessions, upcomingSession } from "../../students/booked.ts";
+import { bookingWarnings, needsSessions, upcomingSession } from "../../students/booked.ts";
 import { isActive } from "../../students/facts.ts";
 import { type RosterEntry, refOf, type StudentStore } from "../../students/store.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
+import { noteFacts } from "../bookings/history.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, createRun } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
@@ -14,7 +15,7 @@ import { newRun } from "./submit.ts";
 const STUDENTS_AT_ONCE = 4;
 
 /** The result of one run of the schedule. It is worth repeating if any of `failures` is transient. */
-export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error: AppError }[] };
+export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error: AppError }[]; warnings: Notice[] };
 
 /**
  * Queues a brief for every active student with a session in the next 24 hours. One student's failure does not stop the rest.
@@ -24,12 +25,14 @@ export async function queueDueBriefs(services: Services, queue: RunQueue, signal
   const now = services.clock.now();
   const store = await services.openStore({ signal });
   const waiting = (await store.roster()).values();
-  const tick: Tick = { runs: [], failures: [] };
+  const tick: Tick = { runs: [], failures: [], warnings: [] };
 
   async function takeStudents(): Promise<void> {
     for (const student of waiting) {
       try {
-        const run = await briefFor(services, store, student, now);
+        const { when, warnings } = await dueSession(services, store, student, now);
+        tick.warnings.push(...warnings);
+        const run = when && (await briefFor(services, student, when, now));
         if (run?.status === "queued") await queue.send(run.workflow, run.id);
         if (run) tick.runs.push(run);
       } catch (caught) {
@@ -45,17 +48,27 @@ export async function queueDueBriefs(services: Services, queue: RunQueue, signal
   return tick;
 }
 
-async function briefFor(
+async function dueSession(
   services: Services,
   store: StudentStore,
   student: RosterEntry,
   now: number,
-): Promise<RunRecord | undefined> {
+): Promise<{ when?: When; warnings: Notice[] }> {
   const { facts } = await store.student(student);
-  if (!isActive(facts)) return undefined;
-  const { sessions } = needsSessions(facts) ? await store.sessions(student, { reread: "overview" }) : { sessions: [] };
-  const when = upcomingSession({ facts, sessions }, { now, timeZone: services.timeZone });
-  if (!when) return undefined;
+  const { skipped } = await noteFacts(services, store, student, { facts });
+  if (!isActive(facts)) return { warnings: [] };
+  const list = needsSessions(facts) ? await store.sessions(student, { reread: "overview" }) : undefined;
+  const booking = { facts, sessions: list?.sessions, skipped };
+  const at = { now, timeZone: services.timeZone };
+  return { when: upcomingSession(booking, at), warnings: bookingWarnings(student, booking, at) };
+}
+
+async function briefFor(
+  services: Services,
+  student: RosterEntry,
+  when: When,
+  now: number,
+): Promise<RunRecord | undefined> {
   const id = derivedRunId(`brief ${student.id} ${formatWhen(when)}`);
   const run = await createRun(
     services,

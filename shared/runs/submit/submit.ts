@@ -9,6 +9,7 @@ import { readWhen } from "../../base/typed-date.ts";
 import type { RunRequest } from "../../drafting/request.ts";
 import { takesField } from "../../drafting/workflow.ts";
 import { parseStored } from "../../storage/stored-value.ts";
+import { transcriptMinutes } from "../../transcript/length.ts";
 import { readForRun } from "../../transcript/read.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
@@ -72,6 +73,7 @@ export function newRun(
     model: services.modelId,
     fingerprint: transcript?.fingerprint,
     transcriptChars: transcript?.chars ?? 0,
+    transcriptMinutes: transcript && transcriptMinutes(transcript.turns),
     createdAt,
     retryUntil: createdAt + RETRY_WINDOW_MS,
     attempt: 0,

@@ -181,7 +181,7 @@ describe("the terminal", () => {
     const names = [
       ...(await mentor(["--help"])).stdout.split("Examples:")[0].matchAll(/^ {2}([a-z-]+) \[options\]/gm),
     ].map(([, name]) => name);
-    expect(names).toHaveLength(17);
+    expect(names).toHaveLength(19);
     const subcommands = [];
     for (const name of names) {
       const { stdout } = await mentor([name, "--help"]);
@@ -189,7 +189,7 @@ describe("the terminal", () => {
       const listed = stdout.split("\nCommands:")[1]?.split("Examples:")[0] ?? "";
       for (const [, sub] of listed.matchAll(/^ {2}(?!help)([a-z]+) /gm)) subcommands.push([name, sub]);
     }
-    expect(subcommands).toHaveLength(13);
+    expect(subcommands).toHaveLength(17);
     for (const words of subcommands) {
       expect((await mentor([...words, "--help"])).stdout).toMatch(
         new RegExp(`--json.*Examples:.*\\n  mentor ${words.join(" ")} `, "s"),

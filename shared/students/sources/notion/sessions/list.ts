@@ -130,7 +130,7 @@ export function createLister(context: Context, cache: Cache): Lister {
     };
   }
 
-  async function listWith(visit: Visit, reread: ReadSessions["reread"]): Promise<SessionList> {
+  async function listWith(visit: Visit, { reread, alsoReread }: ReadSessions): Promise<SessionList> {
     const pages = await visit.list(() => reread !== "everything").catch(unlessOutOfTime);
     if (!pages) {
       const indexed = visit.index.keys.filter((key) => visit.index.get(key)?.content);
@@ -150,7 +150,11 @@ export function createLister(context: Context, cache: Cache): Lister {
     const due: { listed: SessionPage; known?: Reading }[] = [];
     for (const [at, listed] of pages.sessions.entries()) {
       const known = reread === "everything" ? undefined : visit.upToDate(listed);
-      if (known && !known.incomplete && !needed.has(indexed[at]?.id)) found.set(listed, indexed[at]);
+      const isAskedFor =
+        alsoReread &&
+        listed.session.when.date.startsWith(alsoReread.month) &&
+        (known?.readAt ?? 0) < alsoReread.unlessReadSince;
+      if (known && !known.incomplete && !isAskedFor && !needed.has(indexed[at]?.id)) found.set(listed, indexed[at]);
       else due.push({ listed, known });
       // A refresh that runs out of time is then finished by the next overview.
       if (reread === "everything") visit.index.set(listed.session.key, undefined);
@@ -170,7 +174,7 @@ export function createLister(context: Context, cache: Cache): Lister {
   }
 
   return {
-    sessions: (student, { reread, until }) => withIndex(student, until, (visit) => listWith(visit, reread)),
+    sessions: (student, read) => withIndex(student, read.until, (visit) => listWith(visit, read)),
 
     session: (student, id) =>
       withIndex(student, undefined, async (visit) => {

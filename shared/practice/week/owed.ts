@@ -1,0 +1,57 @@
+import { addDays, formatWhen } from "../../base/dates.ts";
+import { fold, sha256 } from "../../base/text.ts";
+import { OWED_FOR_DAYS } from "../../runs/bookings/history.ts";
+import type { RunRecord } from "../../runs/record.ts";
+import { isSkipped } from "../../students/booked.ts";
+import { itemsOf } from "../../students/items.ts";
+import type { Practice } from "../practice.ts";
+import { type BookedStudent, hasEnded, sessionsSinceKnown } from "./bookings.ts";
+import type { Owed } from "./view.ts";
+import { matchWriteUps } from "./write-ups.ts";
+
+/** Nothing is given for a student whose sessions were not read, since one of those may settle it. */
+export function owedTo(practice: Practice, student: BookedStudent, drafts: readonly RunRecord[]): Owed[] {
+  if (!student.sessions) return [];
+  const owed = [...writeUps(practice, student, drafts), ...reports(student), ...promises(practice, student)];
+  return owed.map((entry) => ({ ...entry, studentId: student.id, name: student.name }));
+}
+
+export const owedDraft = ({ id, student, when }: RunRecord): Owed => ({
+  id,
+  kind: "draft",
+  ...when,
+  studentId: student.id,
+  name: student.name,
+});
+
+type Entry = Omit<Owed, "studentId" | "name">;
+
+function writeUps({ at, today }: Practice, student: BookedStudent, drafts: readonly RunRecord[]): Entry[] {
+  const booked = sessionsSinceKnown(student, [addDays(today, -OWED_FOR_DAYS), today], at).filter(
+    (when) => !isSkipped(when, student.bookings.skipped),
+  );
+  const settled = matchWriteUps(booked, student, drafts);
+  return booked
+    .filter((when) => !settled.has(when) && hasEnded(student, when, at))
+    .map((when) => ({
+      id: `bkg_${sha256(`${student.id} ${formatWhen(when)}`).slice(0, 12)}`,
+      kind: "write-up",
+      ...when,
+    }));
+}
+
+function reports({ facts, bookings, sessions = [] }: BookedStudent): Entry[] {
+  if (fold(facts.form ?? "") === "none") return [];
+  const approved = new Set(bookings.approved);
+  return sessions
+    .filter(
+      ({ report, reportSentAt, savedBy }) =>
+        report?.length && !reportSentAt && savedBy.some((key) => approved.has(key)),
+    )
+    .map(({ id, when }) => ({ id, kind: "report", ...when }));
+}
+
+const promises = ({ today }: Practice, { sessions = [] }: BookedStudent): Entry[] =>
+  itemsOf(sessions, { today })
+    .filter(({ status, owner }) => status === "open" && owner === "mentor")
+    .map(({ id, since, text, due }) => ({ id, kind: "promise", date: since, text, due }));

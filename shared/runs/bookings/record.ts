@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { DAY } from "../../base/clock.ts";
+import type { When } from "../../base/dates.ts";
+import { hasCode } from "../../base/errors.ts";
+import { whenSchema } from "../../base/schemas.ts";
+import { type StoredRecord, updateRecord } from "../../storage/records.ts";
+import { parseStored } from "../../storage/stored-value.ts";
+import { studentFacts } from "../../students/facts.ts";
+import type { Services } from "../services.ts";
+
+// What the week must remember of a student, and their record does not tell. It is kept with the runs under every
+// profile, in `bookings` under the student ID. These are released formats: a change needs a migration.
+
+type Stores = Pick<Services, "records" | "clock">;
+
+export const bookingFacts = studentFacts.pick({ meets: true, nextSession: true, status: true });
+
+const bookings = z.object({
+  v: z.literal(2),
+  /** The facts as they were last seen, and since when. No session before that time is owed on their account. */
+  current: z.object({ facts: bookingFacts, since: z.number() }).optional(),
+  /** Past sessions that earlier facts had booked. */
+  earlier: z.array(whenSchema),
+  skipped: z.array(whenSchema),
+  /** The runs that were approved for this student. Only their reports can be owed, not older or imported ones. */
+  approved: z.array(z.string()),
+});
+export type Bookings = z.output<typeof bookings>;
+
+const erased = z.object({ v: z.literal(2), erased: z.literal(true) });
+const storedBookings = z.union([bookings, erased]);
+
+export const NO_BOOKINGS: Bookings = { v: 2, earlier: [], skipped: [], approved: [] };
+
+/** Undefined for a student who has just been erased. */
+function bookingsIn(stored: StoredRecord | undefined): Bookings | undefined {
+  const value = stored ? parseStored(storedBookings, stored) : NO_BOOKINGS;
+  return "erased" in value ? undefined : value;
+}
+
+export const readBookings = async ({ records }: Stores, studentId: string): Promise<Bookings> =>
+  bookingsIn(await records.get("bookings", studentId)) ?? NO_BOOKINGS;
+
+export const skippedSessions = async (stores: Stores, studentId: string): Promise<When[]> =>
+  (await readBookings(stores, studentId)).skipped;
+
+/** `change` returns undefined to write nothing. Nothing is written for an erased student, unless `restore` is set. */
+export async function changeBookings(
+  { records, clock }: Stores,
+  studentId: string,
+  change: (bookings: Bookings) => Bookings | undefined | Promise<Bookings | undefined>,
+  { restore = false } = {},
+): Promise<void> {
+  await updateRecord(records, "bookings", studentId, async (stored) => {
+    const current = bookingsIn(stored) ?? (restore ? NO_BOOKINGS : undefined);
+    const value = current && (await change(current));
+    return value && { value, createdAt: stored?.createdAt ?? clock.now() };
+  });
+}
+
+/** Safe to repeat. */
+export const addApprovedRuns = (stores: Stores, studentId: string, runIds: readonly string[]): Promise<void> =>
+  changeBookings(stores, studentId, (current) => {
+    const added = runIds.filter((id) => !current.approved.includes(id));
+    return added.length > 0 ? { ...current, approved: [...current.approved, ...added] } : undefined;
+  });
+
+/** The marker outlasts any write that is on its way. It then expires, since a page can come back from Notion's trash. */
+export async function eraseBookings({ records, clock }: Stores, studentId: string): Promise<void> {
+  const value: z.output<typeof erased> = { v: 2, erased: true };
+  const body = { value, createdAt: clock.now(), expiresAt: clock.now() + DAY };
+  const mark = () => updateRecord(records, "bookings", studentId, () => body);
+  await mark().catch(async (error: unknown) => {
+    if (!hasCode(error, "unreadable_record")) throw error;
+    // A damaged file cannot be overwritten.
+    await records.delete("bookings", studentId);
+    await mark();
+  });
+}
