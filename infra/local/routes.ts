@@ -1,4 +1,4 @@
-import { AppError } from "../../shared/base/errors.ts";
+import { AppError, toAppError } from "../../shared/base/errors.ts";
 import { WORKFLOWS } from "../../shared/base/names.ts";
 import type { ConsoleApi } from "../../shared/http/api.ts";
 import { refuseRequest } from "../../shared/http/app.ts";
@@ -15,9 +15,11 @@ export function localRoutes(api: ConsoleApi, page: PageFiles): (request: Request
   const workflowApps = new Map(WORKFLOWS.map((workflow) => [`/v1/${workflow}`, workflowApp(api, workflow)]));
   const defaultApp = consoleApp(api, page);
   return async (request) => {
-    if (!(await isAllowedOrigin(request, api.token))) {
-      return refuseRequest(api.services, new AppError("forbidden", FORBIDDEN));
-    }
+    const refusal = await isAllowedOrigin(request, api.token).then(
+      (isAllowed) => (isAllowed ? undefined : new AppError("forbidden", FORBIDDEN)),
+      toAppError,
+    );
+    if (refusal) return refuseRequest(api.services, refusal);
     return (workflowApps.get(new URL(request.url).pathname) ?? defaultApp).fetch(request);
   };
 }

@@ -1,4 +1,5 @@
-import { DAY } from "./clock.ts";
+// The web page imports this file, so it cannot import clock.ts, which needs Node.
+const DAY = 24 * 60 * 60 * 1000;
 
 /** A session's date and time in the mentor's time zone: `2026-12-22` and, if known, `16:30`. */
 export type When = { date: string; time?: string };
@@ -7,6 +8,20 @@ const startOf = (date: string): number => Date.parse(`${date}T00:00:00Z`);
 
 export function isCalendarDate(text: string): boolean {
   return /^\d{4}-\d{2}-\d{2}$/.test(text) && !Number.isNaN(startOf(text)) && addDays(text, 0) === text;
+}
+
+const FIRST_LIKELY_YEAR = 1990;
+const LIKELY_YEARS_AHEAD = 20;
+
+/** The days that a mentor may mean. A year outside them, such as 0026 or 2206, is a slip of the keyboard. */
+export const likelyDays = (today: string): { min: string; max: string } => ({
+  min: `${FIRST_LIKELY_YEAR}-01-01`,
+  max: `${Number(today.slice(0, 4)) + LIKELY_YEARS_AHEAD}-12-31`,
+});
+
+export function isLikelyDay(date: string, today: string): boolean {
+  const { min, max } = likelyDays(today);
+  return isCalendarDate(date) && date >= min && date <= max;
 }
 
 export const addDays = (date: string, days: number): string =>

@@ -1,4 +1,4 @@
-import { daysBetween, isCalendarDate, type When, weekdayOf, whenAt } from "./dates.ts";
+import { daysBetween, isCalendarDate, isLikelyDay, type When, weekdayOf, whenAt } from "./dates.ts";
 import { AppError } from "./errors.ts";
 import { collapseSpace, withoutControls } from "./text.ts";
 import { matchDay, matchRelativeDay, splitTrailingWeekday } from "./typed-day.ts";
@@ -19,10 +19,14 @@ const normalise = (text: string): string =>
  */
 export function readWhen(text: string, at: At & { preferPast?: boolean }): When {
   const typed = normalise(text);
-  if (isCalendarDate(typed)) return { date: typed };
   const today = whenAt(at.now, at.timeZone).date;
   const invalid = (why: string): AppError =>
     new AppError("invalid_date", `"${typed.slice(0, 60)}" ${why}. Write it like 2026-12-22 or 2026-12-22 16:30.`);
+  const ifLikely = (when: When): When => {
+    if (!isLikelyDay(when.date, today)) throw invalid(`is in the year ${when.date.slice(0, -6)}, which looks mistyped`);
+    return when;
+  };
+  if (isCalendarDate(typed)) return ifLikely({ date: typed });
 
   const words = typed.replace(/^on |\.$| \([A-Z][\w ]+ Time\)$|\[\w+\/[\w/+-]+\]$/gi, "");
   const match = matchDay(words, today, at.preferPast) ?? matchRelativeDay(words, today);
@@ -46,7 +50,7 @@ export function readWhen(text: string, at: At & { preferPast?: boolean }): When 
   }
   const when = inMentorsZone(date, clock, at.timeZone);
   if (!when) throw invalid("has a time zone that is not known");
-  return when;
+  return ifLikely(when);
 }
 
 /** The first calendar date among other words, such as a page's title. Undefined if there is none, or it is unclear. */

@@ -22,6 +22,9 @@ export function readForRun(input: Uint8Array | string): Transcript {
 
 function read(input: Uint8Array | string, maxLines: number): Transcript {
   const text = toText(input);
+  if (!/\S/.test(text)) {
+    throw new AppError("no_speech", "The file is empty. Export or download it again, or give your own notes.");
+  }
   const { format, pieces, warnings } = readAnyFormat(text, maxLines);
   const turns = toTurns(pieces);
   if (!turns.some(hasWords)) {

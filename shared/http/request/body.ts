@@ -98,15 +98,19 @@ function parseJson(bytes: Uint8Array): unknown {
   }
 }
 
-/** A browser sends every input, filled in or not, so an empty one counts as absent unless it clears. */
+/**
+ * A browser sends every input, filled in or not, so an empty one counts as absent unless it clears.
+ * An empty file that has a name was chosen, and is passed on so that its reader can say that it is empty.
+ */
 async function formFields(form: FormData, shape: Shape): Promise<Record<string, unknown>> {
   const values = new Map<string, unknown>();
   const lists = new Map<string, unknown[]>();
-  const cleared = new Map<string, null>();
+  const empty = new Map<string, null | Uint8Array>();
   for (const [name, part] of form) {
     if (name === "token") continue;
     if (typeof part === "string" ? part.trim() === "" : part.size === 0) {
-      if (part === "" && canBeCleared(shape[name])) cleared.set(name, null);
+      if (part === "" && canBeCleared(shape[name])) empty.set(name, null);
+      if (typeof part !== "string" && part.name && kindOf(shape[name]) === "file") empty.set(name, new Uint8Array());
       continue;
     }
     if (values.has(name)) throw invalid(`"${name.slice(0, 60)}" was sent twice. Send one value, as text or as a file.`);
@@ -118,7 +122,7 @@ async function formFields(form: FormData, shape: Shape): Promise<Record<string, 
       lists.set(name, list);
     } else values.set(name, value);
   }
-  return Object.fromEntries([...cleared, ...values, ...[...lists].map(([name, list]) => [name, list.flat()])]);
+  return Object.fromEntries([...empty, ...values, ...[...lists].map(([name, list]) => [name, list.flat()])]);
 }
 
 async function formValue(name: string, part: string | Blob, kind: FieldKind): Promise<unknown> {
