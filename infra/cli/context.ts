@@ -28,7 +28,8 @@ export type CommandContext = Io & {
 };
 
 export function createCommandContext(io: Io, terminal: Terminal, flags: SettingSources["flags"]): CommandContext {
-  const settings = lazy(() => readSettings({ ...io, flags }));
+  const latestSettings = (): Settings => readSettings({ ...io, flags });
+  const settings = lazy(latestSettings);
   const mentionLostTrace = lazy(() =>
     terminal.note("Part of this run's trace could not be written. The run itself is not affected."),
   );
@@ -41,6 +42,6 @@ export function createCommandContext(io: Io, terminal: Terminal, flags: SettingS
     flags,
     settings,
     services: async (log = quiet) =>
-      (await import("../../shared/wiring/local-services.ts")).localServices(settings(), log),
+      (await import("../../shared/wiring/local-services.ts")).localServices(settings(), log, latestSettings),
   };
 }

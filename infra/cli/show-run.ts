@@ -1,3 +1,4 @@
+import { whenAt } from "../../shared/base/dates.ts";
 import type { ErrorBody } from "../../shared/base/errors.ts";
 import { canHaveRecap, recapOfRun } from "../../shared/practice/recap/of-run.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
@@ -30,6 +31,10 @@ export async function showRun(
   if (error) return reportFailure(context, error);
   if (wantsJson(options)) return 0;
 
+  if (run.delay && record.retryAt) {
+    const { time } = whenAt(record.retryAt, context.settings().timeZone);
+    terminal.note(`Next try at ${time}, if the server is running. To try now: mentor runs ${run.id} --retry`);
+  }
   if (format !== "draft" && (run.checks?.flagged || run.concerns?.length)) {
     terminal.error(`This draft has flags or concerns. Read them with: mentor runs ${run.id}`);
   }

@@ -23,6 +23,18 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
   /** One entry per run, however often its id is sent. */
   const deliveries = new Map<string, Promise<void>>();
   const sentAgain = new Set<string>();
+  /** Ends the wait of a run whose next delivery is later. */
+  const wakers = new Map<string, () => void>();
+
+  async function waitUnlessSent(runId: string, ms: number): Promise<void> {
+    const woken = new AbortController();
+    const wake = (): void => woken.abort();
+    wakers.set(runId, wake);
+    stopping.addEventListener("abort", wake);
+    if (!stopping.aborted) await services.clock.sleep(ms, woken.signal).catch(() => {});
+    stopping.removeEventListener("abort", wake);
+    wakers.delete(runId);
+  }
 
   async function deliverUntilDone(workflow: WorkflowName, runId: string): Promise<void> {
     const pool = pools.get(workflow) ?? workerPool(WORKERS_PER_WORKFLOW);
@@ -45,8 +57,9 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
     for (;;) {
       const delivery = await pool(deliver);
       // If the id was sent again during this delivery, the run may have been queued again, so deliver once more.
-      if (delivery.kind === "done" && !sentAgain.has(runId)) break;
-      if (delivery.kind === "later") await services.clock.sleep(delivery.delayMs, stopping).catch(() => {});
+      if (sentAgain.has(runId)) continue;
+      if (delivery.kind === "done") break;
+      await waitUnlessSent(runId, delivery.delayMs);
     }
     deliveries.delete(runId);
   }
@@ -55,6 +68,7 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
     async send(workflow, runId) {
       if (deliveries.has(runId)) sentAgain.add(runId);
       else deliveries.set(runId, deliverUntilDone(workflow, runId));
+      wakers.get(runId)?.();
     },
     async drained() {
       while (deliveries.size > 0) await Promise.all(deliveries.values());

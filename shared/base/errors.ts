@@ -82,12 +82,19 @@ export class AppError extends Error {
   readonly code: ErrorCode;
   readonly candidates?: Candidate[];
   readonly retryAfterMs?: number;
+  /** The cause alone, in a few words. A run that will be retried shows it, since the mentor need do nothing. */
+  readonly summary?: string;
 
-  constructor(code: ErrorCode, message: string, details: { candidates?: Candidate[]; retryAfterMs?: number } = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    details: Pick<AppError, "candidates" | "retryAfterMs" | "summary"> = {},
+  ) {
     super(message);
     this.code = code;
     this.candidates = details.candidates;
     this.retryAfterMs = details.retryAfterMs;
+    this.summary = details.summary;
   }
 
   toJSON(): ErrorBody {

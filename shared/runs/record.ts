@@ -71,6 +71,9 @@ export const runRecord = runParams.extend({
   retryAt: z.number().optional(),
   /** Why the run failed or, while it is queued, why its last attempt did. */
   error: errorSchema.optional(),
+  /** That error's `summary`. */
+  errorSummary: z.string().optional(),
+  waitingForNotion: z.literal(true).optional(),
   endedAt: z.number().optional(),
   output: draftSchema.optional(),
   keptEdits: keptEdits.optional(),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { WorkflowName } from "../base/names.ts";
+import { WORKFLOWS, type WorkflowName } from "../base/names.ts";
 import { readFields } from "../base/request-fields.ts";
 import { commonFields, type RunRequest } from "../drafting/request.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
@@ -13,6 +13,7 @@ export const readRunRequest = (workflow: WorkflowName, fields: unknown): RunRequ
 export const redoRequest = z.strictObject({
   student: student.describe("Another student, or a new student's name.").optional(),
   date: date.describe("Another date, and its time if you like."),
+  workflow: z.enum(WORKFLOWS).describe("For a transcript whose student turns out to be new, or not new.").optional(),
   instructions,
   allow,
 });

@@ -5,11 +5,11 @@ import { ATTENDANCES, WORKFLOWS } from "../base/names.ts";
 import { errorSchema, noticeSchema } from "../base/schemas.ts";
 import { draftSchema } from "../drafting/render/draft-schema.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
+import { delayOf, delaySchema } from "./delay.ts";
 import { editedDraftText } from "./edits/draft-text.ts";
 import { hasEdits } from "./edits/edits.ts";
 import { checksOf, editedFields, editedOutput } from "./edits/view.ts";
 import { RUN_STATUSES, type RunRecord } from "./record.ts";
-import { isUnfinished } from "./state.ts";
 
 /** The public `Run`. */
 export const runSchema = z.object({
@@ -24,6 +24,7 @@ export const runSchema = z.object({
   time: z.string().describe("The session's time of day, if one was given.").optional(),
   attendance: z.enum(ATTENDANCES).optional(),
   minutes: z.number().optional(),
+  instructions: z.string().describe("The mentor's, for a run that failed, so that a redo can change them.").optional(),
   model: z.string(),
   fingerprint: z.string().optional(),
   ...draftSchema.partial().shape,
@@ -34,6 +35,7 @@ export const runSchema = z.object({
   url: z.string().describe("Where to poll.").optional(),
   viewUrl: z.string().describe("The draft in the web page.").optional(),
   error: errorSchema.optional(),
+  delay: delaySchema.describe("Why an unfinished run is taking longer than usual.").optional(),
 });
 export type Run = z.output<typeof runSchema>;
 
@@ -60,12 +62,8 @@ export function viewOf(run: RunRecord): Run {
 /** A run without its draft. */
 export function summaryOf(run: RunRecord): Run {
   const warnings = [...(run.output?.warnings ?? []), ...(run.approval?.warnings ?? [])];
-  if (isUnfinished(run) && run.error) {
-    warnings.push({
-      code: "retrying",
-      message: `The last attempt failed, and another will follow. ${run.error.message}`,
-    });
-  }
+  const delay = delayOf(run);
+  if (delay && run.error) warnings.push({ code: "retrying", message: `${delay.reason} Another attempt will follow.` });
   if (!run.approvedAt && run.approval?.notes !== undefined) {
     warnings.push({
       code: "approval_unfinished",
@@ -85,6 +83,7 @@ export function summaryOf(run: RunRecord): Run {
     ...run.when,
     attendance: run.attendance,
     minutes: run.minutes,
+    instructions: run.status === "failed" ? run.instructions : undefined,
     model: run.model,
     fingerprint: run.fingerprint,
     replaces: run.replaces,
@@ -92,6 +91,7 @@ export function summaryOf(run: RunRecord): Run {
     checks: checksOf(run),
     warnings,
     error: run.status === "failed" ? run.error : undefined,
+    delay,
   };
 }
 
@@ -101,6 +101,7 @@ export type TextFormat = (typeof TEXT_FORMATS)[number];
 /** One part of a run as text, or a sentence that says why there is none. A run that has a recap uses `recapOfRun`. */
 export function runText(run: Run, format: TextFormat): string {
   if (run.error) return escapeMarkdown(`The run failed. ${run.error.message}`);
+  if (run.delay) return `The run is still ${run.status}. ${run.delay.reason}`;
   if (run.draft === undefined) return `The run is still ${run.status}. Ask again in a moment.`;
   if (format === "draft" && run.warnings.some(({ code }) => code === OUT_OF_DATE.code))
     return `⚠ ${OUT_OF_DATE.message}\n\n${run.draft}`;

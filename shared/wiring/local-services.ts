@@ -15,8 +15,11 @@ export type LocalServices = Services & { traces: TraceStore };
 
 const tables = () => import("./aws/tables.ts");
 
-/** Keys come from the settings, and stores are files in the home folder unless a table is named. */
-export async function localServices(settings: Settings, log: Log): Promise<LocalServices> {
+/**
+ * Stores are files in the home folder unless a table is named. Keys come from `latest` at each use, so that a running
+ * server sees a corrected one.
+ */
+export async function localServices(settings: Settings, log: Log, latest = () => settings): Promise<LocalServices> {
   const { home, runsTable, tracesTable } = settings;
   const clock = systemClock;
   const records = runsTable ? (await tables()).recordsTable(runsTable, clock) : fileRecords(home, clock);
@@ -29,7 +32,10 @@ export async function localServices(settings: Settings, log: Log): Promise<Local
       traces,
       clock,
       log,
-      secrets: secretsOf(settings),
+      secrets: {
+        anthropicKey: async () => secretsOf(latest()).anthropicKey(),
+        notionToken: async () => secretsOf(latest()).notionToken(),
+      },
       process: thisProcess(),
     }),
     traces,

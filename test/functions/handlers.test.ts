@@ -122,6 +122,20 @@ describe("a queue message", () => {
     expect([(await stored(id)).status, alarming()]).toEqual(["queued", []]);
   });
 
+  test("trying now sends a second message, and the hidden one then costs nothing", async () => {
+    const { id } = await post();
+    anthropic.answers.push({ status: 529, headers: { "retry-after": "120" } });
+    expect([await deliver({ runId: id }), await deliver({ runId: id })]).toEqual(["kept", "kept"]);
+
+    const { handler: consoleHandler } = await import("../../functions/console/handler.ts");
+    const init = { method: "POST", headers: { authorization: "Bearer t0ken" } };
+    const request = new Request(`https://api.example.test/v1/runs/${id}/retry?wait=0`, init);
+    expect((await consoleHandler(await gatewayEvent(request), deadline)).statusCode).toBe(202);
+    expect(sentTo("runs")).toEqual(Array(2).fill({ v: 1, runId: id }));
+    expect([await deliver({ runId: id }), await deliver({ runId: id })]).toEqual(Array(2).fill("acknowledged"));
+    expect([(await stored(id)).status, anthropic.requests.length]).toEqual(["completed", 2]);
+  });
+
   test("a message that has come often waits ten minutes, whatever its run asks for", async () => {
     const { id } = await post();
     secrets.on(GetSecretValueCommand).rejects(new Error("down"));

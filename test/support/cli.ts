@@ -2,7 +2,13 @@ import { Readable } from "node:stream";
 import { main } from "../../infra/cli/main.ts";
 import { tempFolder } from "./temp.ts";
 
-type Extra = { env?: NodeJS.ProcessEnv; stdin?: string | Uint8Array; isTTY?: boolean; signal?: AbortSignal };
+type Extra = {
+  env?: NodeJS.ProcessEnv;
+  stdin?: string | Uint8Array;
+  isTTY?: boolean;
+  signal?: AbortSignal;
+  onStdout?: (text: string) => void;
+};
 
 /** The real command, in this process, with a home and a working folder of its own and no other environment. */
 export function testCli(env: NodeJS.ProcessEnv = {}) {
@@ -13,7 +19,10 @@ export function testCli(env: NodeJS.ProcessEnv = {}) {
     const output = { stdout: "", stderr: "" };
     const stream = (name: keyof typeof output) => ({
       isTTY: extra.isTTY,
-      write: (text: string) => (output[name] += text),
+      write(text: string) {
+        output[name] += text;
+        if (name === "stdout") extra.onStdout?.(text);
+      },
     });
     const code = await main(args, {
       stdin: Readable.from([Buffer.from(extra.stdin ?? "")]),

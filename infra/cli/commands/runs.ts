@@ -13,9 +13,13 @@ import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
 export async function runsCommand(
   context: CommandContext,
   id: string | undefined,
-  options: FormatOptions & { delete?: boolean; unedited?: boolean; turn?: string },
+  options: FormatOptions & { delete?: boolean; retry?: boolean; unedited?: boolean; turn?: string },
 ): Promise<number> {
   const { terminal } = context;
+  if (options.retry) {
+    if (!id) throw new AppError("invalid_request", "Say which run to try: mentor runs RUN --retry.");
+    return (await import("./retry.ts")).retryCommand(context, id, options);
+  }
   const services = await context.services();
   if (options.delete) {
     if (!id) throw new AppError("invalid_request", "Say which run to delete: mentor runs RUN --delete.");

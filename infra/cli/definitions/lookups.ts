@@ -7,6 +7,7 @@ export function defineLookups(program: Command, dispatch: Dispatch): void {
     .addOption(formatOption())
     .option("--unedited", "show the draft as it was made, with its quotes")
     .option("--turn <number>", "show the talk around this turn of its transcript")
+    .addOption(new Option("--retry", "try a waiting run now").conflicts("delete"))
     .option("--delete", "forget the run's transcript and draft")
     .action((run, given) =>
       dispatch(async (context) => (await import("../commands/runs.ts")).runsCommand(context, run, given)),

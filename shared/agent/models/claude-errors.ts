@@ -61,7 +61,10 @@ function requestError(error: APIError, status: number, modelId: string): AppErro
       `Anthropic rejected the request (HTTP ${status}). Run mentor doctor, which tries ${modelId} and shows Anthropic's own reason.`,
     );
   }
-  return new AppError("model_unavailable", whyUnavailable(error, status), wait);
+  return new AppError("model_unavailable", whyUnavailable(error, status), {
+    ...wait,
+    summary: status === 529 || error.type === "overloaded_error" ? "Claude is busy." : "Claude is not answering.",
+  });
 }
 
 function whyUnavailable(error: unknown, status: number): string {

@@ -7,6 +7,7 @@ import { startDeadline } from "../../runs/deadline.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { approveRequest, redoRequest } from "../../runs/requests.ts";
 import { deleteRun, listRuns } from "../../runs/run-store.ts";
+import { retryNow } from "../../runs/submit/retry.ts";
 import { redoRun } from "../../runs/submit/submit.ts";
 import { runSchema, summaryOf } from "../../runs/view.ts";
 import { waitForRun } from "../../runs/wait.ts";
@@ -117,6 +118,19 @@ export const runRoutes: Route[] = [
     async handle(api, request) {
       const deadline = startDeadline(api.services, REQUEST_DEADLINE_MS);
       return runResponse(api, await approveRun(api.services, request.params.id, request.body, deadline), request);
+    },
+  }),
+
+  defineRoute({
+    operationId: "retryRun",
+    summary: "Make a waiting run's next attempt now",
+    method: "post",
+    path: "/v1/runs/{id}/retry",
+    params,
+    query: runQuery,
+    responses: { ...RUN_ENDED, ...RUN_PENDING, ...FORM_REDIRECT },
+    async handle(api, request) {
+      return startedRunResponse(api, await retryNow(api.services, api.queue, request.params.id), request);
     },
   }),
 

@@ -18,6 +18,7 @@ import type { RedoRequest } from "../requests.ts";
 import { changeRun, createRun, findRun, getRun, readInput, retryWrite } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
+import { inWorkflow } from "./other-workflow.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
 /** Nobody is still waiting for a request this old. */
@@ -112,13 +113,13 @@ export async function startRedo(
   start: (submission: Submission) => Promise<RunRecord>,
 ): Promise<RunRecord> {
   const earlier = await getRun(services, id);
-  const { workflow, askedAt, attendance, minutes, learningPath } = earlier;
+  const { workflow, askedAt, attendance, minutes, learningPath, student } = inWorkflow(earlier, changes.workflow);
   const at = { now: services.clock.now(), timeZone: services.timeZone, preferPast: earlier.fingerprint !== undefined };
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
   const params: RunParams = {
     workflow,
-    student: changes.student ? { name: changes.student } : earlier.student,
+    student: changes.student ? { name: changes.student } : student,
     when: changes.date ? readWhen(changes.date, at) : earlier.when,
     askedAt: changes.date ? undefined : askedAt,
     attendance,

@@ -12,6 +12,7 @@ import { tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { expireIfOverdue, hasWorkLeft, isOverdue, isUnfinished } from "../state.ts";
 import { attemptRun, changeOwnRun } from "./attempt.ts";
+import { markIfNotionIsSlow } from "./slow-notion.ts";
 
 /** The wait doubles from the first to the longest, which gives about 45 attempts in six hours. */
 const FIRST_BACKOFF_MS = 5 * SECOND;
@@ -72,6 +73,7 @@ function beginAttempt(
     model: services.modelId,
     lease: leaseFor(services, deadline),
     retryAt: undefined,
+    waitingForNotion: undefined,
     outOfDate: undefined,
   };
 }
@@ -80,7 +82,11 @@ async function work(services: Services, run: RunRecord, { signal }: Deadline, op
   // Decided at the start, so that an attempt that begins inside the retry window always gets a retry.
   const mayRetry = !options.lastAttempt && services.clock.now() < run.retryUntil;
   const tracer = tracerFor(services, run);
-  const tracker = new AttemptTracker(tracer, options.onStage);
+  const doneReading = markIfNotionIsSlow(services, run);
+  const tracker = new AttemptTracker(tracer, (stage) => {
+    if (stage === "model") void doneReading();
+    options.onStage?.(stage);
+  });
   const spent = (): Usage & { turns: number } => ({ turns: tracker.calls, ...tracker.usage });
   tracer.emit("run_started", {
     trigger: run.trigger,
@@ -91,7 +97,7 @@ async function work(services: Services, run: RunRecord, { signal }: Deadline, op
   await tracer.flush();
 
   async function complete(): Promise<RunRecord | undefined> {
-    const output = await attemptRun(services, run, { tracker, signal, mayRetry });
+    const output = await attemptRun(services, run, { tracker, signal, mayRetry }).finally(doneReading);
     if (!output) return undefined;
     tracker.enter("store");
     return endAttempt(services, run, { status: "completed", output, error: undefined, endedAt: services.clock.now() });
@@ -103,7 +109,7 @@ async function work(services: Services, run: RunRecord, { signal }: Deadline, op
     const now = services.clock.now();
     const willRetry = mayRetry && isTransient(failure.code);
     const next: Partial<RunRecord> = willRetry
-      ? { status: "queued", retryAt: nextTry(run, failure, now) }
+      ? { status: "queued", retryAt: nextTry(run, failure, now), errorSummary: failure.summary }
       : { status: "failed", endedAt: now };
     const traced = { ...spent(), reason: failure.code, stage: tracker.stage };
     const ended = await endAttempt(services, run, { ...next, error: failure.toJSON() }).catch((unrecorded: unknown) => {
