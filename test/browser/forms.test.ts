@@ -53,13 +53,16 @@ test("what was typed survives an error and closing the tab, and is not carried t
   expect(await tab.getByLabel("Paste a transcript").inputValue()).toBe("Too short.");
 });
 
-test("a recording is refused before it is uploaded", async () => {
+test.for([
+  ["a recording", 4 * 1024 * 1024 + 1, "over 4 MB"],
+  ["an empty file", 0, "That file is empty"],
+] as const)("%s is refused before it is uploaded", async ([, size, message]) => {
   const { page, addresses } = await openSite();
-  const buffer = Buffer.alloc(4 * 1024 * 1024 + 1);
+  const buffer = Buffer.alloc(size);
   await page.getByLabel("Write up a session").setInputFiles({ name: "call.mp4", mimeType: "video/mp4", buffer });
   await page.getByRole("radio", { name: "Hana Sato" }).check();
   await press(page, "Draft the notes");
-  await sees(page.getByRole("alert"), "over 4 MB");
+  await sees(page.getByRole("alert"), message);
   expect(addresses.join()).not.toContain("/v1/post-session");
 });
 
@@ -153,7 +156,7 @@ test.for([
   expect(await heading(page)).toBe(student);
 });
 
-test("a new student who is on the roster becomes a session, with the same transcript", async () => {
+test("a new student who is on the roster becomes a session, with the same transcript, even after a reload", async () => {
   const { page } = await openSite();
   await press(page, "New student");
   await page.getByLabel("Name").fill("José Álvarez");
@@ -162,26 +165,42 @@ test("a new student who is on the roster becomes a session, with the same transc
   await sees(page, "already one of your students");
   await checkScreen(page, "student-exists");
 
+  await page.reload();
   await press(page, "Write it up as a session with José Álvarez");
-  await press(page, "Draft the notes");
   await sees(region(page, "Notes"), "Earlier action items");
   await press(page, "Today");
   await region(page, "Waiting for approval").waitFor();
   expect(await region(page, "Failed").count()).toBe(0);
 });
 
-test("the plain form, kept as a file, lands on the draft", async () => {
+async function openPlainForm() {
   const { page, origin } = await openSite();
   await sees(page, "Nothing is waiting");
   await page.goto(pathToFileURL(shippedPath("docs", "form.html")).href);
   await page.locator("form").evaluate((form: HTMLFormElement, origin) => {
     form.action = origin + new URL(form.action).pathname;
   }, origin);
-  await checkScreen(page, "plain-form");
-
   await page.getByLabel("Student").fill("jose");
-  await page.getByLabel("Transcript").setInputFiles(example("jose-alvarez.txt"));
   await page.getByLabel("Token").fill(TOKEN);
+  return { page, origin };
+}
+
+test.for([
+  [0, "The file is empty"],
+  [6_000_000, "over 4 MB"],
+  [undefined, "A transcript is required"],
+] as const)("the plain form says what is wrong with a file of %s bytes", async ([size, message]) => {
+  const { page } = await openPlainForm();
+  const files = size === undefined ? [] : [{ name: "call.vtt", mimeType: "text/vtt", buffer: Buffer.alloc(size, "a") }];
+  await page.getByLabel("Transcript").setInputFiles(files);
+  await press(page, "Draft the notes");
+  await sees(page, message);
+});
+
+test("the plain form, kept as a file, lands on the draft", async () => {
+  const { page, origin } = await openPlainForm();
+  await checkScreen(page, "plain-form");
+  await page.getByLabel("Transcript").setInputFiles(example("jose-alvarez.txt"));
   await press(page, "Draft the notes");
   await sees(region(page, "Notes"), "Action items");
   expect(page.url()).toBe(`${origin}/#/runs/${runIdIn(page)}`);

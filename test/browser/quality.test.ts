@@ -104,6 +104,7 @@ test("signing out forgets the token and what was typed, in every tab", async () 
   await page.getByLabel("Paste a transcript").fill("Something private");
   const other = await newTab();
   await press(other, "Sign out");
+  await press(other, "Discard and sign out");
   await other.getByLabel("Token").waitFor();
   await page.getByLabel("Token").waitFor();
   expect(await page.evaluate("localStorage.length")).toBe(0);

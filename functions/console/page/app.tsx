@@ -1,11 +1,12 @@
 import { Fragment, type VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
-import { AUTH_CHANGED, currentAuth, signOut } from "./client/auth.ts";
+import { AUTH_CHANGED, currentAuth } from "./client/auth.ts";
 import { useListener } from "./client/hooks.ts";
 import { links } from "./client/links.ts";
 import { isWorkflowName } from "./client/workflows.ts";
 import { Empty } from "./components/notices.tsx";
 import { Screen } from "./components/screen.tsx";
+import { SignOut } from "./components/sign-out.tsx";
 import { FormScreen } from "./forms/form-screen.tsx";
 import { RunScreen } from "./review/run-screen.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -71,9 +72,7 @@ export function App(): VNode {
         )}
       </Fragment>
       <footer>
-        <button type="button" class="link" onClick={signOut}>
-          Sign out
-        </button>
+        <SignOut />
       </footer>
     </>
   );

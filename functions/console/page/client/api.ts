@@ -28,6 +28,22 @@ export class ApiError extends Error {
   }
 }
 
+/** API Gateway gives up after 30 seconds. An upload also needs time to travel, at 20 KB a second on a poor signal. */
+function timeLimitMs(body: FormData | string | undefined): number {
+  const parts = body instanceof FormData ? [...body.values()] : [body ?? ""];
+  return 35_000 + parts.reduce((bytes, part) => bytes + (typeof part === "string" ? part.length : part.size), 0) / 20;
+}
+
+function noAnswer(method: string, timedOut: boolean): ApiError {
+  if (!timedOut) {
+    const message = "The server cannot be reached. Check your connection, then try again.";
+    return new ApiError(0, { code: "unreachable", message });
+  }
+  const doubt = method === "GET" ? "" : ", so what you sent may not have arrived";
+  const message = `The server did not answer in time${doubt}. Check your connection, then try again.`;
+  return new ApiError(0, { code: "timeout", message });
+}
+
 type Query = Record<string, string | undefined>;
 type Call = { method?: string; query?: Query; body?: FormData | object; signal?: AbortSignal };
 
@@ -35,22 +51,31 @@ export async function call<Body>(path: string, { method = "GET", query = {}, bod
   const { token } = currentAuth();
   const search = new URLSearchParams(Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   const isJson = body !== undefined && !(body instanceof FormData);
+  const sent = isJson ? JSON.stringify(body) : (body as FormData | undefined);
+  // Not `AbortSignal.any`, which Safari lacks before 17.4.
+  const request = new AbortController();
+  const abort = (): void => request.abort();
+  const timer = setTimeout(abort, timeLimitMs(sent));
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
   let response: Response;
   let text: string;
   try {
     response = await fetch(`/v1/${path}${search.size > 0 ? `?${search}` : ""}`, {
       method,
       headers: { authorization: `Bearer ${token}`, ...(isJson && { "content-type": "application/json" }) },
-      body: isJson ? JSON.stringify(body) : (body as FormData | undefined),
+      body: sent,
       cache: "no-store",
       // Under the page's `no-referrer` policy, some browsers send `Origin: null`, which `mentor serve` refuses.
       referrerPolicy: "same-origin",
-      signal,
+      signal: request.signal,
     });
     text = await response.text();
   } catch {
-    const message = "The server cannot be reached. Check your connection, then try again.";
-    throw new ApiError(0, { code: "unreachable", message });
+    throw noAnswer(method, request.signal.aborted);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
   }
   if (response.status === 401) refuseToken(token);
   return readBody(response, text);
@@ -97,14 +122,20 @@ export async function getAllRuns(signal: AbortSignal): Promise<ListedRun[]> {
   return runs;
 }
 
-export function startRun(workflow: WorkflowName, fields: Record<string, string | File | undefined>): Promise<Run> {
+export function startRun(
+  workflow: WorkflowName,
+  fields: Record<string, string | File | undefined>,
+  signal?: AbortSignal,
+): Promise<Run> {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) if (value) body.set(name, value);
-  return call(workflow, { method: "POST", query: NO_WAIT, body });
+  return call(workflow, { method: "POST", query: NO_WAIT, body, signal });
 }
 
 export const redoRun = (id: string, body: RedoRequest): Promise<Run> =>
   call(`${runPath(id)}/redo`, { method: "POST", query: NO_WAIT, body });
+
+export const retryRun = (id: string): Promise<Run> => call(`${runPath(id)}/retry`, { method: "POST", query: NO_WAIT });
 
 export const approveRun = (id: string, body: ApproveRequest): Promise<Run> =>
   call(`${runPath(id)}/approve`, { method: "POST", body });

@@ -38,6 +38,13 @@ export const formatSessionTime = ({ date, time }: Run): string => formatDay(date
 export const formatInstant = (at: string): string =>
   new Date(at).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
+/** Why an unfinished run is late, and what happens next. */
+export function delayMessage({ delay }: Run): string | undefined {
+  if (!delay?.detail) return delay?.reason;
+  if (!delay.nextTryAt) return `${delay.reason} Trying again now`;
+  return `${delay.reason} Next try at ${new Date(delay.nextTryAt).toLocaleTimeString(undefined, { timeStyle: "short" })}`;
+}
+
 /** A fallback until the server has said what day it is. */
 export function localToday(): string {
   const now = new Date();

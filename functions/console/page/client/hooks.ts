@@ -70,26 +70,40 @@ export function useRoster(): Loaded<Roster> {
   return { ...roster, value: lastRoster };
 }
 
-export type Action = { busy: boolean; error?: ApiError; run(work: () => Promise<void>): void };
+export type Action = {
+  busy: boolean;
+  error?: ApiError;
+  run(work: (signal: AbortSignal) => Promise<void>): void;
+  /** Stops waiting, and aborts the work's `signal`. */
+  cancel(): void;
+};
+
+const CANCELLED = "Stopped. If it had already reached the server, you will find it on Today.";
 
 /** A request that the mentor makes. A second press while it is under way does nothing. */
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: ApiError }>({ busy: false });
-  const inFlight = useRef(false);
-  function run(work: () => Promise<void>): void {
+  const inFlight = useRef<AbortController | undefined>(undefined);
+  function end(request: AbortController | undefined, error?: ApiError): void {
+    if (!request || request !== inFlight.current) return;
+    inFlight.current = undefined;
+    setState({ busy: false, error });
+  }
+  function run(work: (signal: AbortSignal) => Promise<void>): void {
     if (inFlight.current) return;
-    inFlight.current = true;
+    const request = new AbortController();
+    inFlight.current = request;
     setState({ busy: true });
-    const end = (error?: ApiError): void => {
-      inFlight.current = false;
-      setState({ busy: false, error });
-    };
-    work().then(
-      () => end(),
-      (thrown: unknown) => end(toApiError(thrown)),
+    work(request.signal).then(
+      () => end(request),
+      (thrown: unknown) => end(request, toApiError(thrown)),
     );
   }
-  return { ...state, run };
+  function cancel(): void {
+    inFlight.current?.abort();
+    end(inFlight.current, new ApiError(0, { code: "cancelled", message: CANCELLED }));
+  }
+  return { ...state, run, cancel };
 }
 
 /** State that is kept in localStorage. Setting `undefined` removes it. */

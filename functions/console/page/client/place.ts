@@ -10,6 +10,7 @@ const RESTORE_FOR_MS = 15_000;
 
 const places = new Map<string, Place>();
 let current = placeOfEntry();
+let moves = 0;
 let restoring: AbortController | undefined;
 
 function placeOfEntry(): Place {
@@ -27,6 +28,7 @@ export function trackPlaces(): void {
     if (!restoring) current.left = { scrollY, link: document.activeElement?.getAttribute("href") ?? undefined };
     restoring?.abort();
     current = placeOfEntry();
+    moves++;
     if (current.left) restore(current.left);
   });
   for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, () => restoring?.abort(), true);
@@ -66,8 +68,8 @@ export function usePlaceState<Value>(name: string, initial: Value): [Value, (val
 /** Changes the address without leaving the place. */
 export const replaceAddress = (link: string): void => history.replaceState(history.state, "", link);
 
-/** Call before a request. The result says whether the mentor is still here, so that a late answer does not move them. */
+/** Call before a request. The result says whether the mentor has stayed here, so that a late answer does not move them. */
 export function watchPlace(): () => boolean {
-  const place = current;
-  return () => place === current;
+  const before = moves;
+  return () => moves === before;
 }

@@ -31,13 +31,15 @@ export function writeStored(key: string, value: unknown, { expires = true } = {}
   if (value === undefined || !ignoringErrors(write)) ignoringErrors(() => localStorage.removeItem(PREFIX + key));
 }
 
-const storedKeys = (): string[] =>
+export const storedKeys = (startingWith = ""): string[] =>
   (ignoringErrors(() => Object.keys(localStorage)) ?? []).flatMap((key) =>
-    key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [],
+    key.startsWith(PREFIX + startingWith) ? key.slice(PREFIX.length) : [],
   );
 
+export const hasUnsentText = (): boolean => storedKeys().some((key) => key !== "token" && readStored(key));
+
 export function clearStored(startingWith = ""): void {
-  for (const key of storedKeys()) if (key.startsWith(startingWith)) writeStored(key, undefined);
+  for (const key of storedKeys(startingWith)) writeStored(key, undefined);
 }
 
 export function clearExpired(): void {

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Loaded } from "../client/hooks.ts";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Action, Loaded } from "../client/hooks.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 type ErrorNoticeProps = { error?: { message: string }; children?: ComponentChildren };
@@ -16,6 +16,33 @@ export function ErrorNotice({ error, children }: ErrorNoticeProps): VNode | null
       <Icon name="alert" />
       <p>{error.message}</p>
       {children}
+    </div>
+  );
+}
+
+const SLOW_AFTER_MS = 3000;
+
+/** Appears when a request is taking long, with a way to stop it. The request must use its action's `signal`. */
+export function SlowNotice({ of: { busy, cancel } }: { of: Action }): VNode | null {
+  const [isSlow, setSlow] = useState(false);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    setSlow(false);
+    const timer = busy ? setTimeout(() => setSlow(true), SLOW_AFTER_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [busy]);
+  useLayoutEffect(() => {
+    // Scrolling would take a field away from someone who is typing in it.
+    if (!document.activeElement?.matches("input, textarea")) box.current?.scrollIntoView({ block: "nearest" });
+  }, [isSlow]);
+  if (!busy || !isSlow) return null;
+  return (
+    <div class="notice warn" role="status" ref={box}>
+      <Icon name="brief" />
+      <p>This is taking longer than usual. What you typed is kept.</p>
+      <button type="button" class="button small" onClick={cancel}>
+        Cancel
+      </button>
     </div>
   );
 }

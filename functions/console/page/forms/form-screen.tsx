@@ -1,86 +1,66 @@
 import type { VNode } from "preact";
-import { ATTENDANCES, type Attendance } from "../../../../shared/base/names.ts";
-import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
-import { ApiError, startRun, type WorkflowName } from "../client/api.ts";
+import { useState } from "preact/hooks";
+import { startRun, type WorkflowName } from "../client/api.ts";
 import { localToday } from "../client/format.ts";
 import { useAction, useRoster } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
-import { isWorkflowName, PAGE_WORKFLOWS, type PageWorkflow } from "../client/workflows.ts";
-import { ErrorNotice } from "../components/notices.tsx";
+import { watchPlace } from "../client/place.ts";
+import { isWorkflowName, PAGE_WORKFLOWS } from "../client/workflows.ts";
+import { Icon } from "../components/icon.tsx";
+import { ErrorNotice, SlowNotice } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
-import { type FormValues, useFormValues } from "./form-values.ts";
+import { AttendanceField } from "./attendance-field.tsx";
+import { fieldsOf, leftUnsent, MAX_INSTRUCTIONS, needsTranscript, wasHeld } from "./form-request.ts";
+import { type Form, type FormLink, useFormValues } from "./form-values.ts";
+import { OtherForms } from "./other-forms.tsx";
 import { StudentPicker } from "./student-picker.tsx";
 import { TranscriptField } from "./transcript-field.tsx";
+import type { FormValues } from "./unsent-forms.ts";
 
-const ATTENDANCE_LABELS: Record<Attendance, string> = {
-  held: "Held",
-  cancelled: "Cancelled",
-  "late-cancelled": "Late cancellation",
-  "no-show": "No-show",
-  rescheduled: "Rescheduled",
-};
-
-const wasHeld = ({ attendance = "held" }: FormValues): boolean => attendance === "held";
-const needsTranscript = (workflow: PageWorkflow, values: FormValues): boolean =>
-  workflow.takesTranscript && wasHeld(values);
-
-function fieldsOf(workflow: PageWorkflow, values: FormValues, today: string): Parameters<typeof startRun>[1] {
-  const invalid = (message: string): ApiError => new ApiError(400, { code: "invalid_request", message });
-  const { file, time, attendance, learningPath } = values;
-  const student = (!workflow.addsStudent && values.studentId) || values.name?.trim();
-  const transcript = needsTranscript(workflow, values) ? (file ?? values.transcript?.trim() ?? "") : undefined;
-  if (!student) throw invalid(workflow.addsStudent ? "Give the student’s name." : "Pick a student.");
-  if (transcript === "") throw invalid("Add a transcript, or paste your own rough notes.");
-  if (transcript instanceof File && transcript.size > MAX_UPLOAD_BYTES)
-    throw invalid(`That file is over ${MAX_UPLOAD_MB} MB. Choose the transcript, not the recording.`);
-
-  const day = values.date || today;
-  // A brief sent without a date is for the next session, so it includes the notes approved today.
-  const isNextSession = !workflow.takesTranscript && day === today && !time;
-  const date = isNextSession ? undefined : time ? `${day} ${time}` : day;
-  const instructions = wasHeld(values) ? values.instructions : undefined;
-  return { student, date, attendance, learningPath, instructions, transcript };
-}
-
-export function FormScreen({
-  name,
-  studentId,
-  when,
-}: {
-  name: WorkflowName;
-  studentId?: string;
-  when?: string;
-}): VNode {
+export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink): VNode {
   const workflow = PAGE_WORKFLOWS[name];
-  const { form } = workflow;
   const roster = useRoster();
-  const { values, change, markSent } = useFormValues(name, studentId, when);
+  const form = useFormValues(name, link);
+  const { values } = form;
   const action = useAction();
+  const [sentRunId, setSentRunId] = useState<string>();
   const today = roster.value?.today ?? localToday();
-  const bind = (field: "name" | "learningPath" | "date" | "time" | "instructions", fallback = "") => ({
+
+  // Notes that are sent tomorrow are still about today's session.
+  const change = (changes: FormValues): void =>
+    form.change({ date: values.date ?? (workflow.takesTranscript ? roster.value?.today : undefined), ...changes });
+  const bind = (field: "name" | "learningPath" | "date" | "time" | "minutes" | "instructions", fallback = "") => ({
     value: values[field] ?? fallback,
     onInput: (event: { currentTarget: { value: string } }) => change({ [field]: event.currentTarget.value }),
   });
 
   function submit(event: Event): void {
     event.preventDefault();
-    action.run(async () => {
-      const run = await startRun(name, fieldsOf(workflow, values, today));
-      markSent(run.id);
-      go(links.run(run.id));
+    const isStillHere = watchPlace();
+    action.run(async (signal) => {
+      setSentRunId(undefined);
+      const run = await startRun(name, fieldsOf(workflow, values, today), signal);
+      if (form.markSent(leftUnsent(values)) && isStillHere()) go(links.run(run.id));
+      else setSentRunId(run.id);
     });
   }
   return (
-    <Screen title={form.heading}>
+    <Screen title={workflow.form.heading}>
       <nav class="segments" aria-label="Forms">
         {Object.keys(PAGE_WORKFLOWS)
           .filter(isWorkflowName)
           .map((each) => (
-            <a key={each} href={links.form(each)} aria-current={each === name ? "page" : undefined}>
+            <a
+              key={each}
+              href={links.form(each)}
+              aria-current={each === name ? "page" : undefined}
+              onClick={(event) => takeTranscriptAlong(event, form, name, each)}
+            >
               {PAGE_WORKFLOWS[each].title}
             </a>
           ))}
       </nav>
+      <OtherForms form={form} roster={roster.value} />
       <form class="card stack loose" onSubmit={submit}>
         {workflow.addsStudent ? (
           <div class="pair">
@@ -101,17 +81,32 @@ export function FormScreen({
             </datalist>
           </div>
         ) : (
-          <StudentPicker roster={roster} choice={values} change={change} />
+          <StudentPicker roster={roster} choice={values} change={change}>
+            <a
+              href={links.form("new-student")}
+              onClick={(event) => takeTranscriptAlong(event, form, name, "new-student")}
+            >
+              Add them as a new student
+            </a>
+          </StudentPicker>
+        )}
+        {workflow.takesAttendance && (
+          <AttendanceField value={values.attendance} onChange={(attendance) => change({ attendance })} />
         )}
         {needsTranscript(workflow, values) && (
-          <TranscriptField legend={form.transcriptLabel ?? "Transcript"} values={values} change={change} />
+          <TranscriptField legend={workflow.form.transcriptLabel ?? "Transcript"} values={values} change={change} />
         )}
-        <div class="pair">
+        <div class="short-fields">
           <label class="field">
             Date
             <input type="date" {...bind("date", today)} />
           </label>
-          {workflow.takesAttendance && <AttendanceField values={values} change={change} />}
+          {workflow.takesAttendance && wasHeld(values) && (
+            <label class="field">
+              Minutes
+              <input inputMode="numeric" autocomplete="off" placeholder="Optional" {...bind("minutes")} />
+            </label>
+          )}
         </div>
         <details class="more" open={values.time || values.instructions ? true : undefined}>
           <summary>More options</summary>
@@ -123,37 +118,39 @@ export function FormScreen({
             {wasHeld(values) && (
               <label class="field">
                 Instructions for this draft
-                <textarea rows={2} maxLength={4000} {...bind("instructions")} />
+                <textarea rows={2} maxLength={MAX_INSTRUCTIONS} {...bind("instructions")} />
               </label>
             )}
           </div>
         </details>
-        <div class="submit">
+        <div class="stack tight">
+          {sentRunId && <SentNotice runId={sentRunId} />}
           <ErrorNotice error={action.error} />
           <button type="submit" class="button primary large" aria-busy={action.busy}>
-            {wasHeld(values) ? form.submit : "Draft the record"}
+            {wasHeld(values) ? workflow.form.submit : "Draft the record"}
           </button>
+          <SlowNotice of={action} />
         </div>
       </form>
     </Screen>
   );
 }
 
-const AttendanceField = ({ values, change }: { values: FormValues; change(changes: FormValues): void }): VNode => (
-  <fieldset>
-    <legend>Attendance</legend>
-    <div class="segments wrapping">
-      {ATTENDANCES.map((attendance) => (
-        <label key={attendance}>
-          <input
-            type="radio"
-            name="attendance"
-            checked={attendance === (values.attendance ?? "held")}
-            onChange={() => change({ attendance })}
-          />
-          {ATTENDANCE_LABELS[attendance]}
-        </label>
-      ))}
-    </div>
-  </fieldset>
+/** The student turns out to be new, or not new. Notes about a student who was picked stay with that student. */
+function takeTranscriptAlong(click: MouseEvent, form: Form, from: WorkflowName, to: WorkflowName): void {
+  const { studentId, fileName, transcript, name } = form.values;
+  const opensAnotherTab = click.ctrlKey || click.metaKey || click.shiftKey;
+  const bothTakeOne = from !== to && PAGE_WORKFLOWS[from].takesTranscript && PAGE_WORKFLOWS[to].takesTranscript;
+  const hasSomethingToTake = studentId ? fileName && !transcript : fileName || transcript || name;
+  if (bothTakeOne && hasSomethingToTake && !opensAnotherTab) form.moveToNextForm();
+}
+
+const SentNotice = ({ runId }: { runId: string }): VNode => (
+  <div class="notice good" role="status">
+    <Icon name="check" />
+    <p>What you sent earlier has arrived. Your changes since then are not sent.</p>
+    <a class="button small" href={links.run(runId)}>
+      See that draft
+    </a>
+  </div>
 );

@@ -1,75 +1,102 @@
-import { useState } from "preact/hooks";
-import type { Attendance } from "../../../../shared/base/names.ts";
+import { useRef, useState } from "preact/hooks";
+import { isCalendarDate, TIME_OF_DAY } from "../../../../shared/base/dates.ts";
 import type { WorkflowName } from "../client/api.ts";
-import { readStored, writeStored } from "../client/storage.ts";
+import {
+  emptyForm,
+  type FormValues,
+  newFormKey,
+  readForm,
+  removeForm,
+  saveForm,
+  type UnsentForm,
+  unsentForms,
+  withFile,
+} from "./unsent-forms.ts";
 
-/** What the mentor has entered. A missing `date` means today. */
-export type FormValues = {
-  studentId?: string;
-  name?: string;
-  transcript?: string;
-  file?: File;
-  date?: string;
-  time?: string;
-  attendance?: Attendance;
-  learningPath?: string;
-  instructions?: string;
+/** What a link says: a student's ID, and `2026-12-22` or `2026-12-22T16:30`. */
+export type FormLink = { studentId?: string; when?: string };
+
+export const fileValues = (file: File | undefined): FormValues => ({ file, fileName: file?.name });
+
+let prefill: FormValues | undefined;
+
+/** The next form that opens is a new one with this transcript. Unsent forms stay, since they may be about someone else. */
+export function prefillNextForm({ transcript }: { transcript: File | string }): void {
+  prefill = transcript instanceof File ? fileValues(transcript) : { transcript };
+}
+
+export type Form = {
+  values: FormValues;
+  /** The workflow's other unsent forms. */
+  others: UnsentForm[];
+  change(changes: FormValues): void;
+  open(other: UnsentForm): void;
+  discard(other: UnsentForm): void;
+  /** Hands everything to the next form that opens, which is another workflow's. */
+  moveToNextForm(): void;
+  /**
+   * Call once the values of this render have been sent. `left` is what stays in the form.
+   * Returns false, and removes nothing, if the form has changed since.
+   */
+  markSent(left: FormValues): boolean;
 };
 
-type Prefill = { transcript?: File | string; date?: string };
+/** Work is stored at each change until it is sent, so that closing the tab loses nothing. */
+export function useFormValues(workflow: WorkflowName, link: FormLink): Form {
+  const [form, setForm] = useState(() => rememberedHere(firstForm(workflow, presetOf(link))));
+  const [, setDiscarded] = useState("");
+  const latest = useRef(form);
+  const isOurs = ({ key, savedAt }: UnsentForm): boolean => readForm(key)?.savedAt === savedAt;
 
-let prefill: Prefill | undefined;
-let lastSent: { runId: string; prefill: Prefill } | undefined;
-
-/** Fills in the transcript of the next form that opens. */
-export function prefillNextForm(given: Prefill): void {
-  prefill = given;
-}
-
-/** For a run that was started with the wrong workflow. The API never returns a transcript, so this uses a copy. */
-export function prefillFromRun(runId: string): void {
-  if (lastSent?.runId === runId) prefillNextForm(lastSent.prefill);
-}
-
-type Form = { values: FormValues; change(changes: FormValues): void; markSent(runId: string): void };
-
-/** Everything but a file is kept until it is sent, so that closing the tab loses nothing. */
-export function useFormValues(workflow: WorkflowName, studentId: string | undefined, when?: string): Form {
-  const [date, time] = when?.split("T") ?? [];
-  const [key] = useState(() => keyFor(workflow, studentId));
-  const [values, setValues] = useState(() => ({
-    ...initialValues(readStored<FormValues>(key) ?? {}, studentId),
-    ...(date && { date, time }),
-  }));
+  function show(next: UnsentForm): void {
+    latest.current = next.key === latest.current.key ? next : rememberedHere(next);
+    setForm(next);
+  }
   return {
-    values,
-    change: (changes) =>
-      setValues((before) => {
-        const next = { ...before, ...changes };
-        writeStored(key, { ...next, file: undefined });
-        return next;
-      }),
-    markSent(runId) {
-      lastSent = { runId, prefill: { transcript: values.file ?? values.transcript, date: values.date } };
-      writeStored(key, undefined);
+    values: form.values,
+    others: unsentForms(workflow).filter(({ key }) => key !== form.key),
+    change(changes) {
+      const before = latest.current;
+      // If another tab has changed this form, both versions are kept.
+      const key = !readForm(before.key) || isOurs(before) ? before.key : newFormKey(workflow);
+      show(saveForm({ ...before, key, values: { ...before.values, ...changes } }));
+    },
+    open: (other) => show(withFile(readForm(other.key) ?? other)),
+    discard({ key }) {
+      removeForm(key);
+      setDiscarded(key);
+    },
+    moveToNextForm() {
+      prefill = { ...latest.current.values, studentId: undefined, attendance: undefined };
+      if (isOurs(latest.current)) removeForm(latest.current.key);
+    },
+    markSent(left) {
+      if (isOurs(form)) saveForm({ ...form, values: left });
+      return latest.current === form;
     },
   };
 }
 
-/** Uses a key for this student alone if the common key holds unsent notes about another student. */
-function keyFor(workflow: WorkflowName, studentId: string | undefined): string {
-  const common = `form:${workflow}`;
-  const perStudent = `${common}:${studentId}`;
-  const stored = readStored<FormValues>(common);
-  return studentId && (readStored(perStudent) || (stored?.transcript && stored.studentId !== studentId))
-    ? perStudent
-    : common;
+/** So that a reload shows the same form. The key is random, and holds nothing about a student. */
+function rememberedHere(form: UnsentForm): UnsentForm {
+  history.replaceState({ ...history.state, form: form.key }, "");
+  return form;
 }
 
-/** A new transcript or another student starts a clean form: the stored values may be about someone else. */
-function initialValues(stored: FormValues, studentId: string | undefined): FormValues {
-  const { transcript, date } = prefill ?? {};
+function presetOf({ studentId, when = "" }: FormLink): FormValues {
+  const [date = "", time = ""] = when.split("T");
+  return { studentId, ...(isCalendarDate(date) && { date, time: TIME_OF_DAY.test(time) ? time : undefined }) };
+}
+
+function firstForm(workflow: WorkflowName, preset: FormValues): UnsentForm {
+  const given = prefill;
   prefill = undefined;
-  if (transcript) return { studentId, date, ...(transcript instanceof File ? { file: transcript } : { transcript }) };
-  return studentId && studentId !== stored.studentId ? { studentId } : stored;
+  if (given) return saveForm(emptyForm(workflow, { ...preset, ...given }));
+  const remembered: string | undefined = history.state?.form;
+  const fits = ({ key, values }: UnsentForm): boolean =>
+    remembered
+      ? key === remembered
+      : (["studentId", "date", "time"] as const).every((field) => !preset[field] || preset[field] === values[field]);
+  const unsent = unsentForms(workflow).find(fits);
+  return unsent ? withFile(unsent) : emptyForm(workflow, preset);
 }

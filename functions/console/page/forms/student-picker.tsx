@@ -1,10 +1,11 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Roster, Student } from "../client/api.ts";
 import type { Loaded } from "../client/hooks.ts";
 import { LoadState } from "../components/notices.tsx";
 
 type Choice = { studentId?: string; name?: string };
-type Props = { roster: Loaded<Roster>; choice: Choice; change(choice: Choice): void };
+/** `children` says what to do when nobody matches. */
+type Props = { roster: Loaded<Roster>; choice: Choice; change(choice: Choice): void; children?: ComponentChildren };
 
 const withoutAccents = new Intl.Collator("en", { sensitivity: "base" });
 
@@ -24,7 +25,7 @@ export const labelOf = ({ id, name }: Student, among: readonly Student[]): strin
   among.some((other) => other.name === name && other.id !== id) ? `${name} (${id.slice(-4)})` : name;
 
 /** A name that is typed but not picked is sent as it is. The server refuses it if it is ambiguous. */
-export function StudentPicker({ roster, choice: { studentId, name = "" }, change }: Props): VNode {
+export function StudentPicker({ roster, choice: { studentId, name = "" }, change, children }: Props): VNode {
   const students = roster.value?.items ?? [];
   const matching = (query: string): Student[] => students.filter((student) => matchesName(student.name, query));
   const shown = matching(name).sort((a, b) => a.name.localeCompare(b.name));
@@ -62,7 +63,7 @@ export function StudentPicker({ roster, choice: { studentId, name = "" }, change
       </div>
       {roster.value && shown.length === 0 && (
         <p class="hint" role="status">
-          {students.length > 0 ? "No student matches." : "You have no students yet. Start with New student."}
+          {students.length > 0 ? "No student matches." : "You have no students yet."} {children}
         </p>
       )}
     </fieldset>

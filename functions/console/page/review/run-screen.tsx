@@ -44,7 +44,7 @@ export function RunScreen({ id }: { id: string }): VNode {
       wide={isForReview}
     >
       {isUnfinished(run) && <LoadState of={loaded} />}
-      {isUnfinished(run) && <Progress run={run} />}
+      {isUnfinished(run) && <Progress run={run} onChange={loaded.reload} />}
       {run.status === "failed" && <Failure run={run} />}
       {run.status === "completed" &&
         (isForReview ? <Review run={run} onChange={loaded.set} reload={loaded.reload} /> : <Brief run={run} />)}
