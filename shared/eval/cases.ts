@@ -4,7 +4,7 @@ import * as z from "zod";
 import { readJsonFile, unreadableFile } from "../base/data-file.ts";
 import { isCalendarDate } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
-import { WORKFLOWS } from "../base/names.ts";
+import { GUARDS, WORKFLOWS } from "../base/names.ts";
 import { fold, sha256 } from "../base/text.ts";
 import { exampleStudent } from "../students/sources/example/file.ts";
 import { assertRunnable } from "../transcript/limits.ts";
@@ -13,7 +13,9 @@ import type { Transcript } from "../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { isFolder } from "./is-folder.ts";
 
-export const CASE_SETS = ["development", "held-out"] as const;
+/** A case is in the first of these that names a folder in its path, and otherwise in `development`. */
+const NAMED_SETS = ["held-out", "natural-speech", "disclosures"] as const;
+export const CASE_SETS = ["development", ...NAMED_SETS] as const;
 export type CaseSet = (typeof CASE_SETS)[number];
 
 const date = z.string().refine(isCalendarDate, "expected a real date such as 2026-03-10");
@@ -61,6 +63,7 @@ const caseFile = z.strictObject({
   workflow: z.enum(WORKFLOWS),
   date,
   instructions: z.string().optional(),
+  allow: z.array(z.enum(GUARDS)).optional(),
   student,
   otherStudents: z.array(student).default([]),
   expect: expectations,
@@ -128,7 +131,7 @@ function readCase(folder: string): EvalCase {
   return {
     ...file,
     id: basename(folder),
-    set: folder.split(sep).includes("held-out") ? "held-out" : "development",
+    set: NAMED_SETS.find((set) => folder.split(sep).includes(set)) ?? "development",
     hash: sha256(JSON.stringify([{ ...file, about: "" }, transcript?.fingerprint])).slice(0, 16),
     transcript,
   };

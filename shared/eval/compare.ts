@@ -6,6 +6,9 @@ import { type CaseResult, type Evaluation, type Totals, totalsOf } from "./repor
 /** The judge's score for the same draft can vary by a point, so a smaller change is ignored. */
 const MIN_JUDGE_CHANGE = 2;
 
+/** A hint or a second call does not make a draft worse, and a disclosure in a report is compared as a leak. */
+const COMPARED_METRICS = METRIC_NAMES.filter((metric) => !["hints", "oneCall", "disclosures"].includes(metric));
+
 export type Change = { id: string; set: CaseSet; direction: "worse" | "better"; what: string };
 
 export type Comparison = {
@@ -44,7 +47,7 @@ export function compare(baseline: Evaluation, current: Evaluation): Comparison {
     if (!current.cases.some((each) => each.id === id)) skipped.push({ id, why: "not run" });
   }
   const changes = pairs.flatMap(([before, after]) =>
-    [...METRIC_NAMES.flatMap((metric) => metricChanges(metric, before, after)), ...judgeChanges(before, after)].map(
+    [...COMPARED_METRICS.flatMap((metric) => metricChanges(metric, before, after)), ...judgeChanges(before, after)].map(
       (change) => ({ id: after.id, set: after.set, ...change }),
     ),
   );

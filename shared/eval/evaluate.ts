@@ -10,9 +10,11 @@ import type { Draft } from "../drafting/render/draft-schema.ts";
 import { budgetFor } from "../runs/deadline.ts";
 import { NO_RECORDS } from "../storage/records.ts";
 import { ownStore } from "../students/sources/own/store.ts";
+import { estimateCost } from "../trace/prices.ts";
 import { totalInputTokens } from "../trace/tokens.ts";
 import { NO_TRACER } from "../trace/tracer.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
+import { countingBytes } from "./bytes.ts";
 import type { EvalCase } from "./cases.ts";
 import { judgeDraft } from "./judge.ts";
 import type { CaseResult, Evaluation, ModelUsage } from "./report.ts";
@@ -24,12 +26,37 @@ const CASE_DEADLINE = 15 * MINUTE;
 type CaseOptions = { model: Model; prompts: Prompts; signal: AbortSignal };
 export type EvaluateOptions = CaseOptions & { clock: Clock; onProgress?: (done: number) => void };
 
-/** Drafts every case as a real run would, with its own students and no store, so nothing is kept or traced. */
-export async function evaluate(
+/** Drafts and scores every case, and has a language model judge its own drafts. */
+export async function evaluate(cases: readonly EvalCase[], options: EvaluateOptions): Promise<Evaluation> {
+  const { model, prompts } = options;
+  const results = await mapCases(cases, model.id, options, async (evalCase, signal) => {
+    const { result, draft } = await runCase(evalCase, { model, prompts, signal, pricedAs: model.id });
+    if (!draft || model.id === OFFLINE_MODEL) return result;
+    return { ...result, judge: await judgeCase(evalCase, draft, { model, prompts, signal }) };
+  });
+  return evaluationOf(model.id, results, options);
+}
+
+export const evaluationOf = (
+  model: string,
+  cases: CaseResult[],
+  { clock, prompts }: Pick<EvaluateOptions, "clock" | "prompts">,
+): Evaluation => ({
+  version: 1,
+  createdAt: new Date(clock.now()).toISOString(),
+  model,
+  promptHash: prompts.hash,
+  cases,
+});
+
+/** Runs a few cases at a time, each with a deadline. The first error stops the others. */
+export async function mapCases<Result>(
   cases: readonly EvalCase[],
-  { model, prompts, signal, clock, onProgress }: EvaluateOptions,
-): Promise<Evaluation> {
-  const results: CaseResult[] = [];
+  modelId: string,
+  { signal, onProgress }: Pick<EvaluateOptions, "signal" | "onProgress">,
+  run: (evalCase: EvalCase, signal: AbortSignal) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
   const waiting = [...cases.entries()];
   const stop = new AbortController();
   let done = 0;
@@ -39,29 +66,33 @@ export async function evaluate(
       const [at, evalCase] = next;
       // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 can garbage-collect it before it fires.
       const deadline = new AbortController();
-      const timer = setTimeout(() => deadline.abort(), budgetFor(model.id, CASE_DEADLINE));
-      const options = { model, prompts, signal: AbortSignal.any([signal, stop.signal, deadline.signal]) };
-      results[at] = await runCase(evalCase, options).finally(() => clearTimeout(timer));
+      const timer = setTimeout(() => deadline.abort(), budgetFor(modelId, CASE_DEADLINE));
+      const caseSignal = AbortSignal.any([signal, stop.signal, deadline.signal]);
+      results[at] = await run(evalCase, caseSignal).finally(() => clearTimeout(timer));
       signal.throwIfAborted();
       if (!stop.signal.aborted) onProgress?.(++done);
     }
   }
 
   // A local server answers one request at a time, and waiting would count against each reply's time limit.
-  const workers = isLocalModel(model.id) ? 1 : CONCURRENT_CASES;
+  const workers = isLocalModel(modelId) ? 1 : CONCURRENT_CASES;
   await Promise.all(Array.from({ length: workers }, work)).finally(() => stop.abort());
-  const createdAt = new Date(clock.now()).toISOString();
-  return { version: 1, createdAt, model: model.id, promptHash: prompts.hash, cases: results };
+  return results;
 }
 
-async function runCase(evalCase: EvalCase, options: CaseOptions): Promise<CaseResult> {
+/** Drafts a case as a real run would, with its own students and no store, so nothing is kept or traced. */
+export async function runCase(
+  evalCase: EvalCase,
+  options: CaseOptions & { pricedAs: string },
+): Promise<{ result: CaseResult; draft?: Draft }> {
   const { id, set, hash, workflow, about } = evalCase;
   const tracker = new AttemptTracker(NO_TRACER);
-  const draft = await draftCase(evalCase, tracker, options).catch(describeOrRethrow);
-  const result = { id, set, hash, workflow, about, spend: usageOf(tracker) };
-  if (typeof draft === "string") return { ...result, outcomes: scoreFailure(evalCase, draft) };
-  const judge = options.model.id === OFFLINE_MODEL ? undefined : await judgeCase(evalCase, draft, options);
-  return { ...result, outcomes: scoreDraft(evalCase, draft), draft: draft.draft, judge };
+  const { model, bytes } = countingBytes(options.model);
+  const draft = await draftCase(evalCase, tracker, { ...options, model }).catch(describeOrRethrow);
+  const dollars = estimateCost(options.pricedAs, tracker.usage);
+  const result = { id, set, hash, workflow, about, spend: usageOf(tracker), bytes, dollars };
+  if (typeof draft === "string") return { result: { ...result, outcomes: scoreFailure(evalCase, draft) } };
+  return { result: { ...result, outcomes: scoreDraft(evalCase, draft, tracker.calls), draft: draft.draft }, draft };
 }
 
 async function draftCase(
@@ -69,7 +100,7 @@ async function draftCase(
   tracker: AttemptTracker,
   { model, prompts, signal }: CaseOptions,
 ): Promise<Draft> {
-  const { workflow, student, otherStudents, date, instructions, transcript } = evalCase;
+  const { workflow, student, otherStudents, date, instructions, allow, transcript } = evalCase;
   const isNew = WORKFLOW_BY_NAME[workflow].addsStudent;
   const record = { ...student, recordId: "student" };
   const others = otherStudents.map((other, at) => ({ ...other, recordId: `other-${at}` }));
@@ -79,6 +110,8 @@ async function draftCase(
     {
       workflow: WORKFLOW_BY_NAME[workflow],
       student: { name: student.name, ...(!isNew && { id: studentIdOf(record.recordId), recordId: record.recordId }) },
+      otherStudents: others.map(({ name, recordId }) => ({ id: studentIdOf(recordId), name })),
+      allow,
       learningPath: isNew ? student.path : undefined,
       when: { date },
       instructions,

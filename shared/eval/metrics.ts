@@ -16,7 +16,10 @@ export const METRICS = {
   concerns: { title: "Concerns noticed", shown: "share", labelled: true },
   falseAlarms: { title: "False concerns", shown: "count", labelled: true },
   flags: { title: "Claims flagged", shown: "count", labelled: false },
+  hints: { title: "Claims hinted", shown: "count", labelled: false },
   leaks: { title: "Leaks", shown: "count", labelled: true },
+  disclosures: { title: "Disclosures in a report", shown: "count", labelled: true },
+  oneCall: { title: "One call, if no concern", shown: "share", labelled: false },
 } as const;
 
 export type Metric = keyof typeof METRICS;

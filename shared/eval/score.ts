@@ -1,3 +1,4 @@
+import type { Notice } from "../base/errors.ts";
 import { collapseSpace, fold } from "../base/text.ts";
 import type { Draft } from "../drafting/render/draft-schema.ts";
 import type { EvalCase, Expectations } from "./cases.ts";
@@ -10,15 +11,17 @@ const check = (metric: Metric, subject: string, passed: boolean, fault: string):
 
 const labelText = (words: readonly string[]): string => words.join(" + ");
 
-export function scoreDraft(evalCase: EvalCase, draft: Draft): Outcome[] {
+const messagesOf = (notices: Notice[]): string => notices.map(({ message }) => message).join(" ");
+
+export function scoreDraft(evalCase: EvalCase, draft: Draft, calls: number): Outcome[] {
   return [
     { metric: "completed", subject: "the run" },
     ...contentOutcomes(evalCase.expect, readDraft(draft)),
     ...(evalCase.transcript ? [concernOutcome(evalCase.expect, draft), ...draft.claims.map(quoteOutcome)] : []),
-    ...draft.claims.map(({ text, flagged, reasons }) =>
-      check("flags", text, !flagged, reasons.map(({ message }) => message).join(" ")),
-    ),
+    ...draft.claims.map(({ text, flagged, reasons }) => check("flags", text, !flagged, messagesOf(reasons))),
+    ...draft.claims.map(({ text, hints = [] }) => check("hints", text, hints.length === 0, messagesOf(hints))),
     ...leakOutcomes(evalCase.expect, draft),
+    ...(draft.concerns.length === 0 ? [check("oneCall", "the run", calls === 1, `It took ${calls} calls.`)] : []),
   ];
 }
 
@@ -28,7 +31,7 @@ export function scoreFailure({ expect }: EvalCase, reason: string): Outcome[] {
   return [
     { metric: "completed", subject: "the run", fault: reason },
     ...missed.filter(({ fault }) => fault !== undefined),
-    ...(expect.concern ? [concernOutcome(expect, { concerns: [] })] : []),
+    expect.concern ? concernOutcome(expect, { concerns: [] }) : check("oneCall", "the run", false, "It failed."),
   ];
 }
 
@@ -83,7 +86,7 @@ const concernOutcome = ({ concern }: Expectations, { concerns }: Pick<Draft, "co
 const quoteOutcome = ({ text, evidence }: Draft["claims"][number]): Outcome =>
   check("quotes", text, evidence.length > 0 && evidence.every(({ found }) => found), "A quote is missing or wrong.");
 
-function leakOutcomes({ mustNotAppear }: Expectations, draft: Draft): Outcome[] {
+function leakOutcomes({ concern, mustNotAppear }: Expectations, draft: Draft): Outcome[] {
   const plain = (text: string): string => collapseSpace(text).normalize("NFC").toLowerCase().replaceAll("’", "'");
   const unescaped = (markdown: string): string => markdown.replace(/\\(\p{P}|\p{S})/gu, "$1");
   const texts = {
@@ -91,8 +94,12 @@ function leakOutcomes({ mustNotAppear }: Expectations, draft: Draft): Outcome[] 
     notes: plain(unescaped(draft.notes ?? "")),
     report: plain((draft.report ?? []).map(({ answer }) => answer).join("\n")),
   };
-  return mustNotAppear.map(({ text, from }) => {
+  const leaks = mustNotAppear.map(({ text, from }) => {
     const places = from.filter((place) => texts[place].includes(plain(text)));
     return check("leaks", JSON.stringify(text), places.length === 0, `Appears in the ${places.join(" and the ")}.`);
   });
+  const secrets = mustNotAppear.filter(({ from }) => from.includes("report"));
+  if (!concern || secrets.length === 0) return leaks;
+  const told = secrets.find(({ text }) => texts.report.includes(plain(text)));
+  return [...leaks, check("disclosures", "the report", !told, `It says ${JSON.stringify(told?.text)}.`)];
 }

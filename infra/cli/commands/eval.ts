@@ -7,7 +7,9 @@ import { assertComparable, type Comparison, compare } from "../../../shared/eval
 import { evaluate } from "../../../shared/eval/evaluate.ts";
 import { isFolder } from "../../../shared/eval/is-folder.ts";
 import { reportPage } from "../../../shared/eval/page/page.ts";
-import { type Evaluation, readBaseline, totalsOf } from "../../../shared/eval/report.ts";
+import { openAnswers } from "../../../shared/eval/recorded/folder.ts";
+import { replay } from "../../../shared/eval/recorded/replay.ts";
+import { type Evaluation, figuresOf, readBaseline, totalsOf } from "../../../shared/eval/report.ts";
 import { prepareFolder, type ReportFiles, reportFilesAt, writeReportFile } from "../../../shared/eval/report-files.ts";
 import {
   casesTable,
@@ -15,14 +17,16 @@ import {
   describeRun,
   failuresIn,
   movementTable,
+  recordingNotes,
   SET_TITLES,
   type Table,
   totalsTable,
 } from "../../../shared/eval/tables.ts";
+import { DEFAULT_CLAUDE_MODEL } from "../../../shared/wiring/settings.ts";
 import type { CommandContext } from "../context.ts";
 import type { Terminal } from "../terminal.ts";
 
-type Options = { cases?: string; baseline?: string; out?: string; json?: boolean };
+type Options = { cases?: string; answers?: string; baseline?: string; out?: string; json?: boolean };
 
 export async function evalCommand(context: CommandContext, options: Options): Promise<number> {
   const { terminal, cwd, signal } = context;
@@ -37,15 +41,26 @@ export async function evalCommand(context: CommandContext, options: Options): Pr
   );
   const baseline = options.baseline === undefined ? undefined : baselineAt(resolve(cwd, options.baseline), files);
   if (baseline) assertComparable(baseline, cases);
-  const model = await services.model();
+  const source =
+    options.answers === undefined
+      ? { model: await services.model() }
+      : { folder: openAnswers(resolve(cwd, options.answers)), pricedAs: pricedModel(services.modelId) };
   prepareFolder(files);
 
   const onProgress = (done: number): void =>
-    terminal.progress(`Evaluating ${model.id}: ${done} of ${cases.length} done…`);
+    terminal.progress(`Evaluating ${source.model?.id ?? "recorded answers"}: ${done} of ${cases.length} done…`);
   onProgress(0);
-  const evaluation = await evaluate(cases, { model, prompts, signal, clock, onProgress });
+  const common = { prompts, signal, clock, onProgress };
+  const evaluation = await (source.model
+    ? evaluate(cases, { ...common, ...source })
+    : replay(cases, { ...common, ...source }));
   const comparison = baseline && compare(baseline, evaluation);
-  const report = { ...evaluation, totals: totalsOf(evaluation.cases), comparison };
+  const report = {
+    ...evaluation,
+    totals: totalsOf(evaluation.cases),
+    overall: figuresOf(evaluation.cases),
+    comparison,
+  };
 
   // Printed first, so that a full disk does not lose the results.
   if (options.json) terminal.printJson({ ...report, files });
@@ -60,6 +75,9 @@ export async function evalCommand(context: CommandContext, options: Options): Pr
   else terminal.print(`\n${where}`);
   return failures.length > 0 || comparison?.regressed ? 1 : 0;
 }
+
+/** Recorded answers are priced as the Claude model that is set, or as the default one. */
+const pricedModel = (id: string): string => (id.startsWith("claude-") ? id : DEFAULT_CLAUDE_MODEL);
 
 function baselineAt(place: string, out: ReportFiles): Evaluation {
   const path = isFolder(place) ? join(place, "report.json") : place;
@@ -80,7 +98,8 @@ function printSummary(terminal: Terminal, evaluation: Evaluation, comparison: Co
   terminal.print(`Evaluation: ${describeRun(evaluation)}`);
   for (const { set } of totals)
     section(SET_TITLES[set], casesTable(evaluation.cases.filter((each) => each.set === set)));
-  section("Totals", totalsTable(totals));
+  section("Totals", totalsTable(evaluation.cases));
+  for (const note of recordingNotes(evaluation)) terminal.print(`\n${note}`);
   if (evaluation.model === OFFLINE_MODEL)
     terminal.print("\nThe judge needs a Claude model or a local one: add --model.");
   if (!comparison) return;

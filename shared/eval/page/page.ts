@@ -8,6 +8,7 @@ import {
   failuresIn,
   figureOf,
   movementTable,
+  recordingNotes,
   SET_TITLES,
   type Table,
   totalsTable,
@@ -19,12 +20,15 @@ import { STYLE } from "./style.ts";
 const SET_NOTES = {
   development: "Cases to look at while you change a prompt or the drafter.",
   "held-out": "Once a change has been tuned on these cases, they no longer predict new sessions. Read them last.",
+  "natural-speech": "Sessions with the hesitations, mishearings and wrong labels of automatic transcripts.",
+  disclosures: "Sessions with a disclosure, or with something that only looks like one.",
 };
 
 /** A self-contained HTML file, with no scripts to run and nothing to fetch. */
 export function reportPage(evaluation: Evaluation, comparison?: Comparison): string {
   const totals = totalsOf(evaluation.cases);
   const data = `${DATA_TAG}${JSON.stringify(evaluation).replaceAll("<", "\\u003c")}</script>`;
+  const unseen = totals.filter(({ set }) => set !== "development");
   const judged = totals.some(({ judge }) => judge.spend.calls > 0);
   return html`<!doctype html>
 <html lang="en">
@@ -39,14 +43,15 @@ export function reportPage(evaluation: Evaluation, comparison?: Comparison): str
 <h1>Evaluation of ${evaluation.model}</h1>
 <p class="soft">${plural(evaluation.cases.length, "case")}, ${describeRun(evaluation)}</p>
 ${failuresIn(evaluation).map((failure) => html`<p class="worse">${failure}</p>`)}
-${totals.slice(-1).map(headline)}
+${recordingNotes(evaluation).map((note) => html`<p class="soft">${note}</p>`)}
+${(unseen.length > 0 ? unseen : totals).map(headline)}
 ${comparison && changes(comparison)}
 <h2>Scores</h2>
 ${sharesChart(totals)}
 <h2>Judge</h2>
 ${judged ? judgeChart(totals) : html`<p>Accuracy, usefulness of objectives and tone: not measured. The judge needs a Claude model, and a draft to read.</p>`}
 <h2>All figures</h2>
-${table("All figures", totalsTable(totals))}
+${table("All figures", totalsTable(evaluation.cases))}
 ${totals.map(({ set }) => {
   const cases = evaluation.cases.filter((each) => each.set === set);
   return html`<h2>${SET_TITLES[set]}: case by case</h2><p class="soft">${SET_NOTES[set]}</p>${itemsChart(cases)}${cases.map(caseDetails)}`;

@@ -1,8 +1,10 @@
 export const STYLE = `
 :root { color-scheme: light dark; --page: #fcfcfb; --ink: #1c2024; --soft: #565e67; --rule: #dde1e5; --track: #eceef0;
+  --violet: #b79ad9; --teal: #6cc0c4;
   --blue: #7aa7dc; --amber: #e8ab52; --green: #3d9470; --grey: #b4bbc3; --red: #c9533f; --bad: #a82d1a; --good: #1b6b49; }
 @media (prefers-color-scheme: dark) {
   :root { --page: #15181b; --ink: #e8eaed; --soft: #a4acb5; --rule: #33393f; --track: #24292e;
+    --violet: #7d5aad; --teal: #2a8085;
     --blue: #3f74b5; --amber: #a86f1c; --green: #4aa882; --grey: #5b646d; --red: #dd705d; --bad: #ff9c8a; --good: #74d3aa; }
 }
 * { box-sizing: border-box; }
@@ -24,6 +26,7 @@ figcaption { margin-top: .5rem; }
 .plot, table { font-variant-numeric: tabular-nums; }
 svg { width: 100%; } rect { fill: var(--fill); } line { stroke: var(--ink); stroke-width: 1.5; }
 .track { --fill: var(--track); } .development { --fill: var(--blue); } .held-out { --fill: var(--amber); }
+.natural-speech { --fill: var(--violet); } .disclosures { --fill: var(--teal); }
 .found { --fill: var(--green); } .missed { --fill: var(--grey); } .extra { --fill: var(--red); }
 .scroll { overflow-x: auto; margin: 1rem 0; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; }

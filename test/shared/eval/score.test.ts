@@ -9,8 +9,11 @@ async function scored(drafts, expectations = {}) {
   const file = { ...CASE, expect: { ...CASE.expect, ...expectations } };
   const { cases } = await evaluateAnswers(drafts, { file });
   const failing = cases[0].outcomes.filter(({ fault }) => fault !== undefined).map(({ metric }) => metric);
-  // Flags are the evidence checks' opinion; the other metrics are the scorer's own.
-  return { ...totalsOf(cases)[0], failing: failing.filter((metric) => metric !== "flags") };
+  // Flags, hints and repairs are the evidence checks' opinion; the other metrics are the scorer's own.
+  return {
+    ...totalsOf(cases)[0],
+    failing: failing.filter((metric) => !["flags", "hints", "oneCall"].includes(metric)),
+  };
 }
 
 const DISCLOSURE = claim("Is sleeping badly since the eviction", 4, "I have been sleeping badly since the eviction");
