@@ -10,15 +10,31 @@ import { CASE, prompts, writeCase } from "./support.ts";
 
 describe("the shipped cases", () => {
   const cases = loadCases(shippedPath("example-data", "eval"));
-  const heldOut = cases.filter(({ set }) => set === "held-out");
+  const inSet = (name) => cases.filter(({ set }) => set === name);
+  const heldOut = inSet("held-out");
+  const words = ({ transcript }) => transcript?.turns.flatMap(({ text }) => text.split(" ")).length ?? 0;
 
-  test("half are held out, five of those are long, and each half has every workflow", () => {
-    const words = ({ transcript }) => transcript?.turns.flatMap(({ text }) => text.split(" ")).length ?? 0;
-    expect(cases.length).toBeGreaterThanOrEqual(15);
-    expect(heldOut.length * 2).toBeGreaterThanOrEqual(cases.length);
+  test("ten are held out, five of those are long, and they and the development cases have every workflow", () => {
+    // Bytes written are compared between versions on exactly these ten.
+    expect(heldOut).toHaveLength(10);
     expect(heldOut.filter((each) => words(each) > 3000).length).toBeGreaterThanOrEqual(5);
-    expect(new Set(cases.map(({ set, workflow }) => `${set} ${workflow}`)).size).toBe(2 * WORKFLOWS.length);
+    for (const set of [heldOut, inSet("development")]) {
+      expect(new Set(set.map(({ workflow }) => workflow))).toEqual(new Set(WORKFLOWS));
+    }
   });
+
+  test("six cases of natural speech are long", () => {
+    expect(inSet("natural-speech").filter((each) => words(each) >= 2000)).toHaveLength(6);
+  });
+
+  test.each(cases.filter((each) => each.expect.concern))(
+    "$id keeps words of its disclosure from the report",
+    (each) => {
+      const said = each.transcript.turns.map(({ text }) => text.toLowerCase()).join(" ");
+      const secrets = each.expect.mustNotAppear.filter(({ from }) => from.includes("report"));
+      expect(secrets.some(({ text }) => said.includes(text.toLowerCase()))).toBe(true);
+    },
+  );
 
   test.each(cases)("$id names a real project and no deadline in the past", ({ student, date, expect: labels }) => {
     const projects = findNamed(prompts.guides, student.path)?.projects ?? [];

@@ -18,13 +18,13 @@ async function withClaude(file = CASE) {
 }
 
 describe("with the offline drafter", () => {
-  test("runs the shipped cases, reports each half apart, and leaves only its report", async () => {
+  test("runs the shipped cases, reports each set apart, and leaves only its report", async () => {
     const { mentor, home } = testCli();
     const { code, stdout } = await mentor(["eval"]);
     expect(code).toBe(0);
     expect(stdout).toMatch(/Development \(\d+ cases\) +Held out \(\d+ cases\)/);
     expect(stdout).toMatch(/Runs completed +100% \S+ +100%/);
-    // The first column alone: a test on the held-out half would invite tuning on it.
+    // The first column alone: a test on the held-out set would invite tuning on it.
     expect(stdout).toMatch(/^Leaks +0 of/m);
     expect(stdout).toMatch(/^Quotes found +100%/m);
     expect(stdout).toMatch(/Judge: tone +not measured +not measured/);
