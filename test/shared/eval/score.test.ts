@@ -1,9 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { loadCases } from "../../../shared/eval/cases.ts";
 import { hasWords, pairItems } from "../../../shared/eval/matching.ts";
-import { wilsonInterval } from "../../../shared/eval/metrics.ts";
+import { tally, wilsonInterval } from "../../../shared/eval/metrics.ts";
 import { totalsOf } from "../../../shared/eval/report.ts";
+import { scoreDraft } from "../../../shared/eval/score.ts";
 import { figureOf } from "../../../shared/eval/tables.ts";
-import { answer, CASE, claim, evaluateAnswers, NEURAL, NOTES, PIPELINE, reportSaying } from "./support.ts";
+import { tempFolder } from "../../support/temp.ts";
+import { answer, CASE, claim, evaluateAnswers, NEURAL, NOTES, PIPELINE, reportSaying, writeCase } from "./support.ts";
 
 async function scored(drafts, expectations = {}) {
   const file = { ...CASE, expect: { ...CASE.expect, ...expectations } };
@@ -126,4 +129,19 @@ describe("figures", () => {
     const { low, high } = wilsonInterval({ passed: 8, failed: 2 });
     expect([low.toFixed(3), high.toFixed(3)]).toEqual(["0.490", "0.943"]);
   });
+});
+
+test("a hinted claim is counted apart from a flagged one", () => {
+  const [evalCase] = loadCases(writeCase(tempFolder(), "one"));
+  const plain = { text: "Cleaned the data", flagged: false, reasons: [], evidence: [] };
+  const claims = [
+    plain,
+    { ...plain, hints: [] },
+    { ...plain, hints: [{ code: "owner", message: "Check the owner." }] },
+  ];
+  const outcomes = scoreDraft(evalCase, { draft: "", claims, concerns: [] }, 1);
+  expect([tally(outcomes, "hints"), tally(outcomes, "flags")]).toEqual([
+    { passed: 2, failed: 1 },
+    { passed: 3, failed: 0 },
+  ]);
 });
