@@ -9,8 +9,8 @@ import { startLlama } from "./llama-server.ts";
 const TERSE = ["</s>", "]", "}", '"', "0", "n"];
 const ENDLESS = ["x"];
 
-/** Each of the tiny model's tokens is one character, so a prompt needs about four times the usual context. */
-const ROOMY = ["--ctx-size", "49152"];
+/** Each of the tiny model's tokens is one or two characters, so a prompt needs about twice the usual context. */
+const ROOMY = ["--ctx-size", "32768"];
 
 const BRIEF = ["pre-session", "--student", "Maya Okafor", "--json"];
 
@@ -56,7 +56,7 @@ it("notices a context shift, after which the server reports a whole answer", asy
     const env = await startLlama(ENDLESS, ["--ctx-size", contextSize, "--context-shift"]);
     return localModel({ id: env.MENTOR_MODEL, url: env.MENTOR_LOCAL_URL }).reply({
       system: "Answer.",
-      messages: [userText("Words. ".repeat(40))],
+      messages: [userText("1234567".repeat(40))],
       tools: [],
       toolChoice: "none",
       answerSchema: { type: "string", minLength: 300, maxLength: 300 },

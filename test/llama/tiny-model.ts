@@ -9,7 +9,10 @@ const TOKEN_TYPES = { normal: 1, unknown: 2, control: 3, byte: 6 };
 const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + at);
 const tokensOf = (type, texts) => texts.map((text) => ({ text, type: TOKEN_TYPES[type] }));
 
-/** `▁` is how the tokenizer spells a space. Like any real vocabulary, this one has " a" as one token. */
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+const PAIRS = ["▁", ...LETTERS].flatMap((first) => LETTERS.map((second) => first + second));
+
+/** `▁` is how the tokenizer spells a space. The pairs nearly halve a prompt, whose time grows with its square. */
 const VOCABULARY = [
   ...tokensOf("unknown", ["<unk>"]),
   ...tokensOf("control", ["<s>", "</s>"]),
@@ -17,7 +20,7 @@ const VOCABULARY = [
     "byte",
     range(0, 256).map((byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`),
   ),
-  ...tokensOf("normal", ["▁", "▁a", ...range(33, 127).map((code) => String.fromCharCode(code))]),
+  ...tokensOf("normal", ["▁", ...PAIRS, ...range(33, 127).map((code) => String.fromCharCode(code))]),
 ];
 
 const bytesOf = (array) => Buffer.from(array.buffer);

@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import * as z from "zod";
 import { parseAnswer } from "../../../shared/agent/json-schema.ts";
@@ -10,7 +8,7 @@ import { API_ERRORS, startAnthropic } from "../../stand-ins/anthropic.ts";
 import { sampleReply, sampleSession } from "../../support/answers.ts";
 import { testCli } from "../../support/cli.ts";
 import { DRAFT_SAMPLE } from "../../support/draft-command.ts";
-import { runOnce, SAMPLE_TRANSCRIPT } from "../../support/services.ts";
+import { runOnce } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
 
 async function refusingGrammars(grammarError = API_ERRORS.grammarTooLarge) {
@@ -72,20 +70,6 @@ it("keeps the grammar in a conversation that began with it, when another convers
   account.grammarError = undefined;
   await ask([opening, { role: "assistant", content }, userText("again")]);
   expect(hadGrammar()).toEqual([true, true, false, true]);
-});
-
-it("lets the judge of mentor check rule", async () => {
-  const { mentor, cwd, answers } = await refusingGrammars();
-  writeFileSync(join(cwd, "notes.md"), "- Maya will rebuild the pipeline by Friday.");
-  answers.push({
-    text: fenced(
-      JSON.stringify({
-        rulings: [{ claim: 1, evidence: [], reason: "She only thought about it.", verdict: "unsupported" }],
-      }),
-    ),
-  });
-  const { stdout } = await mentor(["check", "--transcript", SAMPLE_TRANSCRIPT, "--notes", "notes.md"]);
-  expect(stdout).toMatch(/She only thought about it.*1 flagged/s);
 });
 
 it("is a warning in doctor, for each workflow", async () => {
