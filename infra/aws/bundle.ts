@@ -1,10 +1,10 @@
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, copyFileSync, mkdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { buildPage } from "../../functions/console/page/build.ts";
 import { WORKFLOWS } from "../../shared/base/names.ts";
 import { shippedPath } from "../../shared/base/package-root.ts";
-import { PROMPT_FILE } from "../../shared/drafting/prompts/prompts.ts";
+import { promptFilesIn } from "../../shared/drafting/prompts/prompts.ts";
 import { OWN_PROMPTS_FOLDER, PAGE_FOLDER } from "../../shared/wiring/aws/deployment.ts";
 import type { StackSettings } from "./settings.ts";
 
@@ -49,11 +49,7 @@ export async function bundleFunction(
 
 /** Copies only prompt files, so that nothing else in the mentor's folder is uploaded. */
 function copyPrompts(from: string, to: string): void {
-  for (const part of ["", "paths"]) {
-    if (!statSync(join(from, part), { throwIfNoEntry: false })?.isDirectory()) continue;
-    const names = readdirSync(join(from, part)).filter((name) => PROMPT_FILE.test(name));
-    for (const name of names) copyInto(join(to, part), name, join(from, part, name));
-  }
+  for (const name of promptFilesIn(from)) copyInto(join(to, dirname(name)), basename(name), join(from, name));
 }
 
 /** Lambda runs as another user, who could not read an owner-only file. */

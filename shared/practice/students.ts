@@ -1,6 +1,7 @@
 import { AppError, type Notice } from "../base/errors.ts";
 import { randomRunId } from "../base/ids.ts";
 import { collapseSpace, withoutControls } from "../base/text.ts";
+import { assertKnownForm } from "../drafting/forms/forms.ts";
 import { markBriefsOutOfDate } from "../runs/out-of-date.ts";
 import { readFactChanges } from "../students/fact-values.ts";
 import { FACT_NAMES, type WrittenFacts, withChanges } from "../students/facts.ts";
@@ -120,7 +121,7 @@ export async function changeStudent(
 }
 
 /** Throws for the first field that cannot be read, before anything is written. */
-function readFields({ at }: Practice, fields: StudentFields): StudentChanges {
+function readFields({ at, services }: Practice, fields: StudentFields): StudentChanges {
   const unknown = Object.keys(fields).find((key) => !STUDENT_FIELDS.some((field) => field === key));
   if (unknown !== undefined) {
     throw new AppError(
@@ -136,7 +137,9 @@ function readFields({ at }: Practice, fields: StudentFields): StudentChanges {
   if (Buffer.byteLength(background ?? "") > MAX_BACKGROUND_BYTES) {
     throw new AppError("too_large", "The background is over 100 KB. Shorten it.");
   }
-  return { name, facts: readFactChanges(fields, at), background };
+  const facts = readFactChanges(fields, at);
+  assertKnownForm(services.prompts, facts.form);
+  return { name, facts, background };
 }
 
 async function assertNameIsFree({ store }: Practice, name: string, self?: StudentRef): Promise<void> {

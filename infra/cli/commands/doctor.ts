@@ -1,5 +1,6 @@
 import { isInputError } from "../../../shared/base/errors.ts";
 import { collapseSpace, plural, withoutControls } from "../../../shared/base/text.ts";
+import { formNames } from "../../../shared/drafting/forms/forms.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { systemPromptOf } from "../../../shared/drafting/workflow.ts";
 import type { Services } from "../../../shared/runs/services.ts";
@@ -62,7 +63,10 @@ function checkPrompts({ promptsFolder }: Settings): Check {
     for (const workflow of Object.values(WORKFLOW_BY_NAME)) systemPromptOf(workflow, prompts);
     prompts.text("repair");
     const guides = prompts.guides.map(({ name }) => name).join(", ");
-    return ok("prompts", `${plural(prompts.questions.length, "report question")}, and guides for ${guides}.`);
+    return ok(
+      "prompts",
+      `${plural(prompts.questions.length, "report question")}, and guides for ${guides}. Other forms: ${formNames(prompts).join(", ")}.`,
+    );
   } catch (error) {
     return failed("prompts", error);
   }

@@ -1,6 +1,7 @@
 import { isTransient } from "../../../shared/base/errors.ts";
 import { groupBy } from "../../../shared/base/group-by.ts";
 import { plural } from "../../../shared/base/text.ts";
+import { unknownForm } from "../../../shared/drafting/forms/forms.ts";
 import { findNamed, type Guide } from "../../../shared/drafting/prompts/guide.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { bookingProblems } from "../../../shared/students/booked.ts";
@@ -13,7 +14,7 @@ import type { Unused } from "../../../shared/students/sources/notion/students/in
 import type { RosterEntry, StudentStore } from "../../../shared/students/store.ts";
 import { type Check, failed, ok, warning } from "./check.ts";
 
-/** `guides` is undefined when they could not be loaded, and no path is then judged. */
+/** `guides` is undefined when the prompts could not be loaded, and no path or form is then judged. */
 type StudentCheckOptions = {
   services: Services;
   guides?: Guide[];
@@ -80,9 +81,11 @@ async function findingsOn(student: RosterEntry, store: StudentStore, on: Student
     store.sessions(student, { reread: "working" }),
     isNotionStore(store) ? store.unused(student.recordId) : undefined,
   ]);
+  const unknown = unknownForm(on.services.prompts, record.facts.form);
   const findings = [
     ...record.warnings.map(({ code, message }): Finding => [code, message]),
     ...(on.guides ? guideFindings(record.facts, on.guides) : []),
+    ...(on.guides && unknown ? [[unknown.code, unknown.message] satisfies Finding] : []),
     ...unreadableFacts(record.facts, notes.sessions, on.services),
     ...(unused ? unusedFindings(unused) : []),
   ];

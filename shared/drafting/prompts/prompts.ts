@@ -1,41 +1,18 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
-import * as z from "zod";
+import { basename, join } from "node:path";
 import { parseJsonFile, readTextFile } from "../../base/data-file.ts";
 import { AppError } from "../../base/errors.ts";
 import { shippedPath } from "../../base/package-root.ts";
 import { fold, sha256 } from "../../base/text.ts";
+import { type Forms, formKey, hasNoForm } from "../forms/forms.ts";
+import { formFile, type ReportQuestion } from "../forms/questions.ts";
 import { type Guide, parseGuide } from "./guide.ts";
 
-const reportQuestion = z.strictObject({
-  id: z.string().regex(/^[\w-]+$/, "expected letters, digits, - and _"),
-  question: z.string().trim().min(1),
-  /** In characters. */
-  limit: z.int().positive(),
-  /**
-   * `facts`: every sentence needs a quote. `progress`: the same, after code's percentage.
-   * `objectives`: code writes it from the objectives. `message`: a kind word needs no quote.
-   */
-  kind: z.enum(["facts", "progress", "objectives", "message"]).default("facts"),
-});
-export type ReportQuestion = z.output<typeof reportQuestion>;
+export type { ReportQuestion };
 
-const reportFile = z.strictObject({
-  version: z.literal(1).optional(),
-  questions: z
-    .array(reportQuestion)
-    .min(1)
-    .superRefine((questions, context) => {
-      const again = questions.findIndex(({ id }, at) => questions.findIndex((other) => other.id === id) < at);
-      if (again >= 0)
-        context.addIssue({ code: "custom", path: [again, "id"], message: "another question has this id" });
-    }),
-});
-
-export type Prompts = {
+export type Prompts = Forms & {
   /** The text of `prompts/NAME.md`. */
   text(name: string): string;
-  questions: ReportQuestion[];
   guides: Guide[];
   /** Changes whenever a file does, so that traces and evaluations can tell versions of the prompts apart. */
   hash: string;
@@ -68,25 +45,46 @@ export function loadPrompts(overrides?: string): Prompts {
     guides.set(fold(guide.name), guide);
   }
 
-  const report = file("report.json");
+  function questionsIn(name: string): ReportQuestion[] {
+    const { path, text } = file(name);
+    return parseJsonFile(path, text, formFile).questions;
+  }
+
+  const forms = new Map<string, ReportQuestion[]>();
+  for (const [name, { path }] of files) {
+    if (!name.startsWith("forms/")) continue;
+    const key = formKey(basename(name));
+    if (hasNoForm(key))
+      throw new AppError("invalid_data_file", `${path} cannot be a form: "none" means no report. Rename it.`);
+    forms.set(key, questionsIn(name));
+  }
+
   return {
     text: (name) => file(`${name}.md`).text.trim(),
-    questions: parseJsonFile(report.path, report.text, reportFile).questions,
+    questions: questionsIn("report.json"),
+    forms,
     guides: [...guides.values()],
     hash: sha256(JSON.stringify([...files].map(([name, { text }]) => [name, text]).sort())).slice(0, 16),
   };
 }
 
-/** The files that are loaded as prompts. The stack uploads the same ones. */
-export const PROMPT_FILE = /^[^.~].*\.md$|^report\.json$/i;
+const FILES_BY_FOLDER = {
+  "": /^[^.~].*\.md$|^report\.json$/i,
+  "paths/": /^[^.~].*\.md$/i,
+  "forms/": /^[^.~].*\.json$/i,
+};
 
-function filesIn(folder: string): [name: string, path: string][] {
-  return ["", "paths/"]
-    .filter((prefix) => existsSync(join(folder, prefix)))
-    .flatMap((prefix) =>
+/** The files of a folder that are loaded, relative to it. The stack uploads the same ones. */
+export function promptFilesIn(folder: string): string[] {
+  return Object.entries(FILES_BY_FOLDER)
+    .filter(([prefix]) => statSync(join(folder, prefix.slice(0, -1)), { throwIfNoEntry: false })?.isDirectory())
+    .flatMap(([prefix, pattern]) =>
       readdirSync(join(folder, prefix))
-        .filter((name) => PROMPT_FILE.test(name) && !/^readme\.md$/i.test(name))
+        .filter((name) => pattern.test(name) && !/^readme\.md$/i.test(name))
         .sort()
-        .map((name): [string, string] => [prefix + name.toLowerCase(), join(folder, prefix, name)]),
+        .map((name) => prefix + name),
     );
 }
+
+const filesIn = (folder: string): [name: string, path: string][] =>
+  promptFilesIn(folder).map((name) => [name.toLowerCase(), join(folder, name)]);

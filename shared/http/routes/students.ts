@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { formNames } from "../../drafting/forms/forms.ts";
 import { attentionList, listAttention } from "../../practice/attention/list.ts";
 import { standingView } from "../../practice/attention/standing.ts";
 import { erasedView, erasePlan, eraseStudent, planErase } from "../../practice/erase.ts";
@@ -20,6 +21,7 @@ const studentList = z
     items: z.array(listedStudentView).describe("Each with the facts that the roster itself tells."),
     today: z.string().describe("The date in the mentor's time zone."),
     paths: z.array(z.string()).describe("The learning paths that have a guide."),
+    forms: z.array(z.string()).describe("The names that a student's `form` may have, besides `none`."),
   })
   .meta({ id: "StudentList" });
 
@@ -48,6 +50,7 @@ export const studentRoutes: Route[] = [
         items: await listStudents(practice),
         today: practice.today,
         paths: api.services.prompts.guides.map(({ name }) => name),
+        forms: formNames(api.services.prompts),
       } satisfies z.output<typeof studentList>);
     },
   }),

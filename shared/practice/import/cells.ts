@@ -1,6 +1,7 @@
 import { AppError } from "../../base/errors.ts";
 import { STUDENT_ID } from "../../base/id-patterns.ts";
 import { collapseSpace, fold } from "../../base/text.ts";
+import { hasNoForm } from "../../drafting/forms/forms.ts";
 import { type Now, readFactChanges } from "../../students/fact-values.ts";
 import { FACT_NAMES, type FactName, type StudentFacts, withChanges } from "../../students/facts.ts";
 import { readRate } from "../../students/rate.ts";
@@ -43,7 +44,7 @@ export function readRows(rows: readonly Row[], columns: readonly Column[], at: N
       inCell(row.line, headingOf(field), () => {
         const cell = rawCell(row, field);
         if (FORMULA_ERROR.test(cell)) refuse(`${quote(cell)} is a spreadsheet's error. Correct the cell or empty it.`);
-        return hasValue(cell) ? use(cell) : undefined;
+        return hasValue(cell) || (field === "form" && hasNoForm(cell)) ? use(cell) : undefined;
       });
     const text = (field: Field): string => read(field, collapseSpace) ?? "";
 

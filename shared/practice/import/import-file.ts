@@ -1,8 +1,10 @@
 import * as z from "zod";
 import type { Notice } from "../../base/errors.ts";
+import { assertKnownForm } from "../../drafting/forms/forms.ts";
 import { markBriefsOutOfDate } from "../../runs/out-of-date.ts";
 import type { StudentStore } from "../../students/store.ts";
 import type { Practice } from "../practice.ts";
+import { inCell } from "./errors.ts";
 import { exportImport, type FileOptions, importExport } from "./import-export.ts";
 import { importRoster, rosterImport } from "./import-roster.ts";
 import { readExport, seemsToBeExport } from "./read-export.ts";
@@ -46,6 +48,9 @@ export async function importFile(
       warnings.push(...(await markBriefsOutOfDate(services, student.id)));
     });
   const roster = readRoster(bytes, at);
+  const formHeading = roster.columns.find(({ field }) => field === "form")?.heading ?? "";
+  for (const { line, facts } of roster.rows)
+    inCell(line, formHeading, () => assertKnownForm(services.prompts, facts.form));
   const result = await importRoster({ ...store, changeStudent }, roster, {
     ...options,
     clock: services.clock,

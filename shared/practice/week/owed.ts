@@ -1,5 +1,6 @@
 import { addDays, formatWhen } from "../../base/dates.ts";
-import { fold, sha256 } from "../../base/text.ts";
+import { sha256 } from "../../base/text.ts";
+import { hasNoForm } from "../../drafting/forms/forms.ts";
 import { OWED_FOR_DAYS } from "../../runs/bookings/history.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { isSkipped } from "../../students/booked.ts";
@@ -41,7 +42,7 @@ function writeUps({ at, today }: Practice, student: BookedStudent, drafts: reado
 }
 
 function reports({ facts, bookings, sessions = [] }: BookedStudent): Entry[] {
-  if (fold(facts.form ?? "") === "none") return [];
+  if (hasNoForm(facts.form)) return [];
   const approved = new Set(bookings.approved);
   return sessions
     .filter(

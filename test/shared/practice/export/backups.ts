@@ -20,7 +20,7 @@ export const FACTS = {
   email: "ana@example.com",
   rate: "40 EUR/hour",
   payer: "Acme",
-  form: "weekly",
+  form: "programme",
   background: "Shift supervisor at a café.\n\n## Goals\n\n- A job by June\n\nPath: undecided at first",
 };
 
