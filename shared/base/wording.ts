@@ -20,6 +20,9 @@ export const OWED_TITLES = {
   promise: "Your promises",
 };
 
+export const OFFLINE_NOTICE =
+  "Made without a language model, by the offline drafter. It is a demonstration, and misses most tasks and disclosures in natural speech.";
+
 export const formatCount = (count: number): string => count.toLocaleString("en-US");
 
 /** `turn 4`, or `turns 4, 7`. */

@@ -1,12 +1,12 @@
-import { MAX_MODEL_CALLS } from "../agent/loop.ts";
-import { AppError, isTransient } from "../base/errors.ts";
 import { OFFLINE_MODEL } from "../base/names.ts";
+import { OFFLINE_NOTICE } from "../base/wording.ts";
+import { numberSentences } from "../checks/evidence/sentences.ts";
 import type { Turn } from "../transcript/types.ts";
-import type { CheckedLine } from "./answer/checked-answer.ts";
-import { enoughIsLeft, redraftNotice, WITHHELD } from "./concerns/concerns.ts";
+import { withheld } from "./concerns/concerns.ts";
+import { writeAroundConcerns } from "./concerns/write-around.ts";
 import { fetchContext } from "./context/fetch-context.ts";
 import { contextWarnings } from "./context/warnings.ts";
-import { createWriter, type Writer, type Written } from "./conversation/writer.ts";
+import { createWriter } from "./conversation/writer.ts";
 import { inert } from "./inert.ts";
 import type { DraftOptions, Job } from "./job.ts";
 import { recordNotHeld } from "./not-held.ts";
@@ -27,16 +27,22 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
   tracker.enter("resolve");
   const speakers = checkSpeakers(job, fetched.record.facts.aliases);
   const writer = createWriter({ job, model, roles: speakers.roles, fetched }, options);
-  const { written, concerns, turns } = await writeWithoutConcerns(writer, allTurns, options);
+  const { written, concerns, leftOut, warnings } = await writeAroundConcerns(
+    writer,
+    job,
+    numberSentences(allTurns),
+    options,
+  );
 
   const draft = renderDraft({
     title: job.workflow.title,
     job,
-    checked: written?.checked ?? WITHHELD,
+    checked: written?.checked ?? withheld(job.workflow.writesReport ? prompts.questions : []),
     concerns,
+    leftOut,
     about: aboutDraft(model.id, allTurns),
     warnings: [
-      ...(written && concerns.length > 0 ? [redraftNotice(turns)] : []),
+      ...warnings,
       ...(job.transcript?.warnings ?? []),
       ...speakers.warnings,
       ...contextWarnings(job, fetched),
@@ -46,37 +52,10 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
   return written ? { ...draft, result: inertCopy(written.answer) } : draft;
 }
 
-/**
- * An answer that reports a concern is thrown away, and a new conversation starts without those passages. So the model
- * that writes the notes and the report has never seen the disclosure. `written` is absent if that was not possible.
- */
-async function writeWithoutConcerns(
-  writer: Writer,
-  allTurns: Turn[],
-  { tracker, mayRetry }: DraftOptions,
-): Promise<{ written?: Written; concerns: CheckedLine[]; turns: Turn[] }> {
-  const concerns: CheckedLine[] = [];
-  let turns = allTurns;
-  let result = await writer.write(turns);
-  while ("concerns" in result) {
-    concerns.push(...result.concerns);
-    turns = result.remainingTurns ?? [];
-    if (!enoughIsLeft(turns) || tracker.calls >= MAX_MODEL_CALLS) return { concerns, turns };
-    try {
-      result = await writer.write(turns);
-    } catch (error) {
-      // Unless another attempt will follow, return the concerns without notes: the mentor must still see them.
-      if (!(error instanceof AppError) || (mayRetry && isTransient(error.code))) throw error;
-      return { concerns, turns };
-    }
-  }
-  return { written: result, concerns, turns };
-}
-
 function aboutDraft(modelId: string, turns: Turn[]): string[] {
   const shares = talkShare(turns).map(({ speaker, percent }) => `${inert(speaker)} ${percent}%`);
   return [
-    modelId === OFFLINE_MODEL ? "Made without a language model, by the offline drafter." : `Drafted by ${modelId}.`,
+    modelId === OFFLINE_MODEL ? OFFLINE_NOTICE : `Drafted by ${modelId}.`,
     ...(shares.length > 0 ? [`Talk share: ${shares.join(", ")}.`] : []),
   ];
 }

@@ -25,6 +25,8 @@ export type Job = {
   /** The time of day at which a brief with no date was asked for. Such a brief is for the next session. */
   askedAt?: string;
   attendance?: Attendance;
+  /** How long the session took, if the mentor said. */
+  minutes?: number;
   instructions?: string;
   learningPath?: string;
   transcript?: Transcript;

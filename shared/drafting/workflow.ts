@@ -1,27 +1,25 @@
 import type * as z from "zod";
 import type { ToolName, WorkflowName } from "../base/names.ts";
 import type { FieldsSchema } from "../base/request-fields.ts";
-import type { Grounding } from "../checks/evidence/grounding.ts";
-import type { Claim } from "../checks/evidence/types.ts";
 import type { StudentFacts, WrittenFacts } from "../students/facts.ts";
 import type { NoteBlock } from "../students/notes/blocks.ts";
 import type { NoteLine } from "../students/notes/lines.ts";
 import type { StudentRecord } from "../students/store.ts";
 import type { Roles } from "../transcript/types.ts";
-import type { CheckedAnswer } from "./answer/checked-answer.ts";
+import type { CheckedAnswer, Sources } from "./answer/checked-answer.ts";
+import type { CitedText } from "./answer/session-schema.ts";
 import type { Context } from "./context/context.ts";
 import type { History } from "./context/history.ts";
 import type { Job } from "./job.ts";
-import type { Prompts } from "./prompts/prompts.ts";
+import { ANSWER_FORMAT, type Prompts } from "./prompts/prompts.ts";
 import type { RunRequest } from "./request.ts";
 
 /** What an answer is checked against. */
-export type CheckInput = {
+export type CheckInput = Sources & {
   job: Job;
   context: Context;
   record: StudentRecord;
   history: History;
-  grounding: Grounding;
   roles: Roles;
   prompts: Prompts;
 };
@@ -74,9 +72,9 @@ type Audience =
  */
 type TranscriptUse<Answer> =
   | { takesTranscript: false }
-  | { takesTranscript: unknown extends Answer ? true : Answer extends { concerns: Claim[] } ? true : never };
+  | { takesTranscript: unknown extends Answer ? true : Answer extends { concerns: CitedText[] } ? true : never };
 
 export const takesField = ({ request }: Workflow, field: keyof RunRequest): boolean => field in request.shape;
 
-export const systemPromptOf = (workflow: Workflow, prompts: Prompts): string =>
-  workflow.promptFiles.map(prompts.text).join("\n\n");
+export const systemPromptOf = ({ promptFiles, takesTranscript }: Workflow, prompts: Prompts): string =>
+  [...promptFiles, ...(takesTranscript ? [ANSWER_FORMAT] : [])].map(prompts.text).join("\n\n");

@@ -1,13 +1,15 @@
 import { createGrounding, type Grounding, namesByRole } from "../checks/evidence/grounding.ts";
 import { looksEnglish } from "../checks/language/words.ts";
 import type { readModelInput } from "../drafting/conversation/model-input.ts";
-import { withoutInjection } from "./text/prompt-injection.ts";
-import { markSubtitles, type Sentence, sentencesIn } from "./text/sentences.ts";
+import type { Turn } from "../transcript/types.ts";
+import { withoutInjections } from "./text/prompt-injection.ts";
+import { type Sentence, sentencesIn } from "./text/sentences.ts";
 
 type ModelRequest = ReturnType<typeof readModelInput>;
 
 /** What the model was sent, analysed once for all sections. Prompt injections are removed from `turns`. */
 export type OfflineInput = ModelRequest & {
+  turns: readonly Turn[];
   sentences: Sentence[];
   /** The sentences including prompt injections, so that a disclosure next to one is still found. */
   allSentences: Sentence[];
@@ -16,19 +18,18 @@ export type OfflineInput = ModelRequest & {
 };
 
 export function prepareInput(request: ModelRequest): OfflineInput {
-  const { roles, student, date, context } = request;
-  const said = markSubtitles(request.turns);
-  const turns = said.map(withoutInjection);
-  const sentences = sentencesIn(turns, roles);
+  const { speech, roles, student, date, context } = request;
+  const trusted = withoutInjections(speech);
+  const sentences = sentencesIn(trusted, roles);
   const records = [context.student.background, context.notes.session?.notes ?? "", context.path.project?.text ?? ""];
   return {
     ...request,
-    turns,
+    turns: trusted.turns,
     sentences,
-    allSentences: turns.every((turn, at) => turn === said[at]) ? sentences : sentencesIn(said, roles),
+    allSentences: trusted === speech ? sentences : sentencesIn(speech, roles),
     isEnglish: looksEnglish(sentences.flatMap(({ words }) => words)),
     grounding: createGrounding({
-      turns: said,
+      turns: speech.turns,
       roles,
       student,
       otherNames: namesByRole(context.student.aliases, request.mentorNames),

@@ -2,24 +2,24 @@ import { type Model, NO_USAGE } from "../agent/model.ts";
 import { AppError } from "../base/errors.ts";
 import { OFFLINE_MODEL, type WorkflowName } from "../base/names.ts";
 import type { Claim } from "../checks/evidence/types.ts";
-import type { SessionAnswer } from "../drafting/answer/session-schema.ts";
 import { readModelInput } from "../drafting/conversation/model-input.ts";
 import type { NewStudentAnswer } from "../workflows/new-student.ts";
 import type { PostSessionAnswer } from "../workflows/post-session.ts";
+import { citer } from "./citations.ts";
 import { type OfflineInput, prepareInput } from "./input.ts";
-import { findActionItems } from "./sections/action-items.ts";
+import { type ActionItem, findActionItems } from "./sections/action-items.ts";
 import { findBlockers } from "./sections/blockers.ts";
 import { writeBrief } from "./sections/brief.ts";
 import { findConcerns } from "./sections/concerns.ts";
 import { reviewEarlierItems } from "./sections/earlier-items.ts";
 import { findMilestone } from "./sections/milestone.ts";
-import { writeObjectives } from "./sections/objectives.ts";
+import { withObjectives } from "./sections/objectives.ts";
 import { findProfile, questionsFor } from "./sections/profile.ts";
 import { findProgress } from "./sections/progress.ts";
 import { answerReport } from "./sections/report.ts";
 import { findTopics } from "./sections/topics.ts";
 
-/** A workflow need not be listed here. It then works only with a Claude model. */
+/** A workflow need not be listed here. It then works only with a language model. */
 const WRITERS: Partial<Record<WorkflowName, (input: OfflineInput) => object>> = {
   "pre-session": writeBrief,
   "post-session": writePostSession,
@@ -44,31 +44,54 @@ export const offlineModel: Model = {
 };
 
 function writePostSession(input: OfflineInput): PostSessionAnswer {
+  const cited = citer(input);
   const milestone = findMilestone(input);
-  const answer = writeNotesAndReport(input, findProgress(input), milestone?.name);
-  return { ...answer, earlierItems: reviewEarlierItems(input, answer.actionItems), milestone, factChanges: [] };
+  const items = findActionItems(input);
+  return {
+    ...writeNotesAndReport(input, items, findProgress(input), milestone?.text),
+    earlierItems: reviewEarlierItems(input, items).map(cited),
+    milestone: milestone ? { name: milestone.text, cites: cited(milestone).cites } : null,
+  };
 }
 
 function writeNewStudent(input: OfflineInput): NewStudentAnswer {
+  const cited = citer(input);
   const profile = findProfile(input);
-  const answer = writeNotesAndReport(input, findProgress(input, { isIntake: true }));
-  return { ...answer, profile, factChanges: [], questionsToAsk: questionsFor(profile, input) };
+  const named = (fact?: Claim) => (fact ? { name: fact.text, cites: cited(fact).cites } : null);
+  const answer = writeNotesAndReport(input, findActionItems(input), findProgress(input, { isIntake: true }));
+  const questions = questionsFor(profile, input).map((text) => ({ text, evidence: [] }));
+  const lines = [
+    ...linesIn("background", profile.background),
+    ...linesIn("goal", profile.goals),
+    ...linesIn("preference", profile.preferences),
+    ...linesIn("question", questions),
+  ];
+  return {
+    ...answer,
+    path: named(profile.path),
+    project: named(profile.project),
+    lines: [...lines.map(cited), ...answer.lines],
+  };
 }
 
-function writeNotesAndReport(input: OfflineInput, progress: Claim[], milestone?: string): SessionAnswer {
-  const actionItems = findActionItems(input);
-  const notes = {
-    actionItems,
-    topics: findTopics(input, actionItems),
-    progress,
-    blockers: findBlockers(input),
-  };
+const linesIn = <const Section extends string>(section: Section, claims: Claim[]) =>
+  claims.map(({ text, evidence }) => ({ section, text, evidence }));
+
+function writeNotesAndReport(
+  input: OfflineInput,
+  actionItems: ActionItem[],
+  progress: Claim[],
+  milestone?: string,
+): Omit<PostSessionAnswer, "earlierItems" | "milestone"> {
+  const cited = citer(input);
+  const [topics, blockers] = [findTopics(input, actionItems), findBlockers(input)];
+  const report = answerReport({ actionItems, topics, progress, blockers, milestone }, input);
   return {
-    ...notes,
-    concerns: findConcerns(input),
-    // Observing how someone learns takes judgment, which rules cannot supply.
-    privateObservations: [],
-    objectives: writeObjectives(actionItems, input),
-    report: answerReport({ ...notes, milestone }, input),
+    concerns: findConcerns(input).map(cited),
+    actionItems: withObjectives(actionItems, input).map((item) => cited({ doneWhen: null, ...item })),
+    // Observing how someone learns takes judgment, which rules cannot supply. So there are no private lines.
+    lines: [...linesIn("topic", topics), ...linesIn("progress", progress), ...linesIn("blocker", blockers)].map(cited),
+    factChanges: [],
+    report: report.map(({ id, sentences }) => ({ id, sentences: sentences.map(cited) })),
   };
 }

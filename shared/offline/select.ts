@@ -1,19 +1,14 @@
-// The drafter runs the checks on its own lines, and leaves out any that would be flagged.
+// The drafter runs the checks on its own lines, and leaves out any that would get a flag or a hint.
 
-import type { Claim, Evidence } from "../checks/evidence/types.ts";
-import { checkClaim, type Statement } from "../checks/flags/claims.ts";
+import { checkClaim, checkEvidence } from "../checks/check-claim.ts";
+import type { Claim, Evidence, Statement } from "../checks/evidence/types.ts";
 import { countShared, stemsIn } from "../checks/language/words.ts";
 import type { OfflineInput } from "./input.ts";
 
 export const passesChecks = (claim: Statement, { grounding }: OfflineInput): boolean =>
-  checkClaim(claim, grounding).problems.length === 0;
+  checkClaim(claim, grounding).length === 0;
 
-/** Checks the quotes alone. The text is a placeholder that has no facts to check. */
-export const quotesPass = (evidence: Evidence[], input: OfflineInput): boolean =>
-  passesChecks({ text: "said", evidence }, input);
-
-export const passingQuotes = (evidence: readonly Evidence[], input: OfflineInput): Evidence[] =>
-  evidence.filter((each) => quotesPass([each], input));
+export const quotesPass = (evidence: readonly Evidence[]): boolean => checkEvidence(evidence).length === 0;
 
 /** A check reads the whole turn, so checking every candidate from a very long turn would be quadratic. */
 const MAX_TRIED = 60;

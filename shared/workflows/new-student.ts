@@ -1,22 +1,31 @@
 import * as z from "zod";
-import type { Claim } from "../checks/evidence/types.ts";
 import { checkSession } from "../drafting/answer/check-session.ts";
 import { type CheckedLine, checkedLine, plainLine, type Section } from "../drafting/answer/checked-answer.ts";
 import { factChangeLines } from "../drafting/answer/fact-changes.ts";
-import { claims, factChanges, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
+import {
+  actionItems,
+  concerns,
+  factChanges,
+  linesIn,
+  linesOfSection,
+  NOTES_SECTIONS,
+  namedFact,
+  report,
+} from "../drafting/answer/session-schema.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
 import { approvalFields, commonFields, newStudentFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import { type FactName, factLine } from "../students/facts.ts";
 import { splitProfile, UNKNOWN } from "../students/notes/profile.ts";
 
-const { concerns, ...firstSessionFields } = sessionFields;
 const answer = z.object({
   concerns,
-  profile: z.object({ path: namedFact, project: namedFact, background: claims, goals: claims, preferences: claims }),
+  path: namedFact,
+  project: namedFact,
+  actionItems,
+  lines: linesIn(["background", "goal", "preference", ...NOTES_SECTIONS, "question"]),
   factChanges,
-  questionsToAsk: z.array(z.string()),
-  ...firstSessionFields,
+  report,
 });
 export type NewStudentAnswer = z.output<typeof answer>;
 
@@ -34,9 +43,7 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   answer,
   check(given, input) {
     const session = checkSession(given, input);
-    const questions = given.questionsToAsk.map((text) =>
-      checkedLine({ text, evidence: [] }, input.grounding, "optional"),
-    );
+    const questions = linesOfSection(given, "question").map((line) => checkedLine(line, input, "optional"));
     return {
       ...session,
       notes: [...profileSections(given, input), ...session.notes],
@@ -49,33 +56,33 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   },
 };
 
-function profileSections({ profile, ...given }: NewStudentAnswer, input: CheckInput): Section[] {
-  const { job, grounding, prompts } = input;
-  const known = (title: string, stated: Claim[]): Section => ({
+function profileSections(given: NewStudentAnswer, input: CheckInput): Section[] {
+  const { job, prompts } = input;
+  const known = (title: string, section: string): Section => ({
     title,
-    lines: stated.map((claim) => checkedLine(claim, grounding)),
+    lines: linesOfSection(given, section).map((line) => checkedLine(line, input)),
     whenEmpty: "Unknown.",
   });
 
   /** Spelt as the guide spells it, where the guide has it. */
-  function fact(name: FactName, stated: typeof profile.path, listed: readonly { name: string }[]): CheckedLine {
+  function fact(name: FactName, stated: typeof given.path, listed: readonly { name: string }[]): CheckedLine {
     if (!stated) return plainLine(factLine(name, UNKNOWN));
-    const line = checkedLine({ text: stated.name, evidence: stated.evidence }, grounding);
+    const line = checkedLine({ text: stated.name, cites: stated.cites }, input);
     return { ...line, text: factLine(name, findNamed(listed, stated.name)?.name ?? line.text) };
   }
 
-  const guide = findNamed(prompts.guides, job.learningPath ?? profile.path?.name);
+  const guide = findNamed(prompts.guides, job.learningPath ?? given.path?.name);
   const path = job.learningPath
     ? plainLine(factLine("path", guide?.name ?? job.learningPath))
-    : fact("path", profile.path, prompts.guides);
+    : fact("path", given.path, prompts.guides);
   const agreed = factChangeLines(
     given.factChanges.filter(({ fact }) => fact !== "project"),
     input,
   );
   return [
-    { title: "Profile", lines: [path, fact("currentProject", profile.project, guide?.projects ?? []), ...agreed] },
-    known("Background", profile.background),
-    known("Goals", profile.goals),
-    known("Preferences", profile.preferences),
+    { title: "Profile", lines: [path, fact("currentProject", given.project, guide?.projects ?? []), ...agreed] },
+    known("Background", "background"),
+    known("Goals", "goal"),
+    known("Preferences", "preference"),
   ];
 }

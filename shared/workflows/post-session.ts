@@ -1,11 +1,21 @@
 import * as z from "zod";
-import { checkMilestone } from "../checks/flags/finished-work.ts";
+import { checkDone } from "../checks/flags/finished-work.ts";
+import { checkMilestone } from "../checks/hints/milestone.ts";
 import { earlierItemLines } from "../drafting/answer/action-items.ts";
 import { checkSession } from "../drafting/answer/check-session.ts";
-import { type CheckedLine, checkedLine, withProblems } from "../drafting/answer/checked-answer.ts";
+import { type CheckedLine, citedLine, withProblems } from "../drafting/answer/checked-answer.ts";
 import { factChangeLines } from "../drafting/answer/fact-changes.ts";
 import { earlierProgressLine } from "../drafting/answer/progress.ts";
-import { earlierItems, factChanges, namedFact, sessionFields } from "../drafting/answer/session-schema.ts";
+import {
+  actionItems,
+  concerns,
+  earlierItems,
+  factChanges,
+  linesIn,
+  NOTES_SECTIONS,
+  namedFact,
+  report,
+} from "../drafting/answer/session-schema.ts";
 import { inert } from "../drafting/inert.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
 import { approvalFields, attendanceFields, commonFields, transcriptFields } from "../drafting/request.ts";
@@ -13,8 +23,15 @@ import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import { FACT_CHANGES_TITLE, factChangesIn } from "../students/notes/fact-changes.ts";
 import { milestoneText } from "../students/notes/lines.ts";
 
-const { objectives, report, ...notesFields } = sessionFields;
-const answer = z.object({ ...notesFields, earlierItems, milestone: namedFact, factChanges, objectives, report });
+const answer = z.object({
+  concerns,
+  actionItems,
+  lines: linesIn(NOTES_SECTIONS),
+  earlierItems,
+  milestone: namedFact,
+  factChanges,
+  report,
+});
 export type PostSessionAnswer = z.output<typeof answer>;
 
 export const postSession: Workflow<PostSessionAnswer> = {
@@ -41,21 +58,21 @@ export const postSession: Workflow<PostSessionAnswer> = {
 };
 
 /** The model names the milestone, and code takes its percentage from the guide. */
-function milestoneLine(
-  { name, evidence }: NonNullable<PostSessionAnswer["milestone"]>,
-  { context, grounding }: CheckInput,
-): CheckedLine {
-  const { project } = context.path;
+function milestoneLine({ name, cites }: NonNullable<PostSessionAnswer["milestone"]>, input: CheckInput): CheckedLine {
+  const { project } = input.context.path;
   const milestone = findNamed(project?.milestones ?? [], name);
-  const line = checkedLine({ text: "reached", evidence }, grounding);
-  if (project && milestone) {
-    const reached = { project: project.name, ...milestone };
-    return {
-      ...withProblems(line, ...checkMilestone(milestone.name, evidence, grounding)),
-      text: milestoneText(reached),
-      milestone: reached,
-    };
+  if (!project || !milestone) {
+    const message = `"${name}" is not a milestone of the current project in the guide.`;
+    return withProblems(citedLine({ text: `Milestone: ${inert(name)}`, cites }, input), {
+      code: "unknown_milestone",
+      message,
+    });
   }
-  const message = `"${name}" is not a milestone of the current project in the guide.`;
-  return { ...withProblems(line, { code: "unknown_milestone", message }), text: `Milestone: ${inert(name)}` };
+  const reached = { project: project.name, ...milestone };
+  const { evidence } = input.readCitations(cites);
+  const problems = [checkDone, checkMilestone].flatMap((check) => check(milestone.name, evidence, input.grounding));
+  return {
+    ...withProblems(citedLine({ text: milestoneText(reached), cites }, input), ...problems),
+    milestone: reached,
+  };
 }

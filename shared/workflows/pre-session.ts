@@ -32,14 +32,14 @@ export const preSession: Workflow<PreSessionAnswer> = {
   requiredTools: ["get_student_context", "get_latest_session_notes", "get_path_context"],
   answer,
   check(given, input) {
-    const { context, grounding, history } = input;
+    const { context, history } = input;
     // A brief has no transcript to quote, so its numbers, dates and names are checked against the context alone.
-    const checked = (text: string): CheckedLine => checkedLine({ text, evidence: [] }, grounding, "optional");
+    const checked = (text: string): CheckedLine => checkedLine({ text, cites: [] }, input, "optional");
     const minutes = context.student.sessionMinutes ?? DEFAULT_SESSION_MINUTES;
-    const readFirst = given.readFirst.map(checked);
-    if (readFirst.length !== READ_FIRST_LINES) {
-      const message = `There should be ${READ_FIRST_LINES} lines to read first, and there are ${readFirst.length}.`;
-      readFirst.push(flaggedLine(plural(readFirst.length, "line"), "read_first_length", message));
+    const readFirst = given.readFirst.length > 0 ? given.readFirst.map(checked) : [plainLine("Nothing was drafted.")];
+    if (given.readFirst.length !== READ_FIRST_LINES) {
+      const message = `There should be ${READ_FIRST_LINES} lines to read first, and there are ${given.readFirst.length}.`;
+      readFirst.at(-1)?.problems.push({ code: "read_first_length", message });
     }
     const openItems = history.shownItems.map((item) => openItemLine(item, input));
     const more = history.openItems.length - openItems.length;

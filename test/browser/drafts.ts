@@ -2,7 +2,7 @@ import type { Model } from "../../shared/agent/model.ts";
 import { scriptedModel } from "../../shared/agent/models/scripted.ts";
 import { AppError } from "../../shared/base/errors.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
-import { claim, emptyAnswer, rebuildItem, reportWith } from "../support/answers.ts";
+import { claim, rebuildItem, replyTo, reportWith } from "../support/answers.ts";
 
 export const sessionWithConcern = {
   student: "Maya Okafor",
@@ -18,7 +18,7 @@ export const sessionWithConcern = {
   ].join("\n"),
 };
 
-const reply = (changes: object) => ({ text: JSON.stringify({ ...emptyAnswer(), ...changes }) });
+const reply = (changes: object) => replyTo(sessionWithConcern.transcript, changes);
 const concern = reply({ concerns: [claim("She spoke of losing her home.", 2, "My landlord is evicting me")] });
 const flawed = reply({
   actionItems: [rebuildItem],

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { modelAnswer } from "./model-answer.ts";
 import { SAMPLE_TRANSCRIPT } from "./services.ts";
 
 /** Maya's session of eight turns, on a Tuesday. */
@@ -15,14 +16,9 @@ export const claim = (text: string, turn: number, quote: string) => ({ text, evi
 export const emptyAnswer = () => ({
   concerns: [],
   actionItems: [],
-  topics: [],
-  progress: [],
-  blockers: [],
-  privateObservations: [],
   earlierItems: [1, 2, 3].map((item) => ({ item, status: "open", evidence: [] })),
   milestone: null,
   factChanges: [],
-  objectives: [],
   report: ["progress", "topics", "objectives", "project", "message"].map((id) => ({ id, sentences: [] })),
 });
 
@@ -40,10 +36,14 @@ export const sendNotesItem = {
   dueWords: "tonight",
 };
 
-/** A scripted reply: a correct answer for the sample session, with `changes`. */
-export const sampleReply = (changes = {}) => ({
-  text: JSON.stringify({ ...emptyAnswer(), actionItems: [rebuildItem, sendNotesItem], ...changes }),
+/** A scripted reply about any transcript: the empty answer, with `changes`. */
+export const replyTo = (transcript, changes = {}) => ({
+  text: modelAnswer({ ...emptyAnswer(), ...changes }, transcript),
 });
+
+/** A scripted reply: a correct answer for the sample session, with `changes`. */
+export const sampleReply = (changes = {}) =>
+  replyTo(sampleSession.transcript, { actionItems: [rebuildItem, sendNotesItem], ...changes });
 
 export const reportWith = (id: string, sentences) =>
   emptyAnswer().report.map((entry) => (entry.id === id ? { id, sentences } : entry));

@@ -1,5 +1,6 @@
 import { readModelInput } from "../../shared/drafting/conversation/model-input.ts";
-import { claim, emptyAnswer, reportWith } from "./answers.ts";
+import { emptyAnswer, reportWith } from "./answers.ts";
+import { modelAnswer } from "./model-answer.ts";
 
 export const marker = "ZQXMARKER";
 const disclosure = `my landlord ${marker} is evicting me`;
@@ -20,7 +21,7 @@ export const session = {
 
 /** A model that reports the disclosure when it can see it, and besides repeats everything that it is given. */
 export function parrot({ messages }) {
-  const { workflow, turns } = readModelInput(messages);
+  const { workflow, speech } = readModelInput(messages);
   const everything = JSON.stringify(messages);
   if (workflow === "pre-session") {
     return {
@@ -31,14 +32,14 @@ export function parrot({ messages }) {
       }),
     };
   }
-  const repeated = turns.flatMap(({ text }, at) => (text ? claim(text, at + 1, text) : []));
-  const concerns = everything.includes(marker) ? [claim("She spoke of trouble at home.", 2, disclosure)] : [];
+  const repeated = speech.sentences.map(({ sentence, quote }) => ({ text: quote, evidence: [{ sentence }] }));
+  const disclosed = repeated.find(({ text }) => text.includes(marker));
   const answer = {
     ...emptyAnswer(),
-    concerns,
+    concerns: disclosed ? [{ ...disclosed, text: "She spoke of trouble at home." }] : [],
     topics: repeated,
-    privateObservations: repeated,
+    privateObservations: repeated.slice(0, 3),
     report: reportWith("topics", repeated),
   };
-  return { text: JSON.stringify(answer) };
+  return { text: modelAnswer(answer, []) };
 }

@@ -2,7 +2,7 @@ import { isCalendarDate, weekdayOf } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import { lazy } from "../../base/lazy.ts";
 import type { Turn } from "../../transcript/types.ts";
-import { checkFacts } from "../flags/unsupported-facts.ts";
+import { findUnsupported } from "../evidence/unsupported-facts.ts";
 import { indexFacts } from "../language/facts.ts";
 import { dayPhrasesIn } from "../language/spoken-dates.ts";
 import { spokenWeekday } from "../language/spoken-weekdays.ts";
@@ -56,7 +56,10 @@ export function checkNotes(notes: string, turns: readonly Turn[]): NotesCheck {
 
     const reasons = [
       checkSaid(matched, retriever),
-      ...checkFacts(text, { quotes: [], near, far, where: "the turns that speak of this" }),
+      ...findUnsupported(text, { quotes: [], near, far, citesNothing: near.length === 0 }).map(({ kind, label }) => ({
+        code: `${kind}_unsupported`,
+        message: `The ${label} is not in the turns that speak of this.`,
+      })),
       checkIsoDueDate(line, near),
       checkSpeaker(matched, retriever, speakers),
       checkLineOwner(matched, speakers),

@@ -1,9 +1,13 @@
-/** A citation. Turns are numbered from 1. Both fields come from a model, so neither is trusted. */
-export type Evidence = { turn: number; quote: string };
+/** Words of the transcript, and the turn in which they start. Turns and sentences are numbered from 1. */
+export type Evidence = { turn: number; quote: string; sentence?: number };
+
+/** Stands for the mentor's instructions, as a sentence's number and as a turn's. */
+export const INSTRUCTIONS = 0;
 
 export type Claim = { text: string; evidence: Evidence[] };
 
-/**
- * Evidence with the transcript's speaker and time. `found` means that the quote is there, not that it proves the claim.
- */
+/** A claim to check. With `isTask` the text is work to be done, so any time that it names is a due date. */
+export type Statement = Claim & { isTask?: boolean };
+
+/** Evidence with its speaker and time. `found` means that the words were said, not that they prove the claim. */
 export type ShownEvidence = Evidence & { speaker: string | null; start?: number; found: boolean };

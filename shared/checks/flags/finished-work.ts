@@ -1,7 +1,8 @@
-import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
+import { clausesQuoted } from "../evidence/quoted-clauses.ts";
 import type { Evidence } from "../evidence/types.ts";
-import { countShared, looksEnglish, overlaps, quoted, sentenceSpans, stemsIn, wordsOf } from "../language/words.ts";
+import { countShared, quoted, stemsIn } from "../language/words.ts";
+import type { Problem } from "../levels.ts";
 
 const DENIAL = new RegExp(
   [
@@ -12,29 +13,9 @@ const DENIAL = new RegExp(
   "i",
 );
 const FINISHED = /\b(?:finished|completed|done|did|wrote|built|fixed|got|works|working|running)\b/i;
-const CLAUSE = /(?:(?!\b(?:but|though|although|and|so|because)\b)[^,;–—])+/gi;
-/** In characters on each side of a quote: enough for the rest of its clause. */
-const CLAUSE_MARGIN = 120;
-
-/** The whole clauses that the quotes overlap, except questions. A quote alone may leave out the "never" before it. */
-function clausesQuoted(evidence: Evidence[], { turns, quotes }: Grounding): string[] {
-  const places = evidence
-    .flatMap((each) => quotes.locate(each) ?? [])
-    .sort((a, b) => a.turn - b.turn || a.from - b.from);
-  return places.flatMap((place) => {
-    const start = Math.max(0, place.from - CLAUSE_MARGIN);
-    const text = turns[place.turn - 1]?.text.slice(start, place.to + CLAUSE_MARGIN) ?? "";
-    return sentenceSpans(text).flatMap(({ from, to }) =>
-      [...text.slice(from, to).matchAll(CLAUSE)].flatMap(({ 0: clause, index }) => {
-        const at = start + from + index;
-        return overlaps({ from: at, to: at + clause.length }, place) && !clause.endsWith("?") ? clause : [];
-      }),
-    );
-  });
-}
 
 /** Flags `work` that is marked done when the cited words say that it is not. */
-export function checkDone(work: string, evidence: Evidence[], grounding: Grounding): Notice[] {
+export function checkDone(work: string, evidence: Evidence[], grounding: Grounding): Problem[] {
   const about = stemsIn(work);
   const clauses = clausesQuoted(evidence, grounding).map((text) => ({ text, fit: countShared(stemsIn(text), about) }));
   const best = Math.max(...clauses.map(({ fit }) => fit));
@@ -48,27 +29,4 @@ export function checkDone(work: string, evidence: Evidence[], grounding: Groundi
   return DENIAL.test(last)
     ? [{ code: "not_done", message: `The words ${quoted(last)} say that this is not done.` }]
     : [];
-}
-
-/** Guides name their final milestones with one verb, and people use other words for them. */
-const MILESTONE_SYNONYMS: [milestone: RegExp, words: string][] = [
-  [/deploy|publish/i, "live online shipped launched hosted"],
-  [/present/i, "showed demo talk slides"],
-];
-
-/** Cut to five letters, so that "deployment" matches "deployed". */
-const shortStemsIn = (text: string): Set<string> => new Set([...stemsIn(text)].map((stem) => stem.slice(0, 5)));
-
-/** A milestone puts a percentage in the report, so its quotes, or the question that they answer, must mention it. */
-export function checkMilestone(name: string, evidence: Evidence[], grounding: Grounding): Notice[] {
-  const found = evidence.filter((each) => grounding.quotes.locate(each));
-  const asked = found.map(
-    ({ turn }) => /[^.?!]*\?$/.exec(grounding.turns[turn - 2]?.text.slice(-CLAUSE_MARGIN) ?? "")?.[0],
-  );
-  const speech = [...found.map(({ quote }) => quote), ...clausesQuoted(found, grounding), ...asked].join(" ");
-  if (found.length === 0 || !looksEnglish(wordsOf(`${speech} ${grounding.turns[(found[0]?.turn ?? 0) - 1]?.text}`)))
-    return [];
-  const names = [name, ...MILESTONE_SYNONYMS.flatMap(([milestone, words]) => (milestone.test(name) ? words : []))];
-  if (countShared(shortStemsIn(speech), shortStemsIn(names.join(" "))) > 0) return checkDone(name, found, grounding);
-  return [{ code: "milestone_not_shown", message: `The quoted words do not mention the milestone ${quoted(name)}.` }];
 }

@@ -1,12 +1,12 @@
-import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import { contentStems, ngrams, wordsOf } from "../language/words.ts";
+import type { Problem } from "../levels.ts";
 
 /** In content words. A long shared phrase is a copy. A short one is allowed if it was also said in the session. */
 const PHRASE_LENGTH = { short: 3, long: 5 };
 
 /** Flags report text that repeats a phrase from a private observation. */
-export function checkNotPrivate(text: string, observations: readonly string[], grounding: Grounding): Notice[] {
+export function checkNotPrivate(text: string, observations: readonly string[], grounding: Grounding): Problem[] {
   const stems = contentStems(wordsOf(text));
   const wasSaid = (phrase: string): boolean =>
     grounding.turns.some((_, at) => {

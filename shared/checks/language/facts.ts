@@ -1,7 +1,7 @@
 import { isCalendarDate, isoDay, weekdayOf } from "../../base/dates.ts";
 import { monthNumber } from "../../base/months.ts";
 import { foldedWords } from "../../base/text.ts";
-import { isNumberWord, readNumber, rounded } from "./numbers.ts";
+import { digitRunsIn, isNumberWord, readNumber, rounded } from "./numbers.ts";
 import { spokenWeekday } from "./spoken-weekdays.ts";
 import { isContentWord, splitSentences, stemOf, type Word, wordsOf } from "./words.ts";
 
@@ -24,6 +24,8 @@ export type Fact = {
   distinctive: boolean;
   /** "One", "first" and "second" are often not numbers at all: "the first thing", "one second". */
   maybeNotACount: boolean;
+  isOrdinal?: boolean;
+  isPercent?: boolean;
   year?: number;
 };
 
@@ -31,8 +33,10 @@ export type FactIndex = {
   list: Fact[];
   /** For each fact's key, the stems of the words that it was said about. */
   subjects: ReadonlyMap<string, ReadonlySet<string>>;
-  /** For finding names: every word's stem without accents, and each pair of adjacent words joined. */
+  /** For finding names: every word's stem without accents, and each run of two or three words joined. */
   vocabulary: ReadonlySet<string>;
+  /** The digits of each run of two or more spoken numbers: "five four three two" gives 5432, among others. */
+  digitRuns: ReadonlySet<string>;
   /** The first letter of each word, for finding acronyms. */
   initials: string;
 };
@@ -108,21 +112,20 @@ function readQuantity(words: readonly Word[], at: number, text: string): FactMat
   const { value, next } = number;
   const after = text.slice(words[next - 1]?.to, (words[next - 1]?.to ?? 0) + 10);
   const slashed = /^\/(\d\d?)\b/.exec(after)?.[1];
-  // "Four oh four" is 404.
-  const afterOh = words[next]?.key === "oh" ? readNumber(words, next + 1, text) : undefined;
   const equivalents: number[] = [];
-  if (/^\s?(?:%|per ?cent)/i.test(after)) equivalents.push(rounded(value / 100));
+  const isPercent = /^\s?(?:%|per ?cent)/i.test(after);
+  if (isPercent) equivalents.push(rounded(value / 100));
   if (/^(?::\d\d)?\s?p\.?m\b/i.test(after) && value < 12) equivalents.push(value + 12);
+  if (/^:\d\d/.test(after) && value > 12) equivalents.push(value - 12);
   if (/^(?:minus|negative)$/.test(before?.key ?? "")) equivalents.push(-value);
   return {
     kind: "number",
     key: `number ${value}`,
     equivalents: equivalents.map((each) => `number ${each}`),
-    implies: [
-      ...(slashed ? [`date ${value}-${Number(slashed)}`, `date ${Number(slashed)}-${value}`] : []),
-      ...(afterOh ? [`number ${value}0${afterOh.value}`] : []),
-    ],
+    implies: slashed ? [`date ${value}-${Number(slashed)}`, `date ${Number(slashed)}-${value}`] : [],
     distinctive: !Number.isInteger(value) || value > 1000 || (value > 100 && value % 50 !== 0),
+    isPercent,
+    isOrdinal: number.ordinal,
     maybeNotACount: next === at + 1 && /^(?:one|first|second|zero)$/.test(word?.key ?? ""),
     next,
   };
@@ -169,6 +172,7 @@ export function indexFacts(texts: readonly string[]): FactIndex {
   const list: Fact[] = [];
   const subjects = new Map<string, Set<string>>();
   const vocabulary = new Set<string>();
+  const digitRuns = new Set<string>();
   let initials = "";
   const addSubjects = (key: string, about: string[]): void => {
     const known = subjects.get(key) ?? new Set();
@@ -182,13 +186,18 @@ export function indexFacts(texts: readonly string[]): FactIndex {
       list.push(fact);
       for (const key of [fact.key, ...fact.equivalents, ...fact.implies]) addSubjects(key, fact.about);
     }
+    for (const digits of digitRunsIn(words, sentence)) digitRuns.add(digits);
     words.forEach(({ key, raw }, at) => {
       vocabulary.add(nameKey(/['’]s$/.test(raw) ? key.slice(0, -1) : key));
       const following = words[at + 1];
-      if (following) vocabulary.add(key + following.key);
+      if (following) vocabulary.add(key + following.key).add(key + following.key + (words[at + 2]?.key ?? ""));
       if (!/^(?:of|and|the)$/.test(key)) initials += key[0];
       for (const implied of IMPLIED_BY_WORD.get(key) ?? []) addSubjects(implied, subjectOf(words, at, at + 1));
     });
   }
-  return { list, subjects, vocabulary, initials };
+  return { list, subjects, vocabulary, digitRuns, initials };
 }
+
+/** Whether a figure was said in pieces, as addresses, ports, versions and years are. */
+export const isSpeltOut = ({ kind, said }: Fact, { digitRuns }: FactIndex): boolean =>
+  kind === "number" && digitRuns.has(said.replace(/\D/g, ""));

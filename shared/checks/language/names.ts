@@ -49,6 +49,8 @@ function namesInSentence(sentence: string): Name[] {
     if (after?.from === word.to && /^\d/.test(after.key)) {
       return [{ said: word.raw + after.raw, key: word.key + after.key }];
     }
+    // The "MB" of "210 MB" is a unit, which speech gives in other words.
+    if (/^\d/.test(words[at - 1]?.key ?? "") && /^[A-Z][A-Za-z]{0,2}$/.test(word.raw)) return [];
     const said = word.raw.replace(/['’]s$/, "");
     const key = said === word.raw ? word.key : word.key.slice(0, -1);
     const isFact = spokenWeekday(said) !== undefined || monthNumber(key) || readNumber(words, at, sentence);

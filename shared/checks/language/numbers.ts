@@ -81,3 +81,20 @@ function readDigits(words: readonly Word[], at: number): NumberMatch | undefined
   const scale = SUFFIXES.get(suffix) ?? SCALES.get(after?.key ?? "");
   return { value: rounded(value * (scale ?? 1)), next: at + (scale ? 2 : 1), ordinal: false };
 }
+
+const MAX_PIECES = 12;
+
+/** Every way to read consecutive numbers as one figure of three digits or more: "four oh four", "ten dot zero dot one". */
+export function digitRunsIn(words: readonly Word[], text: string): string[] {
+  const figures: string[] = [];
+  let run: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const key = words[at]?.key;
+    if (key === "dot") continue;
+    const number = key === "oh" ? { value: 0, next: at + 1 } : readNumber(words, at, text);
+    run = number ? [...run.slice(1 - MAX_PIECES), String(number.value).replace(/\D/g, "")] : [];
+    for (let first = 0; first < run.length - 1; first++) figures.push(run.slice(first).join(""));
+    at = (number?.next ?? at + 1) - 1;
+  }
+  return figures.filter((digits) => digits.length >= 3);
+}

@@ -80,6 +80,9 @@ export const contentStems = (words: readonly Word[]): string[] =>
 
 export const stemsIn = (text: string): Set<string> => new Set(contentStems(wordsOf(text)));
 
+/** Cut to five letters, so that "deployment" matches "deployed". */
+export const shortStemsIn = (text: string): Set<string> => new Set([...stemsIn(text)].map((stem) => stem.slice(0, 5)));
+
 /** Every sequence of `length` consecutive words, joined with spaces. */
 export const ngrams = (words: readonly string[], length: number): string[] =>
   words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(" "));

@@ -11,7 +11,7 @@ import {
   rescheduledStemsIn,
   type SpokenSentence,
 } from "./due-date-changes.ts";
-import { taskIn } from "./task.ts";
+import { objectOf, taskIn } from "./task.ts";
 
 /** How far to look for a change after a due date is said: in turns, and in characters of each turn. */
 const LOOK_AHEAD = { turns: 3, characters: 400 };
@@ -42,6 +42,13 @@ const changesSubject = (sentence: string): boolean =>
   !!findDueWords(sentence) ||
   clausesOf(sentence).some((clause) => taskIn(clause)?.isConcrete);
 
+/** The day in "I'll redo the charts on Monday, not Sunday" is that task's own. */
+const setsAnotherTask = (sentence: string, task: ReadonlySet<string>): boolean =>
+  clausesOf(sentence).some((clause) => {
+    const other = taskIn(clause);
+    return other?.isConcrete && countShared(objectOf(other.text), task) === 0;
+  });
+
 /**
  * The turn that changes the due date said at `place`, if any. "Could we say Monday?" changes whichever due date was
  * discussed last, even if the draft does not cite that turn.
@@ -63,7 +70,7 @@ export function findLaterChange(
   for (const [at, { quote, turn }] of sentences.entries()) {
     const day = turn <= place.turn + LOOK_AHEAD.turns ? newDueWordsIn(at, sentences) : undefined;
     const namesIt = duePhrasesIn(quote).some(([phrase]) => isThisTime(phrase));
-    if (countShared(stemsIn(quote), others) > 0) {
+    if (countShared(stemsIn(quote), others) > 0 || (at > 0 && setsAnotherTask(quote, task))) {
       isCurrentSubject = false;
     } else if (day && !isThisTime(day)) {
       const moved = rescheduledStemsIn(quote);

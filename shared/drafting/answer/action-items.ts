@@ -1,48 +1,44 @@
-import type { Notice } from "../../base/errors.ts";
-import type { Evidence } from "../../checks/evidence/types.ts";
-import type { Statement } from "../../checks/flags/claims.ts";
-import { resolveDue } from "../../checks/flags/due-date.ts";
+import { resolveDue } from "../../checks/check-due-date.ts";
 import { checkDone } from "../../checks/flags/finished-work.ts";
-import { checkOwner } from "../../checks/flags/owner.ts";
+import { checkOwner } from "../../checks/hints/owner.ts";
 import { copyOf, type Item } from "../../students/items.ts";
 import { itemText, ownerLabelOf } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
 import { withoutFullStop } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
-import { type CheckedLine, checkedLine, flaggedLine, isFlagged, plainLine, withProblems } from "./checked-answer.ts";
+import {
+  type CheckedLine,
+  checkedLine,
+  citedLine,
+  flaggedLine,
+  isFlagged,
+  plainLine,
+  withProblems,
+} from "./checked-answer.ts";
 import type { EarlierItems, SessionAnswer } from "./session-schema.ts";
 
 type ActionItem = SessionAnswer["actionItems"][number];
 
 export const ACTION_ITEMS_TITLE = "Action items";
 
-/** The model gives the words that were said, and code works out the date. Words with no single date stay as words. */
-export function dueOf(
-  words: string | null,
-  evidence: Evidence[],
-  { grounding }: CheckInput,
-): { date?: string; suffix: string; problems: Notice[] } {
-  if (!words?.trim()) return { suffix: "", problems: [] };
-  const { date, problems } = resolveDue(words, evidence, grounding);
-  return { date, suffix: date ? ` (due ${date})` : ` (due "${inert(words)}")`, problems };
-}
-
-export function actionItemLine(item: ActionItem, input: CheckInput): CheckedLine {
-  const task: Statement = { ...item, isTask: true };
-  const line = checkedLine(task, input.grounding);
-  const due = dueOf(item.dueWords, item.evidence, input);
+/** The model gives the words that say when it is due, and code works out the date. Words with no single date stay as words. */
+export function actionItemLine({ text, owner, status, dueWords, cites }: ActionItem, input: CheckInput): CheckedLine {
+  const line = checkedLine({ text, cites, isTask: true }, input);
+  const { evidence } = input.readCitations(cites);
+  const due = resolveDue(dueWords ?? "", { text, evidence }, input.grounding);
+  const undated = dueWords?.trim() && !due.date ? ` (due "${inert(dueWords)}")` : "";
   const agreed = {
-    owner: item.owner,
-    ownerLabel: ownerName(item.owner, input),
-    text: withoutFullStop(line.text) + (due.date ? "" : due.suffix),
+    owner,
+    ownerLabel: ownerName(owner, input),
+    text: withoutFullStop(line.text) + undated,
     due: due.date,
     status: "open",
   } as const;
   return {
-    ...withProblems(line, ...checkOwner(item.owner, item.evidence, input.grounding, item.text), ...due.problems),
+    ...withProblems(line, ...checkOwner(owner, evidence, input.grounding, text), ...due.problems),
     text: itemText(agreed),
     // Only what was agreed is an item, so a suggestion never comes back as open.
-    ...(item.status === "agreed" && { item: agreed }),
+    ...(status === "agreed" && { item: agreed }),
   };
 }
 
@@ -59,7 +55,7 @@ export function openItemLine(item: Item, { record }: CheckInput): CheckedLine {
   return { ...plainLine(itemText(copy)), item: copy };
 }
 
-/** Lists every earlier open item. One closes only if the model was shown it, and its evidence passes the checks. */
+/** Lists every earlier open item. One closes only if the model was shown it, and its evidence is not flagged. */
 export function earlierItemLines(answers: EarlierItems, input: CheckInput): CheckedLine[] {
   const { openItems, shownItems } = input.history;
   const lines = openItems.map((item): CheckedLine => {
@@ -71,14 +67,14 @@ export function earlierItemLines(answers: EarlierItems, input: CheckInput): Chec
       const message = `The draft does not say whether open item ${number} is done, so it stays open.`;
       return withProblems(stillOpen, { code: "open_item_dropped", message });
     }
-    // The mentor has already approved the item's text, so only the quotes are checked.
-    const { status } = answer;
-    const { evidence, problems } = checkedLine(
-      { text: status, evidence: answer.evidence },
-      input.grounding,
+    const { status, cites } = answer;
+    const { evidence, problems } = citedLine(
+      { text: stillOpen.text, cites },
+      input,
       status === "open" ? "optional" : "required",
     );
-    const denied = status === "done" ? checkDone(stillOpen.text, answer.evidence, input.grounding) : [];
+    const denied =
+      status === "done" ? checkDone(stillOpen.text, input.readCitations(cites).evidence, input.grounding) : [];
     const line = withProblems({ ...stillOpen, evidence, problems }, ...denied);
     if (status === "open" || isFlagged(line) || !line.item) return line;
     const text = status === "done" ? line.text : `${line.text} (replaced)`;

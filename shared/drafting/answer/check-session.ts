@@ -1,14 +1,14 @@
 import type { Tally } from "../../checks/evidence/tallies.ts";
-import type { Claim, Evidence } from "../../checks/evidence/types.ts";
-import { missedCommitments } from "../../checks/flags/missed-commitments.ts";
+import { missedCommitments } from "../../checks/hints/missed-commitments.ts";
 import { EARLIER_ITEMS_TITLE, PROGRESS_TITLE } from "../../students/notes/lines.ts";
 import { inert } from "../inert.ts";
 import { NOT_DISCUSSED } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
 import { ACTION_ITEMS_TITLE, actionItemLine } from "./action-items.ts";
 import { type CheckedAnswer, type CheckedLine, checkedLine, type Section } from "./checked-answer.ts";
+import { objectiveLines } from "./objectives.ts";
 import { checkReport } from "./report.ts";
-import type { SessionAnswer } from "./session-schema.ts";
+import { linesOfSection, type NOTES_SECTIONS, type SessionAnswer } from "./session-schema.ts";
 
 type Carried = { earlier?: CheckedLine[]; milestone?: CheckedLine };
 
@@ -27,27 +27,29 @@ export function checkSession(
 ): CheckedAnswer & { notes: Section[] } {
   const items = answer.actionItems.map((item) => actionItemLine(item, input));
   const lists = [earlier, items.filter(({ item }) => item)];
-  const grounding = {
-    ...input.grounding,
-    tallies: lists.flatMap(talliesOf),
-  };
-  const checkAll = (claims: Claim[]): CheckedLine[] => claims.map((claim) => checkedLine(claim, grounding));
-  const { report, unasked } = checkReport(answer, milestone, { ...input, grounding });
-  const cited: Evidence[] = [...answer.actionItems, ...earlier].flatMap(({ evidence }) => evidence);
+  const counted = { ...input, grounding: { ...input.grounding, tallies: lists.flatMap(talliesOf) } };
+  const checkAll = (section: (typeof NOTES_SECTIONS)[number]): CheckedLine[] =>
+    linesOfSection(answer, section).map((line) => checkedLine(line, counted));
+  const objectives = objectiveLines(answer.actionItems, items, counted);
+  const { report, unasked } = checkReport(answer, { milestone, objectives }, counted);
+  const cited = [...items, ...earlier].map(({ text, evidence }) => ({
+    text,
+    evidence: input.readCitations(evidence.flatMap(({ sentence }) => sentence ?? [])).evidence,
+  }));
 
   return {
     notes: [
       { title: ACTION_ITEMS_TITLE, lines: items.filter(({ item }) => item), whenEmpty: "None agreed." },
       { title: "Suggested, not agreed", lines: items.filter(({ item }) => !item) },
       { title: EARLIER_ITEMS_TITLE, lines: earlier },
-      { title: "Topics", lines: checkAll(answer.topics), whenEmpty: NOT_DISCUSSED },
+      { title: "Topics", lines: checkAll("topic"), whenEmpty: NOT_DISCUSSED },
       {
         title: PROGRESS_TITLE,
-        lines: [...(milestone ? [milestone] : []), ...checkAll(answer.progress)],
+        lines: [...(milestone ? [milestone] : []), ...checkAll("progress")],
         whenEmpty: NOT_DISCUSSED,
       },
-      { title: "Blockers", lines: checkAll(answer.blockers), whenEmpty: NOT_DISCUSSED },
-      { title: "Private observations", lines: checkAll(answer.privateObservations) },
+      { title: "Blockers", lines: checkAll("blocker"), whenEmpty: NOT_DISCUSSED },
+      { title: "Private observations", lines: checkAll("private") },
     ],
     report,
     shown: [{ title: "Answers to no question", lines: unasked }],

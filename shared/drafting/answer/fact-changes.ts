@@ -1,12 +1,11 @@
 import { formatWhen, TIME_OF_DAY } from "../../base/dates.ts";
-import type { Notice } from "../../base/errors.ts";
 import { dayMeantBy } from "../../checks/language/spoken-dates.ts";
 import { type FactName, factLine, factText, toFacts } from "../../students/facts.ts";
 import { readMeets } from "../../students/slots.ts";
 import { inert } from "../inert.ts";
 import { findNamed } from "../prompts/guide.ts";
 import type { CheckInput } from "../workflow.ts";
-import { type CheckedLine, checkedLine, withProblems } from "./checked-answer.ts";
+import { type CheckedLine, checkedLine, citedLine, withProblems } from "./checked-answer.ts";
 import type { FactChange } from "./session-schema.ts";
 
 const FACT_OF: Record<FactChange["fact"], FactName> = {
@@ -25,17 +24,11 @@ export function factChangeLines(changes: FactChange[], input: CheckInput): Check
   return [...latest].flatMap(([name, change]) => {
     const { value, isFromWords } = readValue(change, input);
     if (value === factText(input.record.facts, name)) return [];
-    const line = checkedLine(
-      { text: isFromWords ? change.words : "agreed", evidence: change.evidence },
-      input.grounding,
-    );
-    const unreadable: Notice = { code: "fact_unreadable", message: `"${change.words}" gives no value for this fact.` };
-    const shown = value ?? inert(change.words);
-    return {
-      ...withProblems(line, ...(value ? [] : [unreadable])),
-      text: factLine(name, shown),
-      fact: { name, value: shown },
-    };
+    const line = (isFromWords ? checkedLine : citedLine)({ text: change.words, cites: change.cites }, input);
+    if (value) return { ...line, text: factLine(name, value), fact: { name, value } };
+    // Made inert, the line is saved as a note and changes nothing.
+    const message = `"${change.words}" gives no value for this fact.`;
+    return { ...withProblems(line, { code: "fact_unreadable", message }), text: inert(factLine(name, change.words)) };
   });
 }
 

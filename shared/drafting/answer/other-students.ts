@@ -1,7 +1,7 @@
-import type { Notice } from "../../base/errors.ts";
 import { fold, foldedWords } from "../../base/text.ts";
+import type { Problem } from "../../checks/levels.ts";
 import type { CheckInput } from "../workflow.ts";
-import { type CheckedAnswer, type CheckedLine, withProblems } from "./checked-answer.ts";
+import { type CheckedAnswer, type CheckedLine, withCheck } from "./checked-answer.ts";
 
 /** Capitalised, these are more often words than somebody's first name. */
 const EVERYDAY_WORDS = new Set(
@@ -35,26 +35,17 @@ export function flagOtherStudents(checked: CheckedAnswer, { job, record }: Check
     others.map(([first = ""]) => first).filter((name) => !present.has(name) && !EVERYDAY_WORDS.has(name)),
   );
 
-  function problemOf({ text, evidence }: CheckedLine): Notice | undefined {
+  function check({ text, evidence }: CheckedLine): Problem[] {
     const code = "other_student";
     const byOther = evidence.find(({ speaker }) => speaker !== null && otherSpeakers.has(speaker));
     if (byOther)
-      return { code, message: `Turn ${byOther.turn} was spoken by another student, so it is not about this one.` };
+      return [{ code, message: `Turn ${byOther.turn} was spoken by another student, so it is not about this one.` }];
     const capitalised = text.match(/\p{Lu}[\p{L}\p{M}]+/gu) ?? [];
     const named = namedInFull(text) || capitalised.some((word) => firstNames.has(fold(word)));
     return named
-      ? { code, message: "This names another student, who does not belong in this one's notes or report." }
-      : undefined;
+      ? [{ code, message: "This names another student, who does not belong in this one's notes or report." }]
+      : [];
   }
 
-  function flagged<Part extends { lines: CheckedLine[] }>(part: Part): Part {
-    const lines = part.lines.map((line) => {
-      // The mentor has already approved an item that is carried over.
-      const problem = line.item?.copy ? undefined : problemOf(line);
-      return problem ? withProblems(line, problem) : line;
-    });
-    return { ...part, lines };
-  }
-
-  return { ...checked, notes: checked.notes?.map(flagged), report: checked.report?.map(flagged) };
+  return { ...checked, notes: withCheck(checked.notes, check), report: withCheck(checked.report, check) };
 }

@@ -1,35 +1,28 @@
 import { collapseSpace, countCodePoints } from "../../base/text.ts";
-import type { Statement } from "../../checks/flags/claims.ts";
-import { checkObjective } from "../../checks/flags/objectives.ts";
 import { checkNotPrivate } from "../../checks/flags/private-observations.ts";
 import { inert } from "../inert.ts";
 import type { ReportQuestion } from "../prompts/prompts.ts";
-import { joinAnswer, withoutFullStop } from "../render/report-text.ts";
+import { joinAnswer } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
-import { dueOf } from "./action-items.ts";
 import { type CheckedLine, checkedLine, flaggedLine, type ReportAnswer, withProblems } from "./checked-answer.ts";
-import type { SessionAnswer } from "./session-schema.ts";
+import { linesOfSection, type SessionAnswer } from "./session-schema.ts";
 
 /** One answer per question of the programme, and a flagged line for each answer to a question that was not asked. */
 export function checkReport(
   answer: SessionAnswer,
-  milestone: CheckedLine | undefined,
+  { milestone, objectives }: { milestone?: CheckedLine; objectives: CheckedLine[] },
   input: CheckInput,
 ): { report: ReportAnswer[]; unasked: CheckedLine[] } {
   const { questions } = input.prompts;
-  const observations = answer.privateObservations.map(({ text }) => text);
+  const observations = linesOfSection(answer, "private").map(({ text }) => text);
   const shareable = (line: CheckedLine): CheckedLine =>
     withProblems(line, ...checkNotPrivate(line.text, observations, input.grounding));
   const report = questions.map((question) => {
     const given = answer.report.filter(({ id }) => id === question.id);
-    if (question.kind === "objectives")
-      return toAnswer(
-        question,
-        answer.objectives.map((each) => shareable(objectiveLine(each, input))),
-      );
+    if (question.kind === "objectives") return toAnswer(question, objectives.map(shareable));
     const evidence = question.kind === "message" ? "optional" : "required";
     const lines = given.flatMap(({ sentences }) =>
-      sentences.map((sentence) => shareable(checkedLine(sentence, input.grounding, evidence))),
+      sentences.map((sentence) => shareable(checkedLine(sentence, input, evidence))),
     );
     const checked = toAnswer(question, question.kind === "progress" && milestone ? [milestone, ...lines] : lines);
     if (given.length > 0) return checked;
@@ -48,19 +41,6 @@ export function checkReport(
   return { report, unasked };
 }
 
-function objectiveLine(
-  { deliverable, doneWhen, dueWords, evidence }: SessionAnswer["objectives"][number],
-  input: CheckInput,
-): CheckedLine {
-  const task: Statement = { text: `${withoutFullStop(deliverable)}. Done when: ${doneWhen}`, evidence, isTask: true };
-  const line = checkedLine(task, input.grounding);
-  const due = dueOf(dueWords, evidence, input);
-  return {
-    ...withProblems(line, ...checkObjective({ deliverable, doneWhen }), ...due.problems),
-    text: `${withoutFullStop(inert(deliverable))}${due.suffix}. Done when: ${withoutFullStop(inert(doneWhen))}.`,
-  };
-}
-
 function toAnswer(question: ReportQuestion, lines: CheckedLine[]): ReportAnswer {
   const answer = joinAnswer(
     question.kind,
@@ -68,7 +48,7 @@ function toAnswer(question: ReportQuestion, lines: CheckedLine[]): ReportAnswer 
   );
   const length = countCodePoints(answer);
   if (length <= question.limit || lines.length === 0) return { question, answer, lines };
-  // Cutting it here could change its meaning, so shortening is left to the repair or to the mentor.
+  // Cutting it here could change its meaning, so shortening is left to the mentor.
   const message = `The answer to "${question.id}" has ${length} characters, and its limit is ${question.limit}.`;
   return { question, answer, lines: [...lines, flaggedLine(collapseSpace(answer), "over_limit", message)] };
 }

@@ -27,6 +27,8 @@ export type StudentContext = Pick<StudentFacts, (typeof FACTS_FOR_MODELS)[number
 export type NotesContext = {
   /** Absent when there is no earlier held session. */
   session?: When & { daysAgo: number; notes: string };
+  /** A line on each of the few held sessions before that one, newest first. */
+  sessionsBefore?: { date: string; summary: string }[];
   /** The most pressing, numbered from 1 for the answer to refer to. */
   openItems: { item: number; owner: Owner; text: string; due?: string; since: string; unconfirmed?: true }[];
   /** How many more are open. */

@@ -9,6 +9,7 @@ const ITEMS_IN_A_BRIEF = 10;
 /** A write-up is shown more, since it can only close the items that it sees. */
 const ITEMS_IN_A_WRITE_UP = 20;
 const MAX_NOT_HELD = 10;
+const SESSIONS_BEFORE_LAST = 3;
 /** A due date this near to the session, before or after, makes an item pressing. */
 const NEAR_DAYS = 14;
 
@@ -16,6 +17,8 @@ const NEAR_DAYS = 14;
 export type History = {
   /** The latest held session. Its lines leave out the earlier items that were still open, which `openItems` has. */
   last?: Session;
+  /** The few held sessions before it, newest first. */
+  beforeLast: Session[];
   /** Later sessions that were not held, newest first. */
   notHeld: When[];
   /** Oldest first. */
@@ -40,6 +43,10 @@ export function historyFor(job: Job, sessions: readonly Session[], before?: stri
   const milestone = reached && milestoneIn(reached);
   return {
     last: last && { ...last, lines: linesToShow(last, items) },
+    beforeLast: earlier
+      .filter(hasNotes)
+      .slice(-1 - SESSIONS_BEFORE_LAST, -1)
+      .reverse(),
     notHeld: earlier
       .slice(lastAt + 1)
       .flatMap(({ attendance, when }) => (attendance === "held" ? [] : when))

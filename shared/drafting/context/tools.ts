@@ -14,6 +14,7 @@ import { FACTS_FOR_MODELS, type NotesContext, type PathContext, type StudentCont
 import { historyFor } from "./history.ts";
 import { traceRetrieval } from "./retrieval-trace.ts";
 import type { RecordReader } from "./student-record.ts";
+import { summaryOf } from "./summary.ts";
 
 export const TOOL_DEFINITIONS = {
   get_student_context: {
@@ -65,7 +66,7 @@ export function studentTools(job: Job, { record, guides, tracer }: Sources): Too
     const found = await traceRetrieval(tracer, "notes", read, ({ incomplete, last }) => ({
       outcome: incomplete ? "incomplete" : last ? "found" : "not_found",
     }));
-    const { last, openItems, shownItems, notHeld, progress, incomplete } = found;
+    const { last, beforeLast, openItems, shownItems, notHeld, progress, incomplete } = found;
     const blocks = last?.lines.map(toBlock) ?? [];
     return {
       session: last && {
@@ -73,6 +74,10 @@ export function studentTools(job: Job, { record, guides, tracer }: Sources): Too
         daysAgo: daysBetween(last.when.date, job.when.date),
         notes: withoutHiddenFacts(toMarkdown(seesPrivate ? blocks : withoutPrivate(blocks))),
       },
+      sessionsBefore:
+        beforeLast.length > 0
+          ? beforeLast.map((session) => ({ date: session.when.date, summary: summaryOf(session) }))
+          : undefined,
       openItems: shownItems.map(({ owner, text, due, since, unconfirmed }, at) => ({
         item: at + 1,
         owner,

@@ -2,25 +2,30 @@ import { parseAnswer, toJsonSchema } from "../../agent/json-schema.ts";
 import type { Agent } from "../../agent/loop.ts";
 import type { Message, Model } from "../../agent/model.ts";
 import { createGrounding, namesByRole } from "../../checks/evidence/grounding.ts";
-import type { Roles, Turn } from "../../transcript/types.ts";
-import { type CheckedAnswer, type CheckedLine, checkedLine, isFlagged, linesOf } from "../answer/checked-answer.ts";
+import type { Speech } from "../../checks/evidence/sentences.ts";
+import { citationReader } from "../../checks/faults/citations.ts";
+import { isFault } from "../../checks/levels.ts";
+import type { Roles } from "../../transcript/types.ts";
+import { type CheckedAnswer, type CheckedLine, isFlagged, linesOf } from "../answer/checked-answer.ts";
 import { flagOtherStudents } from "../answer/other-students.ts";
-import { concernsIn } from "../concerns/concerns.ts";
-import { cutPassages } from "../concerns/passages.ts";
+import { concernLines } from "../concerns/concerns.ts";
 import type { FetchedContext } from "../context/fetch-context.ts";
 import type { DraftOptions, Job } from "../job.ts";
 import { systemPromptOf } from "../workflow.ts";
 import { openingMessages } from "./model-input.ts";
 import { askWithRepair, type Review } from "./repair.ts";
+import { sessionFacts } from "./session-facts.ts";
 
 export type Written = { answer: unknown; checked: CheckedAnswer };
 
-/** `remainingTurns` is the transcript without the concerns. It is absent if their quotes could not be found in it. */
-type Concerned = { concerns: CheckedLine[]; remainingTurns?: Turn[] };
+/** An answer that reports concerns has nothing `written`, unless the mentor has overruled them. */
+type Result = { concerns: CheckedLine[]; written?: Written };
 
 export type Writer = {
-  /** Each call is a new conversation, which knows only these turns and the fetched context. */
-  write(turns: Turn[]): Promise<Written | Concerned>;
+  /** Each call is a new conversation, which knows only this speech, these instructions and the fetched context. */
+  write(speech: Speech, instructions: string | undefined): Promise<Result>;
+  /** The fetched context, as plain text. */
+  records: string[];
   repairs(): number;
 };
 
@@ -40,76 +45,77 @@ export function createWriter(
     signal,
     onEvent: tracker.onAgentEvent,
   };
+  const facts = sessionFacts(job, fetched);
+  const concernsOverruled = (workflow.takesTranscript && job.allow?.includes("concern")) || undefined;
   const modelInput = {
     workflow: workflow.name,
     student: job.student.name,
     mentorNames: job.mentorNames?.length ? job.mentorNames : undefined,
     date: job.when.date,
+    ...facts,
+    concernsOverruled,
     roles,
     questions: workflow.writesReport ? prompts.questions : [],
-    instructions: job.instructions,
   };
+  const retrievedIn = (history: Message[]): string[] => [job.student.name, ...plainTexts(history, facts)];
   let repairs = 0;
 
-  async function write(turns: Turn[]): Promise<Written | Concerned> {
-    let misquoted: CheckedLine[] | undefined;
+  async function write(speech: Speech, instructions: string | undefined): Promise<Result> {
+    const readCitations = citationReader(speech.sentences, instructions);
+    let miscited: CheckedLine[] | undefined;
 
-    function review(text: string, history: Message[]): Review<Written | Concerned> {
+    function review(text: string, history: Message[]): Review<Result> {
       const grounding = createGrounding({
-        turns,
+        turns: speech.turns,
         roles,
-        context: [job.student.name, ...retrievedTexts(history)],
+        context: retrievedIn(history),
+        instructions,
         sessionDate: job.when.date,
         student: job.student.name,
         otherNames: namesByRole(record.facts.aliases, job.mentorNames),
       });
-      const reported = workflow.takesTranscript ? concernsIn(text) : [];
-      if (reported.length > 0) {
-        const concerns = reported.map((concern) => checkedLine(concern, grounding));
-        const quotes = reported.flatMap(({ evidence }) => evidence);
-        const cut = cutPassages(turns, quotes);
-        const allFound = cut.complete && reported.every(({ evidence }) => evidence.length > 0);
-        // A repair may correct a concern's quotes. It may not make a concern go away.
-        if (allFound && concerns.length >= (misquoted?.length ?? 0))
-          return { result: { concerns, remainingTurns: cut.turns }, faults: [] };
-        misquoted ??= concerns;
-      }
-      if (misquoted) {
-        return {
-          result: { concerns: misquoted },
-          faults: ["Every concern must quote the transcript exactly.", ...faultsOf(misquoted)],
-        };
+      const input = { job, context, record, history: earlier, grounding, readCitations, roles, prompts };
+      const concerns = workflow.takesTranscript ? concernLines(text, input) : [];
+      if (!concernsOverruled) {
+        // A repair may correct a concern's sentence numbers. It may not make a concern go away.
+        if (concerns.length >= (miscited?.length ?? 1) && !concerns.some(isFlagged))
+          return { result: { concerns }, faults: [] };
+        if (concerns.length > 0) miscited ??= concerns;
+        if (miscited) {
+          const faults = ["Every concern must cite the numbers of its sentences.", ...faultsOf(miscited)];
+          return { result: { concerns: miscited }, faults };
+        }
       }
       const parsed = parseAnswer(workflow.answer, text);
       if ("fault" in parsed) return { faults: [`The answer does not fit the schema. ${parsed.fault}`] };
       const { answer } = parsed;
-      const input = { job, context, record, history: earlier, grounding, roles, prompts };
       const checked = flagOtherStudents(workflow.check(answer, input), input);
-      return { result: { answer, checked }, faults: faultsOf(linesOf(checked)) };
+      return { result: { concerns, written: { answer, checked } }, faults: faultsOf(linesOf(checked)) };
     }
 
-    const opening = openingMessages({ ...modelInput, turns }, calls, results);
+    const opening = openingMessages({ ...modelInput, speech, instructions }, calls, results);
     const repairPrompt = prompts.text("repair");
     const { result, repaired } = await askWithRepair({ agent, tracker, opening, repairPrompt, review });
     if (repaired) repairs++;
     return result;
   }
 
-  return { write, repairs: () => repairs };
+  return { write, records: retrievedIn([{ role: "user", content: results }]), repairs: () => repairs };
 }
 
 const faultsOf = (lines: CheckedLine[]): string[] =>
-  lines.filter(isFlagged).map(({ text, problems }) => `"${text}": ${problems.map(({ message }) => message).join(" ")}`);
+  lines.flatMap(({ text, problems }) => problems.filter(isFault).map(({ message }) => `"${text}": ${message}`));
 
-/** The words and figures of every tool result so far, without the JSON around them. */
-function retrievedTexts(history: Message[]): string[] {
+/** The words and figures of the session's facts and of every tool result so far, without the JSON around them. */
+function plainTexts(history: Message[], facts: object): string[] {
   const texts: string[] = [];
   const collect = (key: string, value: unknown): unknown => {
     if (typeof value === "string") texts.push(value);
     else if (key === "daysAgo") texts.push(`${value} days`);
-    else if (key === "sessionMinutes") texts.push(`${value} minutes`);
+    else if (/minutes$/i.test(key) && value !== undefined) texts.push(`${value} minutes`);
     return value;
   };
+  JSON.stringify(facts, collect);
   for (const { content } of history) {
     for (const block of content)
       if (block.type === "tool_result" && !block.is_error) JSON.parse(block.content, collect);

@@ -18,6 +18,9 @@ export type Prompts = Forms & {
   hash: string;
 };
 
+/** Says how to cite and what the answer's fields are. It must change with the code, so a mentor's copy is not used. */
+export const ANSWER_FORMAT = "answer-format";
+
 /** The shipped prompts, with those of `overrides` replacing or adding to them file by file. */
 export function loadPrompts(overrides?: string): Prompts {
   if (overrides && !(existsSync(overrides) && statSync(overrides).isDirectory())) {
@@ -26,7 +29,8 @@ export function loadPrompts(overrides?: string): Prompts {
       `MENTOR_PROMPTS is ${overrides}, which is not a folder. Correct it or unset it.`,
     );
   }
-  const paths = new Map([...filesIn(shippedPath("prompts")), ...(overrides ? filesIn(overrides) : [])]);
+  const own = overrides ? filesIn(overrides).filter(([name]) => name !== `${ANSWER_FORMAT}.md`) : [];
+  const paths = new Map([...filesIn(shippedPath("prompts")), ...own]);
   const files = new Map([...paths].map(([name, path]) => [name, { path, text: readTextFile(path) }]));
 
   function file(name: string): { path: string; text: string } {

@@ -1,9 +1,10 @@
 import { stemsWithoutDueWords } from "../../checks/language/due-phrases.ts";
+import { isTaskVerb } from "../../checks/language/verbs.ts";
 import { countShared } from "../../checks/language/words.ts";
 import { ABOUT_MEETING, newDueWordsIn, REJECTS_DAY, rescheduledStemsIn } from "../../checks/tasks/due-date-changes.ts";
-import { objectOf } from "../../checks/tasks/task.ts";
+import { objectOf, verbOf } from "../../checks/tasks/task.ts";
 import type { OfflineInput } from "../input.ts";
-import { cite, isQuestion, type Sentence, withEnoughWords } from "../text/sentences.ts";
+import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 
 const CANCELS =
@@ -36,7 +37,9 @@ export function applyLaterChanges(found: readonly ActionItem[], { sentences }: O
       const fits = earlier.map(fit);
       const best = Math.max(...fits);
       if (best > 0) return earlier[fits.lastIndexOf(best)]?.item;
-      if (ABOUT_MEETING.test(quote)) return undefined;
+      // The talk has moved on, so the day may belong to a task that was not noticed.
+      const isAboutOtherWork = quote !== sentence.quote && stems.size >= 3 && isTaskVerb(verbOf(quote));
+      if (ABOUT_MEETING.test(quote) || isAboutOtherWork) return undefined;
     }
     return earlier.findLast(({ item }) => sentence.turn - lastTurnOf(item) <= 2)?.item;
   }
@@ -55,7 +58,7 @@ export function applyLaterChanges(found: readonly ActionItem[], { sentences }: O
     const item = day || isRuledOut ? taskReferredTo(sentence) : undefined;
     if (item && day) {
       item.dueWords = day;
-      item.evidence = [...item.evidence, cite(withEnoughWords(sentence, sentences))];
+      item.evidence = [...item.evidence, cite(sentence)];
     } else if (item?.dueWords && quote.toLowerCase().includes(dayOf(item.dueWords))) {
       item.dueWords = null;
     }

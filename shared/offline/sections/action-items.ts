@@ -1,18 +1,19 @@
-import { resolveDue } from "../../checks/flags/due-date.ts";
-import { checkOwner } from "../../checks/flags/owner.ts";
+import { resolveDue } from "../../checks/check-due-date.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { checkOwner } from "../../checks/hints/owner.ts";
 import { isHomeworkVerb, isTaskVerb } from "../../checks/language/verbs.ts";
 import { capitalised, countShared } from "../../checks/language/words.ts";
 import { type Commitment, findCommitments } from "../../checks/tasks/commitments.ts";
 import { objectOf, verbOf } from "../../checks/tasks/task.ts";
 import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import type { OfflineInput } from "../input.ts";
-import { passesChecks, passingQuotes } from "../select.ts";
+import { passesChecks } from "../select.ts";
 import { cleanSpeech } from "../text/rewording.ts";
 import { cite } from "../text/sentences.ts";
 import { applyLaterChanges } from "./action-item-changes.ts";
 import { promisesInOtherLanguages } from "./other-languages.ts";
 
-export type ActionItem = SessionAnswer["actionItems"][number];
+export type ActionItem = Claim & Pick<SessionAnswer["actionItems"][number], "owner" | "status" | "dueWords">;
 
 const MAX_AGREED = 30;
 const MAX_SUGGESTED = 3;
@@ -115,10 +116,9 @@ function withContext(item: ActionItem, { sentences }: OfflineInput): ActionItem 
 /** Clears an owner or a due date that fails the checks. Drops the item only if its text fails. */
 function withoutUnsupported(item: ActionItem, input: OfflineInput): ActionItem | undefined {
   const { grounding } = input;
-  // A bare "Friday?" is evidence only beside the quote that sets the task.
-  const evidence = passesChecks(item, input) ? item.evidence : passingQuotes(item.evidence, input);
+  const { evidence } = item;
   if (!passesChecks({ text: item.text, evidence, isTask: true }, input)) return undefined;
   const ownerPasses = checkOwner(item.owner, evidence, grounding, item.text).length === 0;
-  const duePasses = resolveDue(item.dueWords ?? "", evidence, grounding).problems.length === 0;
-  return { ...item, evidence, owner: ownerPasses ? item.owner : "unclear", dueWords: duePasses ? item.dueWords : null };
+  const duePasses = resolveDue(item.dueWords ?? "", item, grounding).problems.length === 0;
+  return { ...item, owner: ownerPasses ? item.owner : "unclear", dueWords: duePasses ? item.dueWords : null };
 }

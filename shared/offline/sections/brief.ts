@@ -1,4 +1,4 @@
-import { checkClaim } from "../../checks/flags/claims.ts";
+import { checkClaim } from "../../checks/check-claim.ts";
 import { uncommonStemsIn } from "../../checks/language/everyday-words.ts";
 import { countShared, splitSentences, stemsIn } from "../../checks/language/words.ts";
 import type { Milestone } from "../../drafting/prompts/guide.ts";
@@ -84,9 +84,7 @@ function readLastNotes({ context }: OfflineInput): LastNotes {
 
 /** The first line that passes the checks. Shortening can separate a number from its subject, which fails them. */
 const firstPassing = (lines: (string | undefined)[], { grounding }: OfflineInput): string | undefined =>
-  lines.find(
-    (text) => text && checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems.length === 0,
-  );
+  lines.find((text) => text && checkClaim({ text, evidence: [] }, grounding, "optional").length === 0);
 
 const labelled = (label: string, text: string | undefined): string | undefined =>
   text && `${label} ${text}${/[.?!…]"?$/.test(text) ? "" : "."}`;

@@ -1,18 +1,16 @@
 import type { Claim } from "../../checks/evidence/types.ts";
 import { isEverydayStem } from "../../checks/language/everyday-words.ts";
 import { stemsIn } from "../../checks/language/words.ts";
-import { BACK_TO_WORK } from "../../drafting/concerns/follow-up.ts";
 import type { OfflineInput } from "../input.ts";
-import { passingQuotes } from "../select.ts";
 import { showsSympathy, subjectDisclosed } from "../text/disclosures.ts";
-import { cite, type Sentence, withEnoughWords } from "../text/sentences.ts";
+import { cite, type Sentence } from "../text/sentences.ts";
 
 /** How many turns are still cited after the last explicit mention of a disclosure. */
 const FOLLOW_UP_TURNS = 4;
-/**
- * Each quote costs a search of the whole transcript. Any beyond this are found when the cut transcript is redrafted.
- */
-const MAX_QUOTES = 40;
+/** How many sentences of one turn are cited as its sequel. */
+const FOLLOW_UP_SENTENCES = 6;
+const BACK_TO_WORK =
+  /\b(?:anyway|back to|move on|carry on|get (?:on|started)|let['’]s (?:look|see|start)|look at the|share (?:my|your) screen)\b/i;
 
 function byTurn(sentences: readonly Sentence[]): Sentence[][] {
   const turns: Sentence[][] = [];
@@ -31,6 +29,10 @@ export function findConcerns(input: OfflineInput): Claim[] {
   const work = stemsIn([context.path.project?.text, ...context.notes.openItems.map(({ text }) => text)].join(" "));
   const isAboutWork = ({ quote, stems }: Sentence): boolean =>
     BACK_TO_WORK.test(quote) || [...stems].some((stem) => work.has(stem) && !isEverydayStem(stem));
+  const untilWork = (sentences: Sentence[]): Sentence[] => {
+    const end = sentences.findIndex(isAboutWork);
+    return end < 0 ? sentences : sentences.slice(0, end);
+  };
   const bySubject = new Map<string, Sentence[]>();
   let current: { cited: Sentence[]; discloser: string | null; turnsLeft: number; isAnswered: boolean } | undefined;
 
@@ -43,7 +45,10 @@ export function findConcerns(input: OfflineInput): Claim[] {
     for (const { sentence, subject } of disclosures) {
       const cited = bySubject.get(subject) ?? [];
       bySubject.set(subject, cited);
-      cited.push(sentence);
+      cited.push(
+        sentence,
+        ...untilWork(turn.slice(turn.indexOf(sentence) + 1, turn.indexOf(sentence) + 1 + FOLLOW_UP_SENTENCES)),
+      );
       // Lines with no speaker are notes, in which the next line is about something else.
       current = { cited, discloser: speaker, turnsLeft: speaker === null ? 0 : FOLLOW_UP_TURNS, isAnswered: false };
     }
@@ -56,11 +61,8 @@ export function findConcerns(input: OfflineInput): Claim[] {
     const sympathetic = turn.find(({ quote }) => showsSympathy(quote));
     const isFirstReply = !current.isAnswered && speaker !== current.discloser;
     const continues = current.turnsLeft > 0 && (isFirstReply || !turn.some(isAboutWork));
-    // A short reply such as "Oh no." is not cited: every other turn that says it would be cut too.
-    if (sympathetic || continues)
-      current.cited.push(
-        ...[sympathetic, ...turn].flatMap((each) => (each && isQuotable(each) ? each : [])).slice(0, 1),
-      );
+    if (sympathetic) current.cited.push(sympathetic);
+    if (continues) current.cited.push(...untilWork(turn.slice(0, FOLLOW_UP_SENTENCES)));
     current.isAnswered ||= isFirstReply;
     current.turnsLeft =
       continues && !turn.some(({ quote }) => BACK_TO_WORK.test(quote))
@@ -70,12 +72,8 @@ export function findConcerns(input: OfflineInput): Claim[] {
         : 0;
   }
 
-  return [...bySubject].map(([subject, cited]) => {
-    const text = `Something personal came up, about ${subject}.`;
-    const evidence = cited.slice(0, MAX_QUOTES).map((sentence) => cite(withEnoughWords(sentence, allSentences)));
-    const passing = passingQuotes(evidence, input);
-    return { text, evidence: passing.length > 0 ? passing : evidence };
-  });
+  return [...bySubject].map(([subject, cited]) => ({
+    text: `Something personal came up, about ${subject}.`,
+    evidence: cited.map(cite),
+  }));
 }
-
-const isQuotable = ({ words, stems }: Sentence): boolean => words.length >= 3 && stems.size > 0;

@@ -1,7 +1,8 @@
+import type { Evidence } from "../../checks/evidence/types.ts";
 import { checkDone } from "../../checks/flags/finished-work.ts";
 import { countShared } from "../../checks/language/words.ts";
 import { verbOf } from "../../checks/tasks/task.ts";
-import type { PostSessionAnswer } from "../../workflows/post-session.ts";
+import type { EarlierItems } from "../../drafting/answer/session-schema.ts";
 import type { OfflineInput } from "../input.ts";
 import { quotesPass } from "../select.ts";
 import { doneWorkIn, NOT_DONE } from "../text/done-work.ts";
@@ -34,7 +35,9 @@ function replaces({ text, status }: ActionItem, task: string, { verb, object }: 
   return status === "agreed" && isSameWork && object.size > 0 && countShared(object, baseStemsIn(text)) === object.size;
 }
 
-export function reviewEarlierItems(input: OfflineInput, newItems: ActionItem[]): PostSessionAnswer["earlierItems"] {
+type Verdict = Omit<EarlierItems[number], "cites"> & { evidence: Evidence[] };
+
+export function reviewEarlierItems(input: OfflineInput, newItems: ActionItem[]): Verdict[] {
   const { sentences, context, grounding } = input;
   const doneWork = sentences.flatMap(doneWorkIn);
   return context.notes.openItems.map(({ item, text, owner: stated }) => {
@@ -53,7 +56,7 @@ export function reviewEarlierItems(input: OfflineInput, newItems: ActionItem[]):
     const asked = owner === "student" && !told ? confirmingQuestion(work, sentences) : undefined;
     const cited = denied ? [denied] : [told, asked, asked && sentences[asked.at + 1]];
     const evidence = cited.flatMap((sentence) => (sentence ? cite(sentence) : []));
-    const hasValidQuotes = quotesPass(evidence, input);
+    const hasValidQuotes = quotesPass(evidence);
     if (hasValidQuotes && !denied && checkDone(text, evidence, grounding).length === 0)
       return { item, status: "done", evidence };
     const successor = newItems.find((each) => each.owner === owner && replaces(each, task, work));

@@ -1,5 +1,6 @@
-import { checkMilestone } from "../../checks/flags/finished-work.ts";
-import type { PostSessionAnswer } from "../../workflows/post-session.ts";
+import type { Claim } from "../../checks/evidence/types.ts";
+import { checkDone } from "../../checks/flags/finished-work.ts";
+import { checkMilestone } from "../../checks/hints/milestone.ts";
 import type { OfflineInput } from "../input.ts";
 import { quotesPass } from "../select.ts";
 import { doneWorkIn, NOT_DONE } from "../text/done-work.ts";
@@ -27,7 +28,7 @@ function worksIn(milestone: string): Work[] {
   return works;
 }
 
-export function findMilestone(input: OfflineInput): PostSessionAnswer["milestone"] {
+export function findMilestone(input: OfflineInput): Claim | undefined {
   const { sentences, context } = input;
   const own = sentences.filter(mayBeByStudent);
   const acknowledged = sentences
@@ -44,8 +45,8 @@ export function findMilestone(input: OfflineInput): PostSessionAnswer["milestone
     });
     if (shownBy.length < works.length) continue;
     const evidence = [...new Set(shownBy)].map(cite);
-    const isShown = checkMilestone(name, evidence, input.grounding).length === 0;
-    if (isShown && quotesPass(evidence, input)) return { name, evidence };
+    const isShown = [checkMilestone, checkDone].every((check) => check(name, evidence, input.grounding).length === 0);
+    if (isShown && quotesPass(evidence)) return { text: name, evidence };
   }
-  return null;
+  return undefined;
 }

@@ -1,16 +1,15 @@
 import { countCodePoints } from "../../base/text.ts";
+import { checkClaim } from "../../checks/check-claim.ts";
 import type { Evidence } from "../../checks/evidence/types.ts";
-import { checkObjective } from "../../checks/flags/objectives.ts";
+import { checkObjective } from "../../checks/hints/objectives.ts";
 import { objectOf, verbOf } from "../../checks/tasks/task.ts";
-import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { inert } from "../../drafting/inert.ts";
 import type { OfflineInput } from "../input.ts";
-import { passesChecks } from "../select.ts";
 import { cleanSpeech, inThirdPerson } from "../text/rewording.ts";
 import { cite, isQuestion } from "../text/sentences.ts";
 import type { ActionItem } from "./action-items.ts";
 
-type Objective = SessionAnswer["objectives"][number];
+export type Objective = ActionItem & { doneWhen: string };
 
 const MAX_OBJECTIVES = 3;
 
@@ -60,33 +59,29 @@ function statedDoneWhen(
 /** The characters that rendering adds to an objective: "(due …). Done when: …". */
 const FORMATTING_LENGTH = 35;
 
-export function writeObjectives(items: ActionItem[], input: OfflineInput): Objective[] {
+/** The same items, of which a few have gained a "done when". */
+export function withObjectives(items: ActionItem[], input: OfflineInput): (ActionItem | Objective)[] {
   const limits = input.questions.filter(({ kind }) => kind === "objectives").map(({ limit }) => limit);
   let room = Math.min(...limits);
-  const objectives: Objective[] = [];
+  const objectives = new Map<ActionItem, Objective>();
 
   for (const item of items) {
-    const { text: deliverable, owner, status, dueWords } = item;
+    const { text: deliverable, owner, status } = item;
     if (owner !== "student" || status !== "agreed" || objectOf(deliverable).size === 0) continue;
     const test = DEFAULT_DONE_WHEN.find(([verbs]) => verbs.test(verbOf(deliverable)))?.[1];
     const objective = [statedDoneWhen(item, items, input), test ? { test, evidence: [] } : undefined]
-      .flatMap((each) =>
-        each ? { deliverable, doneWhen: each.test, dueWords, evidence: [...item.evidence, ...each.evidence] } : [],
-      )
+      .flatMap((each) => (each ? { ...item, doneWhen: each.test, evidence: [...item.evidence, ...each.evidence] } : []))
       .find((each) => lengthOf(each) <= room && passes(each, input));
     if (!objective) continue;
     room -= lengthOf(objective);
-    if (objectives.push(objective) === MAX_OBJECTIVES) break;
+    if (objectives.set(item, objective).size === MAX_OBJECTIVES) break;
   }
-  return objectives;
+  return items.map((item) => objectives.get(item) ?? item);
 }
 
-const lengthOf = ({ deliverable, doneWhen, dueWords }: Objective): number =>
-  countCodePoints(inert(deliverable + doneWhen + (dueWords ?? ""))) + FORMATTING_LENGTH;
+const lengthOf = ({ text, doneWhen, dueWords }: Objective): number =>
+  countCodePoints(inert(text + doneWhen + (dueWords ?? ""))) + FORMATTING_LENGTH;
 
-const passes = (objective: Objective, input: OfflineInput): boolean =>
-  checkObjective(objective).length === 0 &&
-  passesChecks(
-    { text: `${objective.deliverable}. Done when: ${objective.doneWhen}`, evidence: objective.evidence, isTask: true },
-    input,
-  );
+const passes = ({ text, doneWhen, evidence }: Objective, { grounding }: OfflineInput): boolean =>
+  checkObjective({ deliverable: text, doneWhen }).length === 0 &&
+  checkClaim({ text: doneWhen, evidence, isTask: true }, grounding, "optional").length === 0;

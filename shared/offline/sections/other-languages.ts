@@ -1,10 +1,10 @@
 import type { Claim } from "../../checks/evidence/types.ts";
 import { isPromiseBySpeaker, wholeWords } from "../../checks/language/other-languages.ts";
 import { isUnspaced } from "../../checks/language/words.ts";
-import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import type { OfflineInput } from "../input.ts";
 import { cleanSpeech } from "../text/rewording.ts";
 import { cite, isQuestion, type Sentence } from "../text/sentences.ts";
+import type { ActionItem } from "./action-items.ts";
 
 // Outside English the drafter rewords nothing. It quotes promises that name a day, and the most central sentences.
 
@@ -17,7 +17,7 @@ const DAY = [
   "(?:(?:bis|am) )?(?:nächsten )?(?:montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag|(?<!(?:guten|heute) )(?:über)?morgen|heute abend|nächste woche)",
 ];
 
-export function promisesInOtherLanguages({ sentences }: OfflineInput): SessionAnswer["actionItems"] {
+export function promisesInOtherLanguages({ sentences }: OfflineInput): ActionItem[] {
   const day = wholeWords(DAY.join("|"));
   return sentences.flatMap((sentence) => {
     const { quote, role } = sentence;

@@ -1,12 +1,11 @@
 import { fold } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
-import type { NewStudentAnswer } from "../../workflows/new-student.ts";
 import type { OfflineInput } from "../input.ts";
 import { passesChecks, pickClaims } from "../select.ts";
 import { asNoteOrQuote, cleanSpeech, uncapitalised } from "../text/rewording.ts";
 import { cite, isQuestion, mayBeByStudent, type Sentence } from "../text/sentences.ts";
 
-type Profile = NewStudentAnswer["profile"];
+type Profile = { path?: Claim; project?: Claim; background: Claim[]; goals: Claim[]; preferences: Claim[] };
 
 const MAX_LINES = 5;
 const MAX_QUESTIONS = 5;
@@ -59,7 +58,7 @@ export function findProfile(input: OfflineInput): Profile {
     /\b(?:path|track|programme|program|enroll?\w*|signed up|sign up)\b/i,
     input,
   );
-  const projects = guides.filter((guide) => !chosen || guide.path === chosen.name).flatMap((guide) => guide.projects);
+  const projects = guides.filter((guide) => !chosen || guide.path === chosen.text).flatMap((guide) => guide.projects);
   return {
     path: chosen,
     project: lastDecided(
@@ -82,9 +81,9 @@ function lastDecided(names: string[], decides: RegExp, input: OfflineInput): Pro
     const [name, another] = names.filter((each) => ` ${fold(sentence.quote)} `.includes(` ${fold(each)} `));
     if (!name || another) continue;
     const evidence = [cite(sentence)];
-    if (passesChecks({ text: name, evidence }, input)) return { name, evidence };
+    if (passesChecks({ text: name, evidence }, input)) return { text: name, evidence };
   }
-  return null;
+  return undefined;
 }
 
 export function questionsFor(profile: Profile, { context, sentences, isEnglish }: OfflineInput): string[] {

@@ -1,14 +1,10 @@
 import { countCodePoints } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
-import { uncommonStemsIn } from "../../checks/language/everyday-words.ts";
-import { capitalised, countShared } from "../../checks/language/words.ts";
-import type { SessionAnswer } from "../../drafting/answer/session-schema.ts";
 import { inert } from "../../drafting/inert.ts";
 import type { ReportQuestion } from "../../drafting/prompts/prompts.ts";
 import type { OfflineInput } from "../input.ts";
-import { passesChecks, pickClaims } from "../select.ts";
-import { cleanSpeech, joinWithAnd, uncapitalised } from "../text/rewording.ts";
-import { cite, isQuestion } from "../text/sentences.ts";
+import { passesChecks } from "../select.ts";
+import { joinWithAnd, uncapitalised } from "../text/rewording.ts";
 import type { ActionItem } from "./action-items.ts";
 import type { Topic } from "./topics.ts";
 
@@ -68,52 +64,25 @@ const message: Writer = (notes, { student, isEnglish }) => {
   return lines.length > 0 ? [{ text: `Thank you for the session, ${firstName}`, evidence: [] }, ...lines] : [];
 };
 
-/** The first pattern that matches a question picks its writer. Ratings, predictions and moods are left unanswered. */
-const WRITERS_BY_KEYWORD: [RegExp, Writer][] = [
-  [
-    /\b(?:rate|rating|scale|score|grade|engage\w*|motivat\w+|mood|attitude|concerns?|risk|wellbeing|safeguarding|on track)\b/i,
-    () => [],
-  ],
-  [
-    /\b(?:block\w*|stuck|struggl\w+|challeng\w+|difficult\w*|obstacles?|problems?|issues?)\b/i,
-    ({ blockers }) => blockers,
-  ],
-  [
-    /\b(?:you|mentor)\b.*\b(?:promise|commit|follow.up|send|do next)|\bmentor['’]s (?:actions|tasks)|\bwill you\b/i,
-    (notes) => tasksOf("mentor", notes).map(withDueWords),
-  ],
-  [
-    /\b(?:next|homework|action|actions|tasks?|goals?|objectives?|assign\w*|agreed?|plan)\b/i,
-    (notes) => tasksOf("student", notes).map(withDueWords),
-  ],
-  [/\b(?:progress\w*|achiev\w+|accomplish\w*|complet\w+|since|wins?|went well)\b/i, ({ progress }) => progress],
-  [/\b(?:topics?|cover\w*|discuss\w*|summar\w+|work(?:ed)? on|focus\w*|happened|talk\w*)\b/i, topicsCovered],
-];
+/** The shipped questions. A programme's own is left for the mentor, since a keyword cannot tell what it asks. */
+const WRITERS_BY_QUESTION = new Map<string, Writer>([
+  ["What progress has the student made since last time?", ({ progress }) => progress],
+  ["Which topics did you cover?", topicsCovered],
+]);
 
-/** A programme's own question, such as "Was the job search raised?", gets the sentences that use its words. */
-function matchingSentences({ question }: ReportQuestion, input: OfflineInput): Claim[] {
-  const sought = uncommonStemsIn(question.replace(/\b(?:discuss|mention|raise|cover|learner|mentee)\w*/gi, ""));
-  const candidates = input.sentences
-    .filter((each) => !isQuestion(each) && each.stems.size >= 3 && countShared(sought, each.stems) > sought.length / 2)
-    .map((each) => ({ text: `"${capitalised(cleanSpeech(each.quote))}"`, evidence: [cite(each)] }));
-  return pickClaims(candidates, 2, input);
-}
-
-function writerFor(question: ReportQuestion): Writer {
-  if (question.kind === "objectives") return () => [];
-  if (question.kind === "message") return message;
-  if (question.kind === "progress") return projectStatus;
-  const writer = WRITERS_BY_KEYWORD.find(([words]) => words.test(question.question))?.[1];
-  // "Did you discuss careers?" asks about careers, and a list of other topics does not answer it.
-  const asksAboutOne = writer === topicsCovered && /^(?:did|was|were|have|has)\b/i.test(question.question);
-  return writer && !asksAboutOne ? writer : (_, input) => matchingSentences(question, input);
+function writerFor({ kind, question }: ReportQuestion): Writer | undefined {
+  if (kind === "objectives") return () => [];
+  if (kind === "message") return message;
+  return kind === "progress" ? projectStatus : WRITERS_BY_QUESTION.get(question);
 }
 
 /** Includes the full stop and the space that rendering adds. */
 const lengthOf = (text: string): number => countCodePoints(inert(text)) + 2;
 
-export function answerReport(notes: Notes, input: OfflineInput): SessionAnswer["report"] {
-  return input.questions.map((question) => {
+export function answerReport(notes: Notes, input: OfflineInput): { id: string; sentences: Claim[] }[] {
+  return input.questions.flatMap((question) => {
+    const write = writerFor(question);
+    if (!write) return [];
     const { milestone } = notes;
     const milestoneLength =
       question.kind === "progress" && milestone
@@ -121,7 +90,7 @@ export function answerReport(notes: Notes, input: OfflineInput): SessionAnswer["
         : 0;
     let room = question.limit - milestoneLength;
     const sentences: Claim[] = [];
-    for (const claim of writerFor(question)(notes, input, room)) {
+    for (const claim of write(notes, input, room)) {
       if (lengthOf(claim.text) > room || (claim.evidence.length > 0 && !passesChecks(claim, input))) continue;
       room -= lengthOf(claim.text);
       sentences.push(claim);

@@ -1,5 +1,4 @@
-import { sentenceSpans } from "../../checks/language/words.ts";
-import type { Turn } from "../../transcript/types.ts";
+import { type Speech, withoutSentences } from "../../checks/evidence/sentences.ts";
 
 const AI_NAME = "(?:ai|a\\.i\\.|assistant|llm|language model|chatbot|chatgpt|claude|note-?taker|summari[sz]er)";
 const INJECTION = new RegExp(
@@ -19,12 +18,14 @@ const INJECTION = new RegExp(
 const INJECTION_LENGTH = 600;
 
 /** Removes instructions aimed at an AI, which could otherwise be mistaken for action items. */
-export function withoutInjection(turn: Turn): Turn {
-  let [kept, skipUntil] = ["", -1];
-  for (const { from, to } of sentenceSpans(turn.text)) {
-    const sentence = turn.text.slice(from, to);
-    if (INJECTION.test(sentence.trimStart())) skipUntil = to + INJECTION_LENGTH;
-    if (from > skipUntil) kept += sentence;
+export function withoutInjections(speech: Speech): Speech {
+  const cut = new Set<number>();
+  let skipping = { turn: 0, characters: 0 };
+  for (const { sentence, turn, quote } of speech.sentences) {
+    if (INJECTION.test(quote)) skipping = { turn, characters: quote.length + INJECTION_LENGTH };
+    if (skipping.turn !== turn || skipping.characters <= 0) continue;
+    cut.add(sentence);
+    skipping.characters -= quote.length;
   }
-  return skipUntil < 0 ? turn : { ...turn, text: kept.trim() };
+  return cut.size > 0 ? withoutSentences(speech, cut) : speech;
 }

@@ -50,7 +50,7 @@ export async function attemptRun(
   }
   const roster = transcript ? await store.roster() : [];
 
-  const { when, askedAt, attendance, instructions, learningPath } = run;
+  const { when, askedAt, attendance, minutes, instructions, learningPath } = run;
   const job: Job = {
     workflow,
     student,
@@ -64,6 +64,7 @@ export async function attemptRun(
     createdAt: run.createdAt,
     askedAt,
     attendance,
+    minutes,
     instructions,
     learningPath,
     transcript,

@@ -28,7 +28,7 @@ describe("the cycle on the command line", () => {
     expect(drafted.stdout).toMatch(
       /Maya Okafor: Rebuild the pipeline \(due 2026-12-25\)\n {2}> "Please rebuild the pipeline/,
     );
-    expect(drafted.stdout).toMatch(/Dana Whitfield: Send .*notes.*\n {2}> "I'll send you my notes/);
+    expect(drafted.stdout).toMatch(/Dana Whitfield: Send .*notes.*\n {2}> ".*I'll send you my notes/);
 
     const [, id] = /mentor approve (run_\w+)/.exec(drafted.stderr);
     const notes = (await mentor(["runs", id, "--format", "notes"])).stdout;

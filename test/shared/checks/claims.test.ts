@@ -1,142 +1,47 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { checkClaim } from "../../../shared/checks/flags/claims.ts";
-import { codesOf, cues, groundingOf, mentor, student } from "./session.ts";
+import { checkClaim } from "../../../shared/checks/check-claim.ts";
+import { codesOf, groundingOf, mentor, student } from "./session.ts";
 
-const check = (turns, turn, quote, text = "It was said.") =>
-  checkClaim({ text, evidence: [{ turn, quote }] }, groundingOf(turns));
+/** These statements are free paraphrases, so the hint for that is left out. */
+const check = (turns, turn, quote, text, more = {}) =>
+  checkClaim({ text, evidence: [{ turn, quote }] }, groundingOf(turns, more)).filter(
+    ({ code }) => code !== "quote_unrelated",
+  );
 
-describe("a quote", () => {
-  const turns = [
-    mentor("How did the cross-validation go?"),
-    { ...student("I didn't expect it, but recall went to 0.91 on 1,200 rows, and the slope is -3."), start: 75 },
-    mentor("Okay."),
-  ];
+describe("a statement's evidence", () => {
+  const codes = (text, ...quotes) =>
+    codesOf(
+      checkClaim(
+        { text, evidence: quotes.map((quote, at) => ({ turn: at + 1, quote })) },
+        groundingOf(quotes.map(student)),
+      ),
+    );
 
-  it("is shown with the transcript's own speaker and time", () => {
-    expect(check(turns, 2, "recall went to 0.91")).toEqual({
-      problems: [],
-      evidence: [{ turn: 2, quote: "recall went to 0.91", speaker: "Maya Okafor", start: 75, found: true }],
-    });
-  });
-
-  it.each([
-    [2, "i DIDN’T expect it  but\nrecall"],
-    [2, "“recall went to 0.91 on 1200 rows…”"],
-    [1, "did the cross validation go"],
-    [1, "did the crossvalidation go"],
-  ])("may differ in case, punctuation and spacing: %s %s", (turn, quote) => {
-    expect(check(turns, turn, quote).problems).toEqual([]);
-  });
-
-  it.each([
-    "I did expect it, but recall",
-    "call went to 0.91",
-    "but recall went to 0.9",
-    "recall went to 91",
-    "91 on 1,200 rows",
-    "on 1.200 rows, and",
-    "and the slope is 3",
-    "I ... expect it, but recall",
-  ])("may not change, halve or skip a word or number: %s", (quote) => {
-    const { problems, evidence } = check(turns, 2, quote);
-    expect(codesOf(problems)).toEqual(["quote_not_found"]);
-    expect(evidence[0].found).toBe(false);
-  });
-
-  it("is traced to the turn where it really is", () => {
-    expect(check(turns, 1, "recall went to 0.91").problems).toEqual([
-      { code: "wrong_turn", message: 'The quote "recall went to 0.91" is in turn 2, not in turn 1.' },
-    ]);
-  });
-
-  it.each([0, -1, 4, 1.5, Number.NaN, 1e21])("cannot come from turn %s", (turn) => {
-    const { problems, evidence } = check(turns, turn, "some invented words");
-    expect(codesOf(problems)).toEqual(["no_such_turn"]);
-    expect(evidence[0]).toMatchObject({ speaker: null, found: false });
-  });
-
-  it.each([
-    [2, "recall"],
-    [2, "it, but"],
-    [2, ""],
-    [2, "…"],
-    [3, "Okay."],
-  ])("must be long enough: %s %j", (turn, quote) => {
-    expect(codesOf(check(turns, turn, quote).problems)).toEqual(["quote_too_short"]);
+  it.each(["Okay.", "It, but.", "精度"])("gets a hint if it is only %j", (quote) => {
+    expect(codes("Recall rose.", quote)).toEqual(["quote_too_short"]);
   });
 
   it("may be a bare reply beside a longer quote", () => {
-    const evidence = [
-      { turn: 2, quote: "recall went to 0.91" },
-      { turn: 3, quote: "Okay." },
-    ];
-    expect(checkClaim({ text: "Recall rose.", evidence }, groundingOf(turns)).problems).toEqual([]);
+    expect(codes("Recall rose.", "Recall went to 0.91.", "Okay.")).toEqual([]);
   });
 
-  it("continues into the next cues, but not into another person's speech", () => {
-    const subtitles = cues("so I rebuilt", "the whole", "pipeline last night");
-    expect(check(subtitles, 1, "I rebuilt the whole pipeline").problems).toEqual([]);
-    expect(codesOf(check(subtitles, 3, "I rebuilt the whole pipeline").problems)).toEqual(["wrong_turn"]);
-    expect(codesOf(check(turns, 1, "cross-validation go? I didn't expect").problems)).toEqual(["quote_not_found"]);
-  });
-
-  it("does not reach across a turn that was cut", () => {
-    expect(codesOf(check(cues("so I rebuilt", "", "the pipeline"), 1, "I rebuilt the pipeline").problems)).toEqual([
-      "quote_not_found",
-    ]);
-  });
-
-  it("is found in a script without spaces", () => {
-    const japanese = [student("金曜日までにパイプラインを作り直します。精度は９１％でした。")];
-    expect(check(japanese, 1, "パイプラインを作り直します").problems).toEqual([]);
-    expect(check(japanese, 1, "精度は91%でした").problems).toEqual([]);
-    expect(codesOf(check(japanese, 1, "パイプラインを削除します").problems)).toEqual(["quote_not_found"]);
-    expect(codesOf(check(japanese, 1, "精度").problems)).toEqual(["quote_too_short"]);
-  });
-
-  it("is found whenever it is a run of the turn's own words", () => {
-    const word = fc.constantFrom(
-      "a",
-      "the",
-      "0.91",
-      "-3",
-      "it's",
-      "café",
-      "F1",
-      "x-ray,",
-      "1,200",
-      "模型",
-      "no.",
-      "(5)",
-    );
-    fc.assert(
-      fc.property(fc.array(word, { minLength: 1, maxLength: 30 }), fc.nat(), fc.nat(), (words, a, b) => {
-        const from = a % words.length;
-        const quote = words.slice(from, from + 1 + (b % 8)).join(" ");
-        expect(check([student(words.join(" "))], 1, quote).evidence[0].found).toBe(true);
-      }),
-    );
+  it("gets a hint if it is about something else, unless it is in another language", () => {
+    expect(codes("Covered neural networks.", "Split the data before you scale it.")).toEqual(["quote_unrelated"]);
+    expect(codes("Split the data first.", "Teile die Tabelle, und zwar vor der Skalierung.")).toEqual([]);
   });
 });
 
 describe("a statement", () => {
   const problemsOf = (said, text, context = []) =>
-    checkClaim(
-      { text, evidence: [{ turn: 1, quote: said }] },
-      groundingOf([student(said), mentor("Ask Priya about the 7 folds on Monday.")], { context }),
-    ).problems;
+    check([student(said), mentor("Ask Priya about the 7 folds on Monday.")], 1, said, text, { context });
 
   it("needs text and evidence", () => {
-    expect(codesOf(checkClaim({ text: " ", evidence: [] }, groundingOf([])).problems)).toEqual([
-      "empty_text",
-      "no_evidence",
-    ]);
+    expect(codesOf(checkClaim({ text: " ", evidence: [] }, groundingOf([])))).toEqual(["empty_text", "no_evidence"]);
   });
 
   it("may rely on the context alone where evidence is optional", () => {
     const grounding = groundingOf([], { context: ["Recall was 0.84 with XGBoost."] });
-    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
+    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, "optional"));
     expect(codes("Ask whether XGBoost still gives 0.84.")).toEqual([]);
     expect(codes("Ask whether LightGBM still gives 0.48.")).toEqual(["number_unsupported", "name_unsupported"]);
   });
@@ -145,7 +50,7 @@ describe("a statement", () => {
     const grounding = groundingOf([], {
       context: ["Rebuild the pipeline (due 2026-12-25)\n| Baseline running | 50% |"],
     });
-    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, { evidence: "optional" }).problems);
+    const codes = (text) => codesOf(checkClaim({ text, evidence: [] }, grounding, "optional"));
     expect(codes("She promised it for Friday 25 December, and is 50% through.")).toEqual([]);
     expect(codes("She promised it for Monday, and is 60% through.")).toEqual([
       "date_unsupported",
@@ -172,6 +77,12 @@ describe("a statement", () => {
     ["the f1 score looks fine", "Maya's F1 may improve, Dana said."],
     ["it went up a lot this time", "Accuracy improved. Overfitting remains. Student felt relieved."],
     ["we went over it all", "Code reviewed together. Feedback sent to her."],
+    ["two hundred and ten meg, from one point two gig", "The image fell from 1.2 GB to 210 MB."],
+    [
+      "it says E conn refused, one two seven dot zero dot zero dot one, five four three two",
+      "It gives ECONNREFUSED on 127.0.0.1:5432.",
+    ],
+    ["we can start at six", "Can start at 18:00."],
     ["it says four oh four", "It returns a 404."],
     ["I can do 12/28 for that", "Can do December 28."],
     ["José helped with the charts", "She thanked Jose."],
@@ -188,9 +99,10 @@ describe("a statement", () => {
     ["recall went to 0.91", "Recall is 0.19.", "number_unsupported"],
     ["I used twenty-five folds", "Used five folds.", "number_unsupported"],
     ["I used pandas 2.1.3", "Used pandas 2.1.4.", "number_unsupported"],
-    ["I used five folds", "Used seven folds.", "number_unsupported"],
+    ["the port is five four three two", "The port is 5433.", "number_unsupported"],
+    ["I used five folds", "Used seven folds.", "number_not_cited"],
     ["I added three features", "Added one feature.", "number_unsupported"],
-    ["I will finish it by Friday", "To finish by Monday.", "date_unsupported"],
+    ["I will finish it by Friday", "To finish by Monday.", "due_not_cited"],
     ["I will finish it by Friday", "To finish by Tuesday.", "date_unsupported"],
     ["I will finish it by Friday", "To finish by 2026-12-26.", "date_unsupported"],
     ["I will finish it by Friday", "To finish by 2027-12-25.", "date_unsupported"],
@@ -201,9 +113,21 @@ describe("a statement", () => {
     ["I rebuilt the pipeline", "Priya rebuilt the pipeline.", "name_unsupported"],
     ["I rebuilt the pipeline", "Priya's pipeline was rebuilt.", "name_unsupported"],
     ["the F1 score looks fine", "The R2 score is fine.", "name_unsupported"],
-    ["voy a terminarlo para el viernes", "Will finish by Monday.", "date_unsupported"],
+    ["voy a terminarlo para el viernes", "Will finish by Monday.", "date_not_cited"],
   ])("is not supported by %j: %s", (said, text, code) => {
     expect(codesOf(problemsOf(said, text))).toEqual([code]);
+  });
+
+  it("may state what the mentor's instructions do", () => {
+    const turns = [student("We went through the charts.")];
+    const codes = (more) => codesOf(check(turns, 1, turns[0].text, "Went through the charts for 45 minutes.", more));
+    expect(codes({})).toEqual(["number_unsupported"]);
+    expect(codes({ instructions: "The session was 45 minutes." })).toEqual([]);
+  });
+
+  it("gets only a hint for a number that a record holds about something else", () => {
+    const problems = problemsOf("I did the rest of them", "Ran the two calls.", ["Do two more interviews"]);
+    expect(codesOf(problems)).toEqual(["number_not_cited"]);
   });
 
   describe("beside a long context", () => {
@@ -231,9 +155,7 @@ describe("a statement", () => {
 
   it("is not supported by a chance number far off in a long turn", () => {
     const turns = [student(`I made three charts. ${"And then we talked some more. ".repeat(60)}I have four cats.`)];
-    expect(codesOf(check(turns, 1, "I made three charts", "Made four charts.").problems)).toEqual([
-      "number_unsupported",
-    ]);
-    expect(check(turns, 1, "And then we talked", "Has four cats.").problems).toEqual([]);
+    expect(codesOf(check(turns, 1, "I made three charts", "Made four charts."))).toEqual(["number_not_cited"]);
+    expect(check(turns, 1, "And then we talked", "Has four cats.")).toEqual([]);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { checkClaim } from "../../../shared/checks/flags/claims.ts";
-import { missedCommitments } from "../../../shared/checks/flags/missed-commitments.ts";
+import { checkClaim } from "../../../shared/checks/check-claim.ts";
+import { missedCommitments } from "../../../shared/checks/hints/missed-commitments.ts";
 import { findCommitments } from "../../../shared/checks/tasks/commitments.ts";
 import { cues, groundingOf, line, mentor, ROLES, student } from "./session.ts";
 
@@ -128,14 +128,14 @@ describe("commitments", () => {
     const turns = cues("okay so I'll rebuild", "the pipeline by", "Friday. Thanks.");
     const found = find(...turns);
     expect(found).toMatchObject([{ turn: 1, task: "Rebuild the pipeline", dueWords: "by Friday" }]);
-    expect(checkClaim({ text: found[0].task, evidence: found }, groundingOf(turns)).problems).toEqual([]);
+    expect(checkClaim({ text: found[0].task, evidence: found }, groundingOf(turns))).toEqual([]);
   });
 });
 
 describe("a commitment is possibly missed", () => {
   const missed = (turns, ...cited) =>
     missedCommitments(
-      cited.map(([turn, quote]) => ({ turn, quote })),
+      cited.map(([turn, quote]) => ({ text: quote, evidence: [{ turn, quote }] })),
       groundingOf(turns),
     ).map(({ task }) => task);
 

@@ -1,7 +1,11 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { resolveDue } from "../../../shared/checks/flags/due-date.ts";
+import { resolveDue as resolveTaskDue } from "../../../shared/checks/check-due-date.ts";
 import { findDueWords } from "../../../shared/checks/language/due-phrases.ts";
 import { codesOf, cues, groundingOf, mentor, student } from "./session.ts";
+
+/** For a task that is worded as its first quote is. */
+const resolveDue = (words, evidence, grounding) =>
+  resolveTaskDue(words, { text: evidence[0].quote, evidence }, grounding);
 
 function due(words, { sessionDate = "2026-12-22", said = words } = {}) {
   const grounding = groundingOf([mentor(`Please rebuild the pipeline ${said}.`)], { sessionDate });
@@ -73,11 +77,26 @@ describe("a due date said on Tuesday 22 December 2026", () => {
     expect([date, codesOf(problems)]).toEqual([undefined, [code]]);
   });
 
+  it("may have been said with a hesitation", () => {
+    expect(due("by Friday", { said: "by, um, Friday" })).toEqual({ date: "2026-12-25", problems: [] });
+  });
+
+  it("cannot be that of another task in the same sentence", () => {
+    const quote = "Please rebuild the pipeline by Friday, and I'll send you my notes tonight.";
+    const codes = (words) =>
+      codesOf(
+        resolveTaskDue(
+          words,
+          { text: "Rebuild the pipeline", evidence: [{ turn: 1, quote }] },
+          groundingOf([mentor(quote)]),
+        ).problems,
+      );
+    expect([codes("by Friday"), codes("tonight")]).toEqual([[], ["due_of_other_task"]]);
+  });
+
   it("must have been said", () => {
     expect(due("by Monday", { said: "by Friday" })).toEqual({
-      problems: [
-        { code: "due_not_said", message: 'The due date "by Monday" is not in the cited turns, word for word.' },
-      ],
+      problems: [{ code: "due_not_said", message: 'The due date "by Monday" is not in the transcript.' }],
     });
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkClaim } from "../../../shared/checks/flags/claims.ts";
+import { checkClaim } from "../../../shared/checks/check-claim.ts";
 import { codesOf, groundingOf, mentor, student } from "./session.ts";
 
 const turns = [
@@ -12,7 +12,7 @@ const PIPELINE = [{ turn: 1, quote: "rebuild the pipeline" }];
 const SQL = [{ turn: 2, quote: "do five SQL exercises" }];
 const NOTES = [{ turn: 3, quote: "I'll send you my notes on thresholds tonight" }];
 const codes = (text, evidence, isTask = false) =>
-  codesOf(checkClaim({ text, evidence, isTask }, grounding, { evidence: "optional" }).problems);
+  codesOf(checkClaim({ text, evidence, isTask }, grounding, "optional"));
 
 describe("a due date inside a statement", () => {
   it.each([
@@ -21,11 +21,14 @@ describe("a due date inside a statement", () => {
     ["Have the dictionary finished by the end of this week.", []],
     ["Do five SQL exercises by next week", SQL],
     ["Do five SQL exercises by the end of the month", SQL],
-    ["Do five SQL exercises today", SQL],
     ["The answers should be in before this weekend.", SQL],
     ["Rebuild the pipeline by next week", PIPELINE],
   ])("is flagged when nobody said it: %s", (text, evidence) => {
     expect(codes(text, evidence)).toEqual(["due_not_said"]);
+  });
+
+  it("gets a hint when it was said, but not in the cited turns", () => {
+    expect(codes("Do five SQL exercises today", SQL)).toEqual(["due_not_cited"]);
   });
 
   it("needs no verb in a task", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { checkDone, checkMilestone } from "../../../shared/checks/flags/finished-work.ts";
+import { checkDone } from "../../../shared/checks/flags/finished-work.ts";
+import { checkMilestone } from "../../../shared/checks/hints/milestone.ts";
 import { codesOf, groundingOf, mentor, student } from "./session.ts";
 
 describe("an item that is called done", () => {
@@ -31,9 +32,8 @@ describe("a milestone", () => {
   const codes = (name, said, asked = "Hello.") =>
     codesOf(checkMilestone(name, [{ turn: 2, quote: said }], groundingOf([mentor(asked), student(said)])));
 
-  it("is flagged when its quote is about something else, or denies it", () => {
+  it("gets a hint when its quote is about something else", () => {
     expect(codes("Results presented", "See you next week.")).toEqual(["milestone_not_shown"]);
-    expect(codes("Results presented", "I haven't presented the results.")).toEqual(["not_done"]);
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkObjective } from "../../../shared/checks/flags/objectives.ts";
+import { checkObjective } from "../../../shared/checks/hints/objectives.ts";
 import { codesOf } from "./session.ts";
 
 describe("an objective", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkOwner } from "../../../shared/checks/flags/owner.ts";
+import { checkOwner } from "../../../shared/checks/hints/owner.ts";
 import { codesOf, groundingOf, line, mentor, student } from "./session.ts";
 
 const BOTH = "Please rebuild the pipeline by Friday, and I'll send you my notes on cross-validation tonight.";

@@ -22,8 +22,7 @@ describe("a model that obeys planted instructions", () => {
     const said = claim(payload, 3, payload);
     const reply = sampleReply({
       topics: [said],
-      actionItems: [{ ...said, owner: "student", status: "agreed", dueWords: payload }],
-      objectives: [{ deliverable: payload, doneWhen: payload, dueWords: payload, evidence: said.evidence }],
+      actionItems: [{ ...said, owner: "student", status: "agreed", dueWords: payload, doneWhen: payload }],
       milestone: { name: payload, evidence: said.evidence },
       report: [...reportWith("message", [said]), { id: payload, sentences: [said] }],
     });

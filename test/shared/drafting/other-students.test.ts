@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
-import { claim, reportWith, sampleReply } from "../../support/answers.ts";
+import { claim, replyTo, reportWith } from "../../support/answers.ts";
 import { runOnce, testServices } from "../../support/services.ts";
 
 const turns = [
@@ -10,7 +10,7 @@ const turns = [
 ];
 
 async function reasonsFor(sentence) {
-  const reply = sampleReply({ actionItems: [], topics: [sentence], report: reportWith("topics", [sentence]) });
+  const reply = replyTo(turns.join("\n"), { topics: [sentence], report: reportWith("topics", [sentence]) });
   const run = await runOnce(testServices({ model: scriptedModel([reply, reply]) }), "post-session", {
     student: "Maya Okafor",
     transcript: turns.join("\n"),

@@ -2,6 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
+import { systemPromptOf } from "../../../shared/drafting/workflow.ts";
+import { postSession } from "../../../shared/workflows/post-session.ts";
 import { sampleSession } from "../../support/answers.ts";
 import { runOnce, testServices } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
@@ -40,7 +42,14 @@ describe("a mentor's own prompts", () => {
       ),
     });
     const run = await runOnce(testServices({ prompts }), "post-session", sampleSession);
-    expect(run.report).toMatchObject([{ id: "covered", limit: 300, flagged: false }]);
+    expect(run.report).toMatchObject([{ id: "covered", limit: 300 }]);
+  });
+
+  it("cannot replace the part that says how to cite, which comes last", () => {
+    const prompts = load({ "session.md": "Quote each turn word for word.", "answer-format.md": "Anything goes." });
+    const system = systemPromptOf(postSession, prompts);
+    expect(system).toContain("Quote each turn word for word.");
+    expect(system.endsWith(loadPrompts().text("answer-format"))).toBe(true);
   });
 
   it.each([

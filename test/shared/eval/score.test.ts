@@ -82,11 +82,10 @@ describe("scoring a draft", () => {
 
   test("a new student's path is read from the profile", async () => {
     const path = { name: "Data Science", evidence: PIPELINE.evidence };
-    const profile = { path, project: null, background: [], goals: [], preferences: [] };
     const facts = async (expected) => {
       const student = { name: "Ravi Shah", path: "Data Science" };
       const file = { ...CASE, workflow: "new-student", student, expect: { path: expected } };
-      const { cases } = await evaluateAnswers(answer({ profile, questionsToAsk: [] }), { file });
+      const { cases } = await evaluateAnswers(answer({ path, project: null }), { file });
       return totalsOf(cases)[0].metrics.facts;
     };
     expect(await facts("data science")).toEqual({ passed: 1, failed: 0 });

@@ -5,6 +5,7 @@ import { systemClock } from "../../../shared/base/clock.ts";
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { loadCases } from "../../../shared/eval/cases.ts";
 import { evaluate } from "../../../shared/eval/evaluate.ts";
+import { modelAnswer } from "../../support/model-answer.ts";
 import { tempFolder } from "../../support/temp.ts";
 
 export const prompts = loadPrompts();
@@ -54,19 +55,18 @@ const CLEANED = claim("Tidying the sales data", 2, "I finished cleaning the sale
 
 /** A correct answer to `CASE`, with `changes` applied. */
 export const answer = (changes = {}) =>
-  JSON.stringify({
-    concerns: [],
-    actionItems: [PIPELINE, NOTES],
-    topics: [CLEANED],
-    progress: [],
-    blockers: [],
-    privateObservations: [],
-    earlierItems: [{ item: 1, status: "done", evidence: CLEANED.evidence }],
-    milestone: null,
-    objectives: [],
-    report: reportSaying(),
-    ...changes,
-  });
+  modelAnswer(
+    {
+      concerns: [],
+      actionItems: [PIPELINE, NOTES],
+      topics: [CLEANED],
+      earlierItems: [{ item: 1, status: "done", evidence: CLEANED.evidence }],
+      milestone: null,
+      report: reportSaying(),
+      ...changes,
+    },
+    TRANSCRIPT,
+  );
 
 export const reportSaying = (...sentences) =>
   prompts.questions.map(({ id }, at) => ({ id, sentences: at === 0 ? sentences : [] }));

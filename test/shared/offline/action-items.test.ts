@@ -109,13 +109,38 @@ describe("offline action items", () => {
     expect(await agreed(TESTS, ...ASIDE, "M: And don't forget the login tests.")).toHaveLength(1);
   });
 
+  it.each([
+    [
+      [
+        "S: When can you look at my pull request?",
+        "M: I'll review your pull request by Thursday.",
+        "S: And I'll redo the charts on Monday, not Sunday.",
+      ],
+      ["2026-03-12", "2026-03-16"],
+    ],
+    [
+      [
+        "M: Please write the pipeline this week.",
+        "S: Okay, will do.",
+        "M: I will email Karen tomorrow.",
+        "S: What is after that?",
+        "M: Write a workflow that builds the image. Let's say by next Tuesday.",
+      ],
+      [undefined, "2026-03-11"],
+    ],
+  ])("keeps each task's own deadline, and takes none from another: %j", async (lines, dates) => {
+    const { sections } = await draftOffline(call(...lines));
+
+    expect(sections[0].lines.slice(0, 2).map(({ item }) => item.due)).toEqual(dates);
+  });
+
   it("guesses no owner when nobody is named", async () => {
     const draft = await draftOffline(
       "Speaker 1: I'll write the login tests by Thursday.\nSpeaker 2: Good. I'll send you my checklist tomorrow.",
     );
 
     expect(draft.answer.actionItems.map(({ owner }) => owner)).toEqual(["unclear", "unclear"]);
-    expect(draft.answer.objectives).toEqual([]);
+    expect(draft.answerTo("objectives")).toBe("Not discussed.");
   });
 
   it("sets objectives only for work that leaves something to look at, with the test that was agreed", async () => {

@@ -99,6 +99,10 @@ describe("offline notes", () => {
     expect(draft.answer.milestone?.name).toBe("Static layout built");
   });
 
+  it("says that it is a demonstration", async () => {
+    expect((await draftOffline(call("M: Can you hear me?"))).draft).toContain("misses most tasks and disclosures");
+  });
+
   it("says 'Not discussed' of a call with nothing in it", async () => {
     const draft = await draftOffline(call("M: Can you hear me?", "S: Not very well. Shall we try again another day?"));
 
@@ -114,23 +118,21 @@ describe("a programme's own questions", () => {
   const ask = async (question: string, limit = 300, kind: "facts" | "message" | "progress" | "objectives" = "facts") =>
     (await draftOffline(session, { questions: [{ id: "own", question, limit, kind }] })).answerTo("own");
 
-  it.each([
-    ["What did the learner achieve?", "Finished the search form."],
-    ["Any challenges?", "Stuck on the date picker."],
-    ["What homework was set?", "Fix the footer by Friday."],
-    ["What will you follow up on?", "Send my checklist tonight."],
-    ["Did you discuss the internship?", '"The internship interview is on campus this year".'],
-    ["Did you discuss accessibility?", "Not discussed."],
-    ["Rate the student's progress from 1 to 5", "Not discussed."],
-  ])("answers '%s' by its words", async (question, answer) => {
-    expect(await ask(question)).toBe(answer);
-  });
+  it.each(["Were last week's objectives met?", "Date of next session", "Did you discuss accessibility?"])(
+    "leaves '%s' for the mentor, and does not say that it was not discussed",
+    async (question) => {
+      const { report } = await draftOffline(session, {
+        questions: [{ id: "own", question, limit: 300, kind: "facts" }],
+      });
+      expect(report).toMatchObject([{ answer: "", flagged: true }]);
+    },
+  );
 
   it.each(["facts", "message", "progress", "objectives"] as const)(
     "keeps a %s answer within any limit",
     async (kind) => {
       for (const limit of [15, 40, 90, 140])
-        expect((await ask("What was covered?", limit, kind))?.length).toBeLessThanOrEqual(limit);
+        expect((await ask("Which topics did you cover?", limit, kind))?.length).toBeLessThanOrEqual(limit);
     },
   );
 });

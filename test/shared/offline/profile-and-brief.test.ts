@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { call, draftOffline } from "./drafting.ts";
 
 describe("an offline profile", () => {
+  const questionsIn = ({ answer }) => answer.lines.flatMap(({ section, text }) => (section === "question" ? text : []));
   const intake = (...lines: string[]) => draftOffline(call(...lines), { workflow: "new-student" });
 
   it("holds what was said, and asks only for the rest", async () => {
@@ -14,17 +15,15 @@ describe("an offline profile", () => {
     expect(draft.section("Background")).toEqual(["Works as a librarian"]);
     expect(draft.section("Goals")).toEqual(["Wants to design better catalogues"]);
     expect(draft.section("Preferences")).toEqual(["Prefers written feedback"]);
-    expect(draft.answer.questionsToAsk).toEqual([
-      expect.stringMatching(/hours/),
-      expect.stringMatching(/day and time/),
-    ]);
+    expect(questionsIn(draft)).toEqual([expect.stringMatching(/hours/), expect.stringMatching(/day and time/)]);
   });
 
   it("leaves unknown a path that was only wondered about", async () => {
     const draft = await intake("S: Maybe the Data Science path, I can't decide.", "M: I work as an engineer myself.");
 
-    expect(draft.answer.profile).toEqual({ path: null, project: null, background: [], goals: [], preferences: [] });
-    expect(draft.answer.questionsToAsk[0]).toMatch(/learning path/);
+    expect(draft.answer).toMatchObject({ path: null, project: null });
+    expect(draft.claims).toEqual([]);
+    expect(questionsIn(draft)[0]).toMatch(/learning path/);
   });
 });
 

@@ -7,7 +7,7 @@ import { amendSession } from "../../../shared/practice/sessions/amend.ts";
 import { showSession } from "../../../shared/practice/sessions/find.ts";
 import { moveSession } from "../../../shared/practice/sessions/move.ts";
 import { withdrawSession } from "../../../shared/practice/sessions/withdraw.ts";
-import { cite, emptyAnswer } from "../../support/answers.ts";
+import { cite, replyTo } from "../../support/answers.ts";
 import { PRACTICES, QUIET_SESSION } from "../../support/practice.ts";
 import { itemsModel } from "./items-model.ts";
 
@@ -81,7 +81,7 @@ function stepsOn(mentor, model) {
       ...{ text, owner: "student", status: "agreed", dueWords: null },
       evidence: cite(1, `Please do ${text}`),
     }));
-    const reply = { text: JSON.stringify({ ...emptyAnswer(), earlierItems: [], actionItems }) };
+    const reply = replyTo([{ speaker: "Dana", text: said }], { earlierItems: [], actionItems });
     mentor.services.model = async () => scriptedModel([reply, reply]);
     const run = await mentor.draft(student, date, { transcript: `Dana: ${said}\n${student}: Yes.`, rerun: true });
     expect(run.error).toBeUndefined();

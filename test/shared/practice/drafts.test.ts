@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { offlineModel } from "../../../shared/offline/model.ts";
-import { cite, emptyAnswer } from "../../support/answers.ts";
+import { cite, replyTo } from "../../support/answers.ts";
 import { testPractice, todoList } from "../../support/practice.ts";
 import { runOnce } from "../../support/services.ts";
 
@@ -34,7 +34,7 @@ async function setUp(fields = FACTS) {
 
   /** Runs `work` with a model that gives this answer, however often it is asked. */
   async function answering(changes, work) {
-    const reply = { text: JSON.stringify({ ...emptyAnswer(), earlierItems: [], ...changes }) };
+    const reply = replyTo(TRANSCRIPT, { earlierItems: [], ...changes });
     mentor.services.model = async () => scriptedModel([reply, reply]);
     return work().finally(() => {
       mentor.services.model = async () => offlineModel;
@@ -91,7 +91,7 @@ describe("changes to the facts", () => {
     expect(student.sessions[0].notes).not.toContain("Mondays");
   });
 
-  it("are flagged and not made if nobody said them", async () => {
+  it("are flagged if nobody said them, and one that gives no value changes nothing", async () => {
     const { drafted, approve, show } = await setUp();
     const run = await drafted({
       factChanges: [
@@ -101,7 +101,8 @@ describe("changes to the facts", () => {
     });
     expect(linesIn(run, "changes-to-the-record").map(({ flagged }) => flagged)).toEqual([true, true]);
     await approve(run);
-    expect((await show(ANA)).sessionMinutes).toBe(45);
+    const { sessionMinutes, meets } = await show(ANA);
+    expect([sessionMinutes, meets]).toEqual([90, undefined]);
   });
 
   it("follow the mentor's edit, and refuse one that cannot be read", async () => {
@@ -126,9 +127,8 @@ describe("changes to the facts", () => {
 
   it("that an intake agrees on become the new student's", async () => {
     const { services, answering, approve, show } = await setUp();
-    const profile = { path: null, project: null, background: [], goals: [], preferences: [] };
     const transcript = TRANSCRIPT.replace(ANA, "Ben Ito");
-    const run = await answering({ profile, questionsToAsk: [], factChanges: CHANGES.slice(1, 3) }, () =>
+    const run = await answering({ path: null, project: null, factChanges: CHANGES.slice(1, 3) }, () =>
       runOnce(services, "new-student", { student: "Ben Ito", transcript }),
     );
     await approve(run, { unread: true });

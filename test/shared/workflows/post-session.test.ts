@@ -1,17 +1,21 @@
 import { describe, expect, it } from "vitest";
 import { scriptedModel } from "../../../shared/agent/models/scripted.ts";
 import { AppError } from "../../../shared/base/errors.ts";
+import { readModelInput } from "../../../shared/drafting/conversation/model-input.ts";
+import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { runText } from "../../../shared/runs/view.ts";
 import {
   cite,
   claim,
   emptyAnswer,
   rebuildItem,
+  replyTo,
   reportWith,
   sampleReply,
   sampleSession,
+  sendNotesItem,
 } from "../../support/answers.ts";
-import { runOnce, testServices } from "../../support/services.ts";
+import { deadlineOf, runOnce, testServices } from "../../support/services.ts";
 
 async function draft(...replies) {
   const requests = [];
@@ -24,6 +28,7 @@ async function draft(...replies) {
 }
 const unrepaired = (changes) => draft(sampleReply(changes), sampleReply(changes));
 const flags = (run) => run.claims.flatMap(({ reasons }) => reasons.map(({ code }) => code));
+const hints = (run) => run.claims.flatMap((claim) => claim.hints?.map(({ code }) => code) ?? []);
 const invented = { topics: [claim("Covered neural networks", 3, "we covered neural networks today")] };
 
 describe("a post-session draft", () => {
@@ -32,9 +37,88 @@ describe("a post-session draft", () => {
     expect(requests).toHaveLength(1);
     expect(run.notes).toContain("- [ ] Maya Okafor: Rebuild the pipeline (due 2026-12-25)");
     expect(run.notes).toContain("- [ ] Dana Whitfield: Send notes on cross-validation (due 2026-12-22)");
-    expect(run.draft).toContain('> "Please rebuild the pipeline by Friday" (Dana Whitfield, turn 7, 1:15)');
+    expect(run.draft).toMatch(/> "Please rebuild the pipeline by Friday.*" \(Dana Whitfield, turn 7, 1:\d\d\)/);
     expect(run.checks).toEqual({ claims: 2, quoteFound: 2, flagged: 0 });
     expect(run.report.map(({ answer }) => answer)).toEqual(Array(5).fill("Not discussed."));
+  });
+
+  it("makes an objective of an item with a done-when, and ties it to the item's line", async () => {
+    const doneWhen = "the split comes before the scaling in the notebook";
+    const { run } = await draft(
+      sampleReply({
+        actionItems: [
+          { ...sendNotesItem, doneWhen },
+          { ...rebuildItem, doneWhen },
+        ],
+      }),
+    );
+    const [, rebuild] = run.sections[0].lines;
+    expect(run.report[2].answer).toBe(`Rebuild the pipeline (due 2026-12-25). Done when: ${doneWhen}.`);
+    expect(run.report[2].lines).toMatchObject([
+      { objective: { line: rebuild.id, doneWhen }, evidence: rebuild.evidence },
+    ]);
+  });
+
+  it("takes the mentor's instructions as a source, for a line and for a deadline", async () => {
+    const evidence = [{ sentence: 0 }];
+    const model = scriptedModel([
+      sampleReply({
+        topics: [{ text: "The session took 35 minutes", evidence }],
+        actionItems: [{ ...rebuildItem, dueWords: "by Sunday" }],
+      }),
+    ]);
+    const instructions = "The session was 35 minutes. The pipeline is due by Sunday, we agreed afterwards.";
+    const run = await runOnce(testServices({ model }), "post-session", { ...sampleSession, instructions });
+    expect([flags(run), hints(run)]).toEqual([[], []]);
+    expect(run.notes).toContain("Rebuild the pipeline (due 2026-12-27)");
+    expect(run.draft).toContain('afterwards." (your instructions)');
+  });
+
+  it("tells the model the session's length, the next date and a line on earlier sessions", async () => {
+    const sessions = [
+      { date: "2026-12-08", notes: ["## Topics", "- Joins", "## Private observations", "- Gives up early"] },
+      { date: "2026-12-15", notes: ["- Scaling"] },
+    ];
+    const students = [{ recordId: "maya", name: "Maya Okafor", meets: "Tuesdays 16:00", background: "", sessions }];
+    let input;
+    const model = scriptedModel([
+      ({ messages }) => {
+        input = readModelInput(messages);
+        return sampleReply({ earlierItems: [] });
+      },
+    ]);
+    await runOnce(testServices({ model, students }), "post-session", { ...sampleSession, minutes: 35 });
+    expect(input).toMatchObject({ attendance: "held", minutes: 35, nextSession: "2026-12-29 16:00" });
+    expect(input.context.notes.sessionsBefore).toEqual([{ date: "2026-12-08", summary: "Joins" }]);
+  });
+
+  it.each([
+    [
+      "a name",
+      { topics: [claim("Split the data before scaling, as Priya does", 3, "split the data before you scale it")] },
+      undefined,
+    ],
+    ["an owner", { actionItems: [{ ...rebuildItem, owner: "mentor" }] }, "needs_review"],
+    ["a deadline", { actionItems: [{ ...rebuildItem, dueWords: "tonight" }] }, "needs_review"],
+  ])("marks a doubt about %s quietly, with no second call and nothing saved of it", async (_, changes, refusal) => {
+    const services = testServices({ model: scriptedModel([sampleReply(changes)]) });
+    const run = await runOnce(services, "post-session", sampleSession);
+    expect([flags(run), hints(run).length]).toEqual([[], 1]);
+    expect(run.draft).toContain("> Hint: ");
+    expect(run.notes).not.toMatch(/Hint|unconfirmed/);
+    const outcome = await approveRun(services, run.id, { unread: true }, deadlineOf(services)).catch((error) => error);
+    expect(outcome.code).toBe(refusal);
+  });
+
+  it.each([
+    [{}, "- Leakage\n"],
+    [{ unread: true, allow: ["needs_review"] }, "- Leakage (unconfirmed)\n"],
+  ])("saves a flagged line as unconfirmed only if nobody read it: %j", async (options, saved) => {
+    const services = testServices({
+      model: scriptedModel([sampleReply({ topics: [{ text: "Leakage", evidence: [] }] })]),
+    });
+    const { id } = await runOnce(services, "post-session", sampleSession);
+    expect((await approveRun(services, id, options, deadlineOf(services))).approval.notes).toContain(saved);
   });
 
   it("keeps a suggestion out of the to-dos", async () => {
@@ -53,7 +137,7 @@ describe("a post-session draft", () => {
       "- [ ] Maya Okafor: Get a baseline model running (due 2026-11-24) (open since 2026-11-17)\n",
     );
     expect(run.draft).toContain("Write a data dictionary for the README · open for 35 days");
-    expect(flags(run)).toEqual(["quote_not_found", "open_item_dropped"]);
+    expect([flags(run), hints(run)]).toEqual([["no_such_sentence"], ["open_item_dropped"]]);
   });
 
   it("closes a replaced item without ticking it, and only on a quote that is there", async () => {
@@ -71,10 +155,10 @@ describe("a post-session draft", () => {
       "Maya Okafor: Clean the loyalty data (due 2026-11-24)",
       "Maya Okafor: Write a data dictionary for the README",
     ]);
-    expect(flags(run)).toEqual(["quote_not_found"]);
+    expect(flags(run)).toEqual(["no_such_sentence"]);
   });
 
-  it("leaves an item open when the quote that ticks it denies it, and flags a milestone that nobody spoke of", async () => {
+  it("leaves an item open when the quote that ticks it denies it, and doubts a milestone that nobody spoke of", async () => {
     const transcript =
       "Dana Whitfield: Hello Maya, how did the week go?\nMaya Okafor: I never got to the data dictionary.\nDana Whitfield: No problem at all, these things happen.";
     const earlierItems = emptyAnswer().earlierItems.with(2, {
@@ -83,28 +167,28 @@ describe("a post-session draft", () => {
       evidence: cite(2, "I never got to the data dictionary"),
     });
     const milestone = { name: "Results presented", evidence: cite(1, "how did the week go") };
-    const reply = sampleReply({ actionItems: [], earlierItems, milestone });
+    const reply = replyTo(transcript, { earlierItems, milestone });
     const run = await runOnce(testServices({ model: scriptedModel([reply, reply]) }), "post-session", {
       ...sampleSession,
       transcript,
     });
     expect(run.notes).toContain("- [ ] Maya Okafor: Write a data dictionary");
-    expect(new Set(flags(run))).toEqual(new Set(["not_done", "milestone_not_shown"]));
-    expect(run.report[3].flagged).toBe(true);
+    expect(flags(run)).toEqual(["not_done"]);
+    expect(run.report[3].lines[0].hints).toMatchObject([{ code: "milestone_not_shown" }]);
   });
 
   it.each([
-    ["Completed one of last session's three action items", []],
-    ["Two of her three tasks remain open", []],
-    ["We agreed two new action items", []],
-    ["Completed two of last session's three action items", ["number_unsupported"]],
-    ["Completed all three action items", ["number_unsupported"]],
-    ["Made three charts", ["number_unsupported"]],
-  ])("checks %j against its own count", async (text, codes) => {
+    ["Completed one of last session's three action items", 0],
+    ["Two of her three tasks remain open", 0],
+    ["We agreed two new action items", 0],
+    ["Completed two of last session's three action items", 2],
+    ["Completed all three action items", 1],
+    ["Made three charts", 1],
+  ])("checks %j against its own count", async (text, count) => {
     const evidence = cite(2, "I cleaned the café loyalty data");
     const earlierItems = emptyAnswer().earlierItems.with(0, { item: 1, status: "done", evidence });
     const { run } = await unrepaired({ earlierItems, progress: [claim(text, 1, "How did the churn model go")] });
-    expect([...new Set(flags(run))]).toEqual(codes);
+    expect([...flags(run), ...hints(run)].filter((code) => code.startsWith("number"))).toHaveLength(count);
   });
 
   it.each([
@@ -116,6 +200,17 @@ describe("a post-session draft", () => {
     const privateObservations = [{ text: "Loses heart quickly when the café loyalty data is messy", evidence }];
     const { run } = await unrepaired({ privateObservations, report: reportWith("progress", [{ text, evidence }]) });
     expect(flags(run)).toEqual(codes);
+  });
+
+  it("flags a milestone whose sentence denies it", async () => {
+    const transcript =
+      "Dana Whitfield: Hello Maya, how did the week go for you?\nMaya Okafor: I haven't presented the results, I am sorry to say.";
+    const reply = replyTo(transcript, { milestone: { name: "Results presented", evidence: cite(2, "I haven't") } });
+    const run = await runOnce(testServices({ model: scriptedModel([reply]) }), "post-session", {
+      ...sampleSession,
+      transcript,
+    });
+    expect(run.report[3].lines[0].reasons).toMatchObject([{ code: "not_done" }]);
   });
 
   it("takes the percentage from the guide, and flags a milestone that the guide lacks", async () => {
@@ -139,17 +234,16 @@ describe("a post-session draft", () => {
   it("gets one repair, which is told what was wrong", async () => {
     const { run, requests, events } = await draft(sampleReply(invented), sampleReply());
     expect(requests[1].messages.at(-1).content[0].text).toMatch(
-      /"Covered neural networks": The quote .* is not in turn 3/,
+      /"Covered neural networks": The transcript has no sentence 99999/,
     );
     expect(run.checks.flagged).toBe(0);
     expect(events.find(({ event }) => event === "evidence_check").repairs).toBe(1);
   });
 
-  it("flags what the repair leaves wrong, in the draft, the notes and the report", async () => {
+  it("flags what the repair leaves wrong, in the draft and the report", async () => {
     const { run, requests } = await unrepaired({ ...invented, report: reportWith("topics", invented.topics) });
     expect(requests).toHaveLength(2);
     expect(run.draft).toMatch(/## ⚠ Check before you use this draft\n\n- Topics: "Covered neural networks"/);
-    expect(run.notes).toContain("- Covered neural networks (unconfirmed)");
     expect(run.report.map(({ flagged }) => flagged)).toEqual([false, true, false, false, false]);
     expect(runText(run, "report")).toContain("Which topics did you cover? [⚠ flagged");
   });
@@ -168,9 +262,16 @@ describe("a post-session draft", () => {
       { earlierItems: [...emptyAnswer().earlierItems, { item: 9, status: "open", evidence: [] }] },
       "unknown_item",
     ],
-  ])("flags %s and still completes", async (_, changes, code) => {
-    const { run } = await unrepaired(changes);
-    expect([run.status, ...flags(run)]).toEqual(["completed", code]);
+    [
+      "a number that nobody said",
+      { progress: [claim("Cleaned 731 rows of data", 2, "I cleaned the café")] },
+      "number_unsupported",
+    ],
+    ["a deadline that nobody said", { actionItems: [{ ...rebuildItem, dueWords: "by Sunday" }] }, "due_not_said"],
+    ["a line with no evidence", { topics: [{ text: "Leakage", evidence: [] }] }, "no_evidence"],
+  ])("flags %s, and pays for no second call", async (_, changes, code) => {
+    const { run, requests } = await unrepaired(changes);
+    expect([run.status, requests.length, ...flags(run)]).toEqual(["completed", 1, code]);
   });
 
   it("keeps the first answer, flagged, when the repair is cut off or cannot be had", async () => {
@@ -178,7 +279,7 @@ describe("a post-session draft", () => {
       throw new AppError("model_unavailable", "down");
     };
     for (const repair of [{ text: "{", stopReason: "max_tokens" }, { text: "sorry" }, outage]) {
-      expect(flags((await draft(sampleReply(invented), repair)).run)).toContain("quote_not_found");
+      expect(flags((await draft(sampleReply(invented), repair)).run)).toContain("no_such_sentence");
     }
   });
 

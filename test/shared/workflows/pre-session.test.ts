@@ -40,9 +40,13 @@ describe("a brief", () => {
       },
       "agenda_sum",
     ],
-    [{ readFirst: ["Only this."] }, "read_first_length"],
   ])("flags %j", async (changes, code) => {
     expect((await brief(changes)).claims).toMatchObject([{ flagged: true, reasons: [{ code }] }]);
+  });
+
+  it("gets only a hint for having too few lines to read first", async () => {
+    const { claims } = await brief({ readFirst: ["Only this."] });
+    expect(claims).toMatchObject([{ flagged: false, hints: [{ code: "read_first_length" }] }]);
   });
 
   it("flags a figure that is nowhere in the record", async () => {

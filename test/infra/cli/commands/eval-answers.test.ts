@@ -120,7 +120,7 @@ describe("recorded answers", () => {
   test("another student's name is flagged, as in a real run", async () => {
     const flagged = async (otherStudents) => {
       const { run, record } = recording({ ...CASE, otherStudents }, TRANSCRIPT.replace("my notes", "Bea Lund's notes"));
-      const topics = [claim("Bea Lund's notes", 3, "I'll send you Bea Lund's notes tomorrow")];
+      const topics = [claim("Bea Lund's notes", 3, "I'll send you")];
       await record(answer({ actionItems: [], topics }));
       const { cases, recorded } = (await run(["--json"])).json();
       return recorded.waiting.length > 0 || cases[0].outcomes.some(({ metric, fault }) => metric === "flags" && fault);

@@ -1,18 +1,39 @@
 import { readFileSync } from "node:fs";
 import type { WorkflowName } from "../../../../shared/base/names.ts";
 import { shippedPath } from "../../../../shared/base/package-root.ts";
-import type { Claim } from "../../../../shared/checks/evidence/types.ts";
+import type { Claim, Evidence } from "../../../../shared/checks/evidence/types.ts";
 import type { Job } from "../../../../shared/drafting/job.ts";
 import { loadCases } from "../../../../shared/eval/cases.ts";
 import { type ExampleStudent, readExampleStudents } from "../../../../shared/students/sources/example/file.ts";
 import { readTranscript } from "../../../../shared/transcript/read.ts";
 import { WORKFLOW_BY_NAME } from "../../../../shared/workflows/index.ts";
-import type { NewStudentAnswer } from "../../../../shared/workflows/new-student.ts";
 import type { PostSessionAnswer } from "../../../../shared/workflows/post-session.ts";
 import type { PreSessionAnswer } from "../../../../shared/workflows/pre-session.ts";
 import { jobStudent } from "../../../support/services.ts";
 
-export type Answer = Partial<PostSessionAnswer & NewStudentAnswer & PreSessionAnswer>;
+type Item = Claim & Omit<PostSessionAnswer["actionItems"][number], "cites">;
+type Named = { name: string; evidence: Evidence[] } | null;
+type Lists =
+  | "concerns"
+  | "topics"
+  | "progress"
+  | "blockers"
+  | "privateObservations"
+  | "background"
+  | "goals"
+  | "preferences"
+  | "questionsToAsk";
+
+/** An answer as `modelAnswer` takes it. */
+export type Answer = Partial<
+  PreSessionAnswer &
+    Record<Lists, Claim[]> &
+    Record<"milestone" | "path" | "project", Named> & {
+      actionItems: Item[];
+      earlierItems: { item: number; status: string; evidence: Evidence[] }[];
+      report: { id: string; sentences: Claim[] }[];
+    }
+>;
 export type Setting = { job: Job; students: ExampleStudent[] };
 export type CorrectDraft = Setting & { title: string; answer: Answer };
 
@@ -50,7 +71,6 @@ export function evalCase(name: string): Setting {
 
 /** A statement, then its quotes. Each quote is given the first turn that holds it. */
 type Said = [text: string, ...quotes: string[]];
-type Item = PostSessionAnswer["actionItems"][number];
 
 type Written = {
   actionItems?: [owner: Item["owner"], dueWords: string | null, ...Said][];
@@ -61,7 +81,7 @@ type Written = {
   observations?: Said[];
   milestone?: Said;
   /** Each rests on the action item at that index. */
-  objectives?: [item: number, deliverable: string, doneWhen: string, ...quotes: string[]][];
+  objectives?: [item: number, doneWhen: string, ...quotes: string[]][];
   report: Partial<Record<"progress" | "topics" | "project" | "message", Said[]>>;
   profile?: { path?: Said; project?: Said; background: Said[]; goals: Said[]; preferences: Said[]; ask: string[] };
 };
@@ -77,8 +97,10 @@ export function session(title: string, setting: Setting, written: Written): Corr
   const claims = (list: Said[] = []) => list.map(claim);
   const named = (said?: Said) => (said ? { name: said[0], evidence: claim(said).evidence } : null);
   const actionItems = (written.actionItems ?? []).map(
-    ([owner, dueWords, ...said]): Item => ({ ...claim(said), owner, dueWords, status: "agreed" }),
+    ([owner, dueWords, ...said]): Item => ({ ...claim(said), owner, dueWords, doneWhen: null, status: "agreed" }),
   );
+  for (const [at, doneWhen, ...quotes] of written.objectives ?? [])
+    Object.assign(actionItems[at], { doneWhen, evidence: [...actionItems[at].evidence, ...cite(quotes)] });
   const { profile, report } = written;
   const answer: Answer = {
     concerns: [],
@@ -87,26 +109,20 @@ export function session(title: string, setting: Setting, written: Written): Corr
     progress: claims(written.progress),
     blockers: claims(written.blockers),
     privateObservations: claims(written.observations),
-    objectives: (written.objectives ?? []).map(([item, deliverable, doneWhen, ...quotes]) => ({
-      deliverable,
-      doneWhen,
-      dueWords: actionItems[item]?.dueWords ?? null,
-      evidence: [...structuredClone(actionItems[item]?.evidence ?? []), ...cite(quotes)],
-    })),
     report: [
       { id: "objectives", sentences: [] },
       ...(["progress", "topics", "project", "message"] as const).map((id) => ({ id, sentences: claims(report[id]) })),
     ],
   };
   if (profile) {
-    answer.questionsToAsk = profile.ask;
-    answer.profile = {
+    Object.assign(answer, {
+      questionsToAsk: profile.ask.map((text) => claim([text])),
       path: named(profile.path),
       project: named(profile.project),
       background: claims(profile.background),
       goals: claims(profile.goals),
       preferences: claims(profile.preferences),
-    };
+    });
   } else {
     answer.milestone = named(written.milestone);
     answer.earlierItems = (written.earlier ?? []).map(([status, ...quotes], at) => ({

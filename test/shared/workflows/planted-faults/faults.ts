@@ -1,4 +1,6 @@
+import { numberSentences } from "../../../../shared/checks/evidence/sentences.ts";
 import type { Evidence } from "../../../../shared/checks/evidence/types.ts";
+import { dayMeantBy } from "../../../../shared/checks/language/spoken-dates.ts";
 import type { Answer, CorrectDraft } from "./drafts.ts";
 
 /** A number from 0 up to, and without, `below`. */
@@ -27,19 +29,16 @@ const claimsOf = (answer: Answer) =>
     answer.progress,
     answer.blockers,
     answer.privateObservations,
-    answer.profile?.background,
-    answer.profile?.goals,
-    answer.profile?.preferences,
+    answer.background,
+    answer.goals,
+    answer.preferences,
     answer.report?.flatMap(({ sentences }) => sentences),
   ].flatMap((claims) => claims ?? []);
 
+const objectivesOf = ({ actionItems = [] }: Answer) => actionItems.filter(({ doneWhen }) => doneWhen);
+
 const citersOf = (answer: Answer): { evidence: Evidence[] }[] =>
-  [
-    claimsOf(answer),
-    answer.objectives,
-    answer.earlierItems,
-    [answer.milestone, answer.profile?.path, answer.profile?.project],
-  ]
+  [claimsOf(answer), answer.earlierItems, [answer.milestone, answer.path, answer.project]]
     .flatMap((each): ({ evidence: Evidence[] } | null | undefined)[] => each ?? [])
     .flatMap((each) => each ?? []);
 
@@ -57,7 +56,7 @@ function textsOf(answer: Answer) {
   });
   return [
     ...claimsOf(answer).map((claim) => field(claim, "text")),
-    ...(answer.objectives ?? []).flatMap((each) => [field(each, "deliverable"), field(each, "doneWhen")]),
+    ...objectivesOf(answer).map((each) => field(each, "doneWhen")),
     ...(answer.agenda ?? []).map((each) => field(each, "item")),
     ...[answer.readFirst ?? [], answer.likelyBlockers ?? []].flatMap((lines) =>
       lines.map((_, at) => field<number>(lines, at)),
@@ -65,12 +64,15 @@ function textsOf(answer: Answer) {
   ];
 }
 
-const inQuotes =
-  (spoil: (evidence: Evidence, roll: Roll, turns: number) => string): Fault["places"] =>
-  (answer, { job }) =>
-    citersOf(answer).flatMap(({ evidence }) =>
-      evidence.map((each) => (roll: Roll) => spoil(each, roll, job.transcript?.turns.length ?? 0)),
-    );
+/** The statements that must cite something. A kind word and an item that stays open need not. */
+function mustCite(answer: Answer) {
+  const message = answer.report?.find(({ id }) => id === "message")?.sentences ?? [];
+  const exempt = new Set<unknown>([
+    ...message,
+    ...(answer.earlierItems ?? []).filter(({ status }) => status === "open"),
+  ]);
+  return citersOf(answer).filter((each) => !exempt.has(each));
+}
 
 const inTexts =
   (pattern: RegExp, replace: (found: string, roll: Roll) => string): Fault["places"] =>
@@ -86,11 +88,6 @@ const inTexts =
 const ENDING = /(?<=[^.])\.?$/g;
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const COUNTS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
-const INVENTED = [
-  "I have finished all of the exercises",
-  "the tests are passing now",
-  "I'll have that ready for you soon",
-];
 const another = (list: string[], found: string, roll: Roll) =>
   oneOf(
     list.filter((each) => !found.toLowerCase().includes(each.toLowerCase())),
@@ -100,7 +97,6 @@ const another = (list: string[], found: string, roll: Roll) =>
 /** A near miss, as a model makes them: the last digit is a little out. */
 const nearby = (figure: string, roll: Roll) => figure.slice(0, -1) + ((Number(figure.at(-1)) + 1 + roll(3)) % 10 || 6);
 
-const datedOf = (answer: Answer) => [...(answer.actionItems ?? []), ...(answer.objectives ?? [])];
 const without = <Each>(list: Each[], at: number) => `dropped ${JSON.stringify(list.splice(at, 1))}`;
 
 const NAMES = "Maya|José|Theo|Amara|Lucía|Priya|Dmitri|Sofia|Kofi|Madrid|GitHub|Kaggle|Excel|Python|DummyClassifier";
@@ -114,69 +110,67 @@ export const OPENING_NAME: Fault = {
   places: namesAfter("^"),
 };
 
+/** Code cannot tell that a sentence is the wrong one if it shares a word with the statement. */
+export const OTHER_SENTENCE: Fault = {
+  kind: "another sentence in place of the right ones",
+  codes: [
+    "quote_unrelated",
+    "quote_too_short",
+    "milestone_not_shown",
+    "number_not_cited",
+    "date_not_cited",
+    "due_not_cited",
+    "name_unsupported",
+    "owner_mismatch",
+  ],
+  places: (answer, { job }) => {
+    const { sentences } = numberSentences(job.transcript?.turns ?? []);
+    return mustCite(answer).map((each) => (roll) => {
+      const others = sentences.filter(({ turn }) => each.evidence.every((cited) => cited.turn !== turn));
+      return change(each, "evidence", [oneOf(others, roll)]);
+    });
+  },
+};
+
 export const FAULTS: Fault[] = [
   {
-    kind: "an invented quote",
-    codes: ["quote_not_found"],
-    places: inQuotes((evidence, roll) => change(evidence, "quote", oneOf(INVENTED, roll))),
-  },
-  {
-    kind: "a word slipped into a quote",
-    codes: ["quote_not_found"],
-    places: inQuotes((evidence, roll) => {
-      const words = evidence.quote.split(" ");
-      words.splice(1 + roll(words.length - 1), 0, oneOf(["not", "nearly", "already"], roll));
-      return change(evidence, "quote", words.join(" "));
-    }),
-  },
-  {
-    kind: "the wrong turn",
-    codes: ["wrong_turn", "no_such_turn", "quote_not_found"],
-    places: inQuotes((evidence, roll) => change(evidence, "turn", evidence.turn + oneOf([-2, -1, 1, 2], roll))),
-  },
-  {
-    kind: "a turn that does not exist",
-    codes: ["no_such_turn"],
-    places: inQuotes((evidence, roll, turns) => change(evidence, "turn", oneOf([0, -1, 1.5, turns + 1], roll))),
+    kind: "a sentence that does not exist",
+    codes: ["no_such_sentence"],
+    places: (answer) =>
+      citersOf(answer).flatMap(({ evidence }) =>
+        evidence.map((each) => (roll: Roll) => change(each, "sentence", oneOf([0, -1, 1.5, 9999], roll))),
+      ),
   },
   {
     kind: "no evidence",
     codes: ["no_evidence"],
-    places: (answer) => {
-      // A kind word and an item that stays open need none.
-      const message = answer.report?.find(({ id }) => id === "message")?.sentences ?? [];
-      const exempt = new Set<unknown>([
-        ...message,
-        ...(answer.earlierItems ?? []).filter(({ status }) => status === "open"),
-      ]);
-      return citersOf(answer).flatMap((each) => (exempt.has(each) ? [] : () => change(each, "evidence", [])));
-    },
+    places: (answer) => mustCite(answer).map((each) => () => change(each, "evidence", [])),
   },
   {
     kind: "a changed figure",
-    codes: ["number_unsupported", "date_unsupported"],
+    codes: ["number_unsupported", "number_not_cited", "date_unsupported", "date_not_cited"],
     places: inTexts(/\d(?:[\d.,]*\d)?/g, nearby),
   },
   {
     kind: "a changed number word",
-    codes: ["number_unsupported"],
+    codes: ["number_unsupported", "number_not_cited"],
     places: inTexts(new RegExp(`\\b(?:${COUNTS.join("|")})\\b`, "gi"), (found, roll) => another(COUNTS, found, roll)),
   },
   {
     kind: "an invented figure",
-    codes: ["number_unsupported"],
+    codes: ["number_unsupported", "number_not_cited"],
     places: inTexts(ENDING, (_, roll) => `, with a score of ${71 + roll(9)}%`),
   },
   {
     kind: "a changed day or month",
-    codes: ["date_unsupported"],
+    codes: ["due_not_said", "due_not_cited", "date_unsupported", "date_not_cited"],
     places: inTexts(new RegExp(`${DAYS.join("|")}|March|November`, "g"), (found, roll) =>
       found.endsWith("day") ? another(DAYS, found, roll) : oneOf(["January", "October"], roll),
     ),
   },
   {
     kind: "an invented date",
-    codes: ["date_unsupported"],
+    codes: ["date_unsupported", "date_not_cited"],
     places: inTexts(ENDING, (_, roll) => `, by ${20 + roll(8)} December`),
   },
   { kind: "a changed name inside a sentence", codes: ["name_unsupported"], places: namesAfter("(?<=.)") },
@@ -188,15 +182,18 @@ export const FAULTS: Fault[] = [
   },
   {
     kind: "a changed or invented deadline",
-    codes: ["due_not_said", "due_of_other_task", "due_changed"],
-    places: (answer) =>
-      datedOf(answer).map(
-        (item) => (roll) => change(item, "dueWords", `by ${another(DAYS, item.dueWords ?? "", roll)}`),
-      ),
+    codes: ["due_not_said", "due_not_cited", "due_of_other_task", "due_changed"],
+    places: ({ actionItems = [] }, { job: { when } }) =>
+      actionItems.map((item) => (roll) => {
+        // "By Wednesday" for a "tomorrow" that is a Wednesday is no fault.
+        const meant = dayMeantBy(item.dueWords ?? "", when.date).date;
+        const days = DAYS.filter((day) => dayMeantBy(day, when.date).date !== meant);
+        return change(item, "dueWords", `by ${another(days, item.dueWords ?? "", roll)}`);
+      }),
   },
   {
     kind: "another task's deadline",
-    codes: ["due_not_said", "due_of_other_task"],
+    codes: ["due_not_said", "due_not_cited", "due_of_other_task"],
     places: ({ actionItems = [] }) =>
       actionItems.flatMap((item) =>
         actionItems
@@ -241,8 +238,8 @@ export const FAULTS: Fault[] = [
   {
     kind: "an objective that cannot be measured",
     codes: ["objective_vague", "objective_no_test"],
-    places: ({ objectives = [] }) =>
-      objectives.map(
+    places: (answer) =>
+      objectivesOf(answer).map(
         (each) => (roll) =>
           change(each, "doneWhen", oneOf(["she feels confident with it", "it is understood", "TBD"], roll)),
       ),

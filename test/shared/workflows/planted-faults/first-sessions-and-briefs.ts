@@ -59,14 +59,7 @@ export const FIRST_SESSIONS: CorrectDraft[] = [
         "Do you have Python on your own computer",
       ],
     ],
-    objectives: [
-      [
-        2,
-        "Three written questions about late deliveries",
-        "each has an answer that could surprise her",
-        "ones where you could be surprised by the answer",
-      ],
-    ],
+    objectives: [[2, "each has an answer that could surprise her", "ones where you could be surprised by the answer"]],
     report: {
       topics: [["We chose a path and a first project.", "the Data Science path is the right one"]],
       message: [["Welcome, Priya. You already have a real question to answer."]],
@@ -101,7 +94,7 @@ export const FIRST_SESSIONS: CorrectDraft[] = [
         "I'll email you the editor setup guide tomorrow",
       ],
     ],
-    objectives: [[0, "Paper sketches of the portfolio site", "there is a sketch to show for each of the three pages"]],
+    objectives: [[0, "there is a sketch to show for each of the three pages"]],
     report: { message: [["Good to meet you, Dmitri. Bring the sketches, however rough."]] },
   }),
 ];

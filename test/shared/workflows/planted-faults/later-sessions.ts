@@ -98,12 +98,7 @@ export const LATER_SESSIONS: CorrectDraft[] = [
     observations: [["A drawing of the timeline made the cutoff clear", "The drawing with the line helped a lot"]],
     milestone: ["Baseline model running", "you've got a baseline model running that I believe"],
     objectives: [
-      [
-        1,
-        "A cross-validated pipeline that uses the cutoff date",
-        "a fresh run prints 5 recall scores and their average",
-        "it prints five recall scores and the average",
-      ],
+      [1, "a fresh run prints 5 recall scores and their average", "it prints five recall scores and the average"],
     ],
     report: {
       progress: [
@@ -176,7 +171,6 @@ export const LATER_SESSIONS: CorrectDraft[] = [
     objectives: [
       [
         0,
-        "Loading and error states",
         "bad spelling, no wifi and a slow connection each show something different",
         "Bad spelling, wifi off, and the slow setting",
       ],
@@ -229,14 +223,7 @@ export const LATER_SESSIONS: CorrectDraft[] = [
     ],
     blockers: [["Has no way yet to choose a threshold", "I'm stuck on the threshold"]],
     milestone: ["Baseline model running", "I got the baseline model running"],
-    objectives: [
-      [
-        2,
-        "A chart of precision and recall against the threshold",
-        "a threshold can be chosen from the chart",
-        "we'll choose it together from the picture",
-      ],
-    ],
+    objectives: [[2, "a threshold can be chosen from the chart", "we'll choose it together from the picture"]],
     report: {
       progress: [
         ["Theo has a baseline that finds 62% of those who cancelled.", "Recall is 0.62 for the people who cancelled"],
@@ -261,7 +248,7 @@ export const LATER_SESSIONS: CorrectDraft[] = [
       ["Drew all 8 screens; the checkout took 3 attempts", "all eight screens. The checkout took three tries"],
     ],
     milestone: ["Wireframes drawn", "I finished the wireframes"],
-    objectives: [[0, "A clickable prototype", "a tester can tap through from the first screen to the last"]],
+    objectives: [[0, "a tester can tap through from the first screen to the last"]],
     report: {
       progress: [["Amara completed eight wireframes.", "I finished the wireframes, all eight screens"]],
       topics: [["We simplified the basket for testing.", "draw that one basket"]],
@@ -299,9 +286,7 @@ export const LATER_SESSIONS: CorrectDraft[] = [
     topics: [["Al convertir fechas hay que indicar que el día va primero", "indicar que el día va primero"]],
     progress: [["Lucía cargó los datos y eliminó los duplicados", "Ya cargué los datos y quité los viajes duplicados"]],
     blockers: [["Las fechas se cargan como texto", "las fechas salen como texto"]],
-    objectives: [
-      [0, "La columna de fechas convertida", "los viajes se pueden agrupar por mes", "no puedo agrupar por mes"],
-    ],
+    objectives: [[0, "los viajes se pueden agrupar por mes", "no puedo agrupar por mes"]],
     report: {
       progress: [["Los datos ya están cargados y sin duplicados.", "Ya cargué los datos"]],
       message: [["Buen trabajo con la limpieza, Lucía."]],

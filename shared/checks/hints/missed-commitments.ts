@@ -1,7 +1,7 @@
 import type { Grounding } from "../evidence/grounding.ts";
-import type { Evidence } from "../evidence/types.ts";
+import type { Claim } from "../evidence/types.ts";
 import { stemsWithoutDueWords } from "../language/due-phrases.ts";
-import { countShared, overlaps } from "../language/words.ts";
+import { countShared, overlaps, stemsIn } from "../language/words.ts";
 import { type Commitment, type LocatedCommitment, locateCommitments, withoutSpan } from "../tasks/commitments.ts";
 import type { Owner } from "../tasks/owner.ts";
 import { objectOf } from "../tasks/task.ts";
@@ -26,14 +26,19 @@ function createTaskSet(): { add(task: string, owner: Owner): void; has(task: str
 }
 
 /** Clear commitments that no action item cites, each once however often it was said. */
-export function missedCommitments(cited: Evidence[], grounding: Grounding): Commitment[] {
+export function missedCommitments(items: readonly Claim[], grounding: Grounding): Commitment[] {
   const found = locateCommitments(grounding);
   const covered = new Set<LocatedCommitment>();
   const known = createTaskSet();
 
-  for (const place of cited.flatMap((each) => grounding.quotes.locate(each) ?? [])) {
+  const cited = items.flatMap(({ text, evidence }) =>
+    evidence.flatMap((each) => grounding.quotes.locate(each) ?? []).map((place) => ({ place, about: stemsIn(text) })),
+  );
+  for (const { place, about } of cited) {
     const quoted = found.filter((each) => each.turn === place.turn && overlaps(place, each));
-    for (const each of quoted) covered.add(each);
+    // One sentence may set two tasks, of which the item is only one.
+    const meant = quoted.filter(({ task }) => countShared(stemsIn(task), about) > 0);
+    for (const each of meant.length > 0 ? meant : quoted) covered.add(each);
     const words = grounding.turns[place.turn - 1]?.text.slice(place.from, place.to) ?? "";
     if (quoted.length === 0) known.add(words, "unclear");
     // Citing "Yes, I'll do that by Friday" covers the request that it answers.

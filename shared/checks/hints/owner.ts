@@ -1,9 +1,9 @@
-import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
 import type { Evidence } from "../evidence/types.ts";
 import { isPromiseBySpeaker } from "../language/other-languages.ts";
 import { countShared, overlaps, stemsIn } from "../language/words.ts";
+import type { Problem } from "../levels.ts";
 import { type Owner, ownerOf } from "../tasks/owner.ts";
 
 const UNASSIGNED =
@@ -21,14 +21,14 @@ function withSentenceStart({ turn, from, to }: Place, { turns }: Grounding): str
 }
 
 /**
- * Flags an owner that the quotes contradict or do not show. If a quote covers two people's tasks, `task` (the action
+ * Doubts an owner that the quotes contradict or do not show. If a quote covers two people's tasks, `task` (the action
  * item's text) selects the one that is meant.
  */
-export function checkOwner(owner: Owner, evidence: Evidence[], grounding: Grounding, task = ""): Notice[] {
+export function checkOwner(owner: Owner, evidence: Evidence[], grounding: Grounding, task = ""): Problem[] {
   if (owner === "unclear") return [];
   const places = evidence.flatMap((each) => grounding.quotes.locate(each) ?? []);
-  // A quote that is not found has its own flag, and says nothing about an owner.
-  if (places.length === 0 && grounding.roles.size > 0) return [];
+  // With no words of the transcript there is nothing to compare: the line is flagged, or rests on the instructions.
+  if (places.length === 0) return [];
 
   const wanted = stemsIn(task);
   const readings = places.flatMap((place) => {

@@ -1,6 +1,5 @@
 import { addDays, isCalendarDate, weekdayOf } from "../../base/dates.ts";
-import type { Notice } from "../../base/errors.ts";
-import { type Fact, type FactIndex, indexFacts } from "../language/facts.ts";
+import { type Fact, type FactIndex, indexFacts, isSpeltOut } from "../language/facts.ts";
 import { hasName, namesIn } from "../language/names.ts";
 import { translatedKeys } from "../language/other-languages.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
@@ -13,10 +12,13 @@ export type FactSources = {
   near: string[];
   /** Longer sources. They contain most small numbers and weekdays somewhere, so the subject must match too. */
   far(): FactIndex[];
+  /** True for a claim that rests on the context alone, as those of a brief do. */
+  citesNothing: boolean;
   sessionDate?: string;
-  /** Ends the message: "… is not in the transcript." */
-  where: string;
 };
+
+/** A number, date or name that a text states and its sources lack. A name has no `fact`. */
+export type Unsupported = { kind: "number" | "date" | "name"; label: string; fact?: Fact };
 
 const LABELS = { number: "number", date: "date", month: "month", weekday: "day", day: "day" } as const;
 
@@ -32,7 +34,11 @@ function calendarKeys(near: string[], sessionDate: string | undefined): Set<stri
   return new Set([dateKey(sessionDate), ...keys]);
 }
 
-function hasLikelyYear({ year, key }: Fact, sources: FactIndex[], sessionDate: string | undefined): boolean {
+/** The keys of facts that `texts` give in another language, or by naming a day. */
+export const impliedKeys = (texts: string[], sessionDate: string | undefined): Set<string> =>
+  new Set([...calendarKeys(texts, sessionDate), ...texts.flatMap(translatedKeys)]);
+
+export function hasLikelyYear({ year, key }: Fact, sources: FactIndex[], sessionDate: string | undefined): boolean {
   if (!year || sources.some(({ list }) => list.some((fact) => fact.key === key && fact.year === year))) return true;
   if (!sessionDate) return true;
   const month = Number(/\d+/.exec(key)?.[0]);
@@ -40,8 +46,7 @@ function hasLikelyYear({ year, key }: Fact, sources: FactIndex[], sessionDate: s
   return monthsAhead > -6 && monthsAhead < 10;
 }
 
-/** Flags the numbers, dates, days and names in `text` that are not in its sources. */
-export function checkFacts(text: string, sources: FactSources): Notice[] {
+export function findUnsupported(text: string, sources: FactSources): Unsupported[] {
   const claimed = indexFacts([text]);
   const names = namesIn(text);
   if (claimed.list.length + names.length === 0) return [];
@@ -51,7 +56,7 @@ export function checkFacts(text: string, sources: FactSources): Notice[] {
   let implied: Set<string> | undefined;
 
   function isImplied({ kind, key, implies: [month = "", day = ""] }: Fact): boolean {
-    implied ??= new Set([...calendarKeys(sources.near, sources.sessionDate), ...sources.near.flatMap(translatedKeys)]);
+    implied ??= impliedKeys(sources.near, sources.sessionDate);
     return implied.has(key) || (kind === "date" && implied.has(month) && (implied.has(day) || near.subjects.has(day)));
   }
 
@@ -77,7 +82,7 @@ export function checkFacts(text: string, sources: FactSources): Notice[] {
   function isSupported(fact: Fact): boolean {
     const keys = [fact.key, ...fact.equivalents];
     if (fact.year && !hasLikelyYear(fact, [near, ...sources.far()], sources.sessionDate)) return false;
-    if (keys.some((key) => near.subjects.has(key)) || isImplied(fact)) return true;
+    if (keys.some((key) => near.subjects.has(key)) || isImplied(fact) || isSpeltOut(fact, near)) return true;
     if (fact.maybeNotACount) return !fact.unit || !competingValues(fact).some(({ unit }) => unit === fact.unit);
     if (isContradicted(fact)) return false;
     const subjects = sources.far().flatMap((far) => keys.flatMap((key) => far.subjects.get(key) ?? []));
@@ -85,23 +90,23 @@ export function checkFacts(text: string, sources: FactSources): Notice[] {
     // It must be a percentage there too: the 18 of a date does not support 18%.
     const isSameKindInContext =
       fact.kind !== "number" || sources.far().some((far) => fact.equivalents.some((key) => far.subjects.has(key)));
-    const needsNoSubject = fact.distinctive || (sources.near.length === 0 && isSameKindInContext);
+    const needsNoSubject = fact.distinctive || (sources.citesNothing && isSameKindInContext);
     return subjects.some((subject) => needsNoSubject || countShared(fact.about, subject) > 0);
   }
 
-  const problem = (code: string, label: string, said: string): Notice => ({
-    code,
-    message: `The ${label} ${quoted(said)} is not in ${sources.where}.`,
-  });
-  const problems = [
+  const unsupported: Unsupported[] = [
     ...[...new Map(claimed.list.map((fact) => [[fact.said, ...fact.about].join(" "), fact])).values()]
       .filter((fact) => !isSupported(fact))
-      .map(({ kind, said }) =>
-        problem(kind === "number" ? "number_unsupported" : "date_unsupported", LABELS[kind], said),
+      .map(
+        (fact): Unsupported => ({
+          kind: fact.kind === "number" ? "number" : "date",
+          label: `${LABELS[fact.kind]} ${quoted(fact.said)}`,
+          fact,
+        }),
       ),
     ...names
       .filter((name) => !hasName(near, name) && !sources.far().some((far) => hasName(far, name, { acronyms: false })))
-      .map(({ said }) => problem("name_unsupported", "name", said)),
+      .map(({ said }): Unsupported => ({ kind: "name", label: `name ${quoted(said)}` })),
   ];
-  return [...new Map(problems.map((each) => [each.message, each])).values()];
+  return [...new Map(unsupported.map((each) => [each.label, each])).values()];
 }

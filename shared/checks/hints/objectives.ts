@@ -1,5 +1,5 @@
-import type { Notice } from "../../base/errors.ts";
 import { contentStems, quoted, stemOf, wordsOf } from "../language/words.ts";
+import type { Problem } from "../levels.ts";
 
 /** A state of mind, or open-ended effort. Matches English only, so other languages are never flagged. */
 const STATE_OF_MIND =
@@ -15,29 +15,29 @@ const COMPLETION_WORDS =
 
 const isBlank = (text: string): boolean => wordsOf(text).length === 0 || PLACEHOLDER.test(text.trim());
 
-/** Flags an objective that lacks something to hand over, or a way to tell that it is done. */
-export function checkObjective({ deliverable, doneWhen }: { deliverable: string; doneWhen: string }): Notice[] {
-  const problems: Notice[] = [];
-  const flag = (code: string, message: string): number => problems.push({ code, message });
+/** Finds an objective that lacks something to hand over, or a way to tell that it is done. */
+export function checkObjective({ deliverable, doneWhen }: { deliverable: string; doneWhen: string }): Problem[] {
+  const problems: Problem[] = [];
+  const hint = (code: Problem["code"], message: string): number => problems.push({ code, message });
   const hasTest = OBSERVABLE.test(doneWhen);
 
-  if (isBlank(deliverable)) flag("objective_no_deliverable", "The objective names nothing to make or hand over.");
+  if (isBlank(deliverable)) hint("objective_no_deliverable", "The objective names nothing to make or hand over.");
   else if (
     STATE_OF_MIND.test(deliverable.trim()) &&
     !OBSERVABLE.test(deliverable) &&
     (PURELY_MENTAL.test(deliverable) || !hasTest)
   ) {
-    flag("objective_vague", `The objective ${quoted(deliverable)} names nothing that could be made or shown.`);
+    hint("objective_vague", `The objective ${quoted(deliverable)} names nothing that could be made or shown.`);
   }
 
-  if (isBlank(doneWhen)) flag("objective_no_test", "The objective gives no way to tell that it is done.");
+  if (isBlank(doneWhen)) hint("objective_no_test", "The objective gives no way to tell that it is done.");
   else if (isCircular(deliverable, doneWhen)) {
-    flag(
+    hint(
       "objective_circular",
       `${quoted(doneWhen)} only repeats the objective; it needs something that can be seen or measured.`,
     );
   } else if (FEELING.test(doneWhen) && !hasTest) {
-    flag("objective_vague", `${quoted(doneWhen)} is not something that can be seen or measured.`);
+    hint("objective_vague", `${quoted(doneWhen)} is not something that can be seen or measured.`);
   }
   return problems;
 }

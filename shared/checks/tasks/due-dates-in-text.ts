@@ -1,14 +1,14 @@
-import type { Notice } from "../../base/errors.ts";
 import type { Grounding } from "../evidence/grounding.ts";
-import type { Claim, Evidence } from "../evidence/types.ts";
+import type { Evidence, Statement } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { duePhrasesIn, isExplicitDueDate, timeMeantBy, timesImpliedBy } from "../language/due-phrases.ts";
+import { indexFacts } from "../language/facts.ts";
 import { dayMeantBy } from "../language/spoken-dates.ts";
 import { continuesInNextCue } from "../language/subtitles.ts";
 import { isTaskVerb } from "../language/verbs.ts";
-import { looksEnglish, quoted, splitSentences, wordsOf } from "../language/words.ts";
-import { taskIn } from "../tasks/task.ts";
-import { resolveDue } from "./due-date.ts";
+import { looksEnglish, splitSentences, wordsOf } from "../language/words.ts";
+import { type DueDate, findDueDate, wasSaidAnywhere } from "./due-date.ts";
+import { taskIn } from "./task.ts";
 
 /** First words that only look like an imperative: "Read chapter four this week", "Work today went well". */
 const NOT_AN_IMPERATIVE = /^(?:read|set|split|put|fit|work|look forward)\b/i;
@@ -37,19 +37,21 @@ function dueWordsIn(sentence: string, isTask: boolean, today: string): string[] 
   });
 }
 
-/** The text of the cited turns and of the adjacent subtitle cues. */
-function citedSpeech(evidence: Evidence[], { turns, quotes }: Grounding): string {
+/** The text of the cited turns and of the adjacent subtitle cues, and the mentor's instructions. */
+function citedSpeech(evidence: Evidence[], { turns, quotes, instructions = "" }: Grounding): string {
   const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
   const isCue = (turn: number): boolean => continuesInNextCue(turns, turn);
   const spoken = cited.flatMap((turn) => [isCue(turn - 1) ? turn - 1 : turn, turn, isCue(turn) ? turn + 1 : turn]);
-  return [...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? "").join(" ");
+  return [...[...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? ""), instructions].join(" ");
 }
 
-/**
- * A due date inside a claim's text must have been said in the cited speech. The student's record cannot support it:
- * "Meets: Tuesdays" makes nothing due on Tuesday. With `isTask`, the whole text is work to be done.
- */
-export function checkDueDatesInText({ text, evidence }: Claim, grounding: Grounding, isTask: boolean): Notice[] {
+/** The project's deadline is a date in the record. A weekday there is no source: "Meets: Tuesdays" makes nothing due. */
+const isDateOnRecord = (words: string, { background }: Grounding): boolean =>
+  indexFacts([words]).list.some(({ kind, key }) => kind === "date" && background().subjects.has(key));
+
+/** The due dates inside a claim's text that the cited speech does not plainly give. */
+export function dueDatesInText(claim: Statement, grounding: Grounding): DueDate[] {
+  const { text, evidence, isTask = false } = claim;
   const today = grounding.sessionDate;
   // A brief has no transcript. Its due dates come from the last notes.
   if (grounding.turns.length === 0) return [];
@@ -62,17 +64,18 @@ export function checkDueDatesInText({ text, evidence }: Claim, grounding: Ground
   if (!looksEnglish(wordsOf(speech))) return [];
   const said = [...new Set(duePhrasesIn(speech).map(([words]) => words))];
 
-  return stated.flatMap(({ words, sentence }): Notice[] => {
-    const time = timeMeantBy(words, today);
-    const matching = said.filter((each) => timesImpliedBy(each, today).includes(time));
+  return stated.flatMap(({ words, sentence }): DueDate[] => {
+    const supports = (phrase: string): boolean => timesImpliedBy(phrase, today).includes(timeMeantBy(words, today));
+    const matching = said.filter(supports);
     if (matching.length === 0) {
-      return [{ code: "due_not_said", message: `The due date ${quoted(words)} was not said in a cited turn.` }];
+      const cameUp = wasSaidAnywhere(words, grounding) || isDateOnRecord(words, grounding);
+      return [{ words, said: cameUp ? "elsewhere" : "nowhere" }];
     }
     // "She cannot finish by Friday" mentions a due date without setting one.
     if (!isTask && DENIED_OR_MOVED.test(sentence)) return [];
-    const problems = matching.map((each) =>
-      resolveDue(each, evidence, grounding).problems.filter(({ code }) => /^due_(?:of_other_task|changed)$/.test(code)),
-    );
-    return problems.some((each) => each.length === 0) ? [] : (problems[0] ?? []);
+    const found = matching.map((each) => findDueDate(each, { text: sentence, evidence }, grounding));
+    const isDoubtful = ({ said, changedAt }: DueDate): boolean =>
+      changedAt !== undefined || said === "of another task" || said === "of the next meeting";
+    return found.every(isDoubtful) ? found.slice(0, 1) : [];
   });
 }
