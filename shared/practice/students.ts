@@ -38,7 +38,7 @@ export const listStudents = async ({ store }: Practice): Promise<ListedStudentVi
 export type StudentDetails = StudentView & { sessions: SessionView[]; items: ItemView[]; warnings: Notice[] };
 
 /** What is worked out from a student's record. An export leaves it out. */
-export type StudentOverview = Standing & { milestones: MilestoneView[] };
+export type StudentOverview = Standing & { today: string; milestones: MilestoneView[] };
 
 /** With every session, newest first, and every item, open or closed. */
 export const showStudent = async (practice: Practice, sought: string, until?: number): Promise<StudentDetails> =>
@@ -68,8 +68,10 @@ export async function showWithOverview(
   };
   // An unread session may be the latest, or close an item.
   const standing =
-    list.unread > 0 ? { attention: [] } : standingOf(practice, { facts: record.facts, sessions: list.sessions }, items);
-  return { details, overview: { ...standing, milestones: viewOfMilestones(list.sessions) } };
+    list.unread > 0
+      ? { attention: [] }
+      : await standingOf(practice, { id: student.id, facts: record.facts, sessions: list.sessions }, items);
+  return { details, overview: { ...standing, today, milestones: viewOfMilestones(list.sessions) } };
 }
 
 export const incompleteWarning = (name: string): Notice => ({

@@ -9,7 +9,9 @@ import { Screen } from "./components/screen.tsx";
 import { SignOut } from "./components/sign-out.tsx";
 import { FormScreen } from "./forms/form-screen.tsx";
 import { RunScreen } from "./review/run-screen.tsx";
+import { SessionScreen } from "./sessions/session-screen.tsx";
 import { SignIn } from "./sign-in.tsx";
+import { studentsRoute } from "./students/route.tsx";
 import { Today } from "./today/today.tsx";
 import { Compare } from "./traces/compare.tsx";
 import { TraceScreen } from "./traces/trace-screen.tsx";
@@ -23,6 +25,8 @@ function route(hash: string): [VNode, Tab?] {
   if (section === "") return [<Today />, "Today"];
   if (isWorkflowName(section)) return [<FormScreen name={section} studentId={id} when={otherId} />];
   if (section === "runs" && id) return [<RunScreen id={id} />];
+  if (section === "students") return [studentsRoute(id), "Students"];
+  if (section === "sessions" && id) return [<SessionScreen id={id} />, "Students"];
   if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
   if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
   if (section === "compare" && id && otherId) return [<Compare runIds={[id, otherId]} />, "Traces"];

@@ -30,6 +30,7 @@ const student = studentView.extend({ warnings }).meta({ id: "Student" });
 const studentDetails = studentView
   .extend({
     ...standingView.shape,
+    today: studentList.shape.today,
     milestones: z.array(milestoneView).describe("Those that the sessions reached, oldest first."),
     sessions: z.array(namedSession).describe("Newest first."),
     items: z.array(namedItem).describe("Open and closed, oldest first."),

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { When } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import type { Attendance } from "../../base/names.ts";
 import { noticeSchema, whenSchema } from "../../base/schemas.ts";
 import { fold, plural } from "../../base/text.ts";
+import { skippedSessions } from "../../runs/bookings/record.ts";
 import { type Booking, bookingProblems, nextSessionOf } from "../../students/booked.ts";
 import { isActive, type StudentFacts } from "../../students/facts.ts";
 import type { Item } from "../../students/items.ts";
@@ -24,19 +24,23 @@ const ABSENCES_TO_NOTICE = 2;
 const SESSIONS_WITHOUT_PROGRESS = 3;
 const ABSENT: readonly Attendance[] = ["no-show", "cancelled", "late-cancelled"];
 
-type StudentRecord = { facts: StudentFacts; sessions: readonly Session[]; skipped?: readonly When[] };
+/** `id` is absent for a student who is not saved yet. */
+type StudentRecord = { id?: string; facts: StudentFacts; sessions: readonly Session[] };
 
-/** A session that was called off in advance is not the next one. */
-export const bookingOf = ({ facts, sessions, skipped = [] }: StudentRecord): Booking => ({
-  facts,
-  sessions,
-  skipped: [...skipped, ...sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when))],
-});
+/** A session that was skipped, or called off in advance, is not the next one. */
+export async function bookingOf(
+  { services }: Practice,
+  { id, facts, sessions }: StudentRecord,
+): Promise<Required<Booking>> {
+  const calledOff = sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when));
+  return { facts, sessions, skipped: [...(id ? await skippedSessions(services, id) : []), ...calledOff] };
+}
 
 /** A student who is paused or finished needs no attention. */
-export function standingOf({ at, today }: Practice, record: StudentRecord, items: readonly Item[]): Standing {
+export async function standingOf(practice: Practice, record: StudentRecord, items: readonly Item[]): Promise<Standing> {
+  const { at, today } = practice;
   const past = oldestFirst(record.sessions).filter(({ when }) => when.date <= today);
-  const booking = bookingOf(record);
+  const booking = await bookingOf(practice, record);
   const next = nextSessionOf(booking, at);
   const lastMet = past.findLast(hasNotes)?.when.date;
   if (!isActive(record.facts)) return { attention: [], lastMet };

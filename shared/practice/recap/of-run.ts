@@ -49,8 +49,8 @@ export async function recapOfRun(practice: Practice, run: RunRecord): Promise<Re
     report: notes.report,
     savedBy: [run.id],
   };
-  const recap = makeRecap(practice, {
-    student,
+  const recap = await makeRecap(practice, {
+    student: { ...student, id: known?.id },
     session,
     others: list?.sessions ?? [],
     isIncomplete: list !== undefined && isIncomplete(list),

@@ -32,7 +32,7 @@ const MAX_EARLIER_TASKS = 10;
 const SCHEDULE_FACTS: readonly FactName[] = ["nextSession", "meets", "status"];
 
 export type RecapSource = Omit<FoundSession, "student"> & {
-  student: StudentContent;
+  student: StudentContent & { id?: string };
   /** Facts that the session proposed to change, and that nobody has confirmed. */
   doubtfulFacts?: FactName[];
 };
@@ -44,11 +44,11 @@ export async function recapOfSession(
   doubtfulFacts?: (session: Session) => FactName[],
 ): Promise<Recap> {
   const found = await findSession(practice, id, { reread: "working" });
-  const student = await practice.store.student(found.student);
+  const student = { ...(await practice.store.student(found.student)), id: found.student.id };
   return makeRecap(practice, { ...found, student, doubtfulFacts: doubtfulFacts?.(found.session) });
 }
 
-export function makeRecap(practice: Practice, source: RecapSource): Recap {
+export async function makeRecap(practice: Practice, source: RecapSource): Promise<Recap> {
   const { student, session } = source;
   const warnings: Notice[] = source.isIncomplete ? [incompleteWarning(student.name)] : [];
   const leaveOut = (message: string): void => void warnings.push({ code: "left_out", message });
@@ -59,7 +59,7 @@ export function makeRecap(practice: Practice, source: RecapSource): Recap {
     attendance: session.attendance,
     message: messageOf(session, leaveOut),
     ...tasksOf(source, practice.today, leaveOut),
-    next: nextOf(source, practice, leaveOut),
+    next: await nextOf(source, practice, leaveOut),
     timeZone: practice.at.timeZone,
   };
   const { email } = student.facts;
@@ -107,15 +107,13 @@ function tasksOf(
   return { tasks: confirmed.filter(isNew), earlierTasks: earlier.slice(-MAX_EARLIER_TASKS) };
 }
 
-function nextOf(source: RecapSource, { at }: Practice, leaveOut: LeaveOut): When | undefined {
+async function nextOf(source: RecapSource, practice: Practice, leaveOut: LeaveOut): Promise<When | undefined> {
   const { student, session, others, doubtfulFacts = [] } = source;
   if ([...doubtfulFacts, ...unconfirmedFactsIn(session.lines)].some((name) => SCHEDULE_FACTS.includes(name))) {
     leaveOut("The session may have changed when you meet, and that is not confirmed, so the next session is left out.");
     return undefined;
   }
+  const booking = await bookingOf(practice, { ...student, sessions: [...others, session] });
   // Notes can be written up before their own slot has passed.
-  return nextSessionOf(
-    bookingOf({ facts: student.facts, sessions: [...others, session], skipped: [session.when] }),
-    at,
-  );
+  return nextSessionOf({ ...booking, skipped: [...booking.skipped, session.when] }, practice.at);
 }

@@ -86,8 +86,11 @@ describe("attention", () => {
     const mentor = testPractice();
     const [ana] = [await mentor.add("Ana Silva", WEEKLY), await mentor.add("Bo Chen", WEEKLY)];
     await mentor.services.records.put(sessionsOf(ana.id), "ses_0123456789abcdef", { value: { v: 2 }, createdAt: 1 });
-    const codes = (await everyone(mentor)).map(({ name, attention }) => [name, ...attention.map(({ code }) => code)]);
-    expect(codes.sort()).toEqual([["Ana Silva", "incomplete"], ["Bo Chen"]]);
+    expect(await listAttention(await mentor.open())).toMatchObject({
+      items: [{ name: "Bo Chen" }],
+      complete: false,
+      warnings: [{ code: "student_unread", message: expect.stringContaining("Ana Silva") }],
+    });
   });
 
   it("opens no Notion session page a second time", async () => {

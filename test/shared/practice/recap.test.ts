@@ -6,6 +6,7 @@ import { studentNamed } from "../../../shared/practice/practice.ts";
 import { recapOfSession } from "../../../shared/practice/recap/recap.ts";
 import { amendSession } from "../../../shared/practice/sessions/amend.ts";
 import { showSession } from "../../../shared/practice/sessions/find.ts";
+import { skipSessions } from "../../../shared/practice/week/change.ts";
 import { recordCli } from "../../infra/cli/commands/record-setup.ts";
 import { notionPractice, PRACTICES, testPractice, todoList } from "../../support/practice.ts";
 import { SAMPLE_TRANSCRIPT } from "../../support/services.ts";
@@ -108,6 +109,13 @@ describe("a recap", () => {
     expect((await recap()).text).toMatch(
       /2026\.\n\nYour tasks:\n- This week's\n\nStill on your list:\n- Left over\n\nBest/,
     );
+  });
+
+  it("names the session after one that is skipped for a holiday", async () => {
+    const mentor = testPractice();
+    const { recap } = await withSession(mentor, { facts: { meets: "Tuesdays 6 PM" } });
+    await skipSessions(await mentor.open(), { student: "Ana", date: "2026-12-29" });
+    expect((await recap()).text).toContain("Our next session is on Tuesday 5 January 2027");
   });
 
   it.each([

@@ -7,6 +7,8 @@ export const links = {
   form: (workflow: WorkflowName, studentId?: string, date?: string): string =>
     ["#", workflow, studentId, studentId && date].filter(Boolean).join("/"),
   students: "#/students",
+  addStudent: "#/students/add",
+  importStudents: "#/students/import",
   student: (id: string): string => `#/students/${id}`,
   session: (id: string): string => `#/sessions/${id}`,
   hours: (month?: string): string => `#/hours${month ? `/${month}` : ""}`,

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { ATTENDANCES, type Attendance } from "../../../../shared/base/names.ts";
 
-const LABELS: Record<Attendance, string> = {
+export const ATTENDANCE_LABELS: Record<Attendance, string> = {
   held: "Held",
   cancelled: "Cancelled",
   "late-cancelled": "Late cancellation",
@@ -18,7 +18,7 @@ export const AttendanceField = ({ value = "held", onChange }: Props): VNode => (
       {ATTENDANCES.map((attendance) => (
         <label key={attendance} class="chip">
           <input type="radio" name="attendance" checked={attendance === value} onChange={() => onChange(attendance)} />
-          {LABELS[attendance]}
+          {ATTENDANCE_LABELS[attendance]}
         </label>
       ))}
     </div>

@@ -3,8 +3,10 @@ import { useState } from "preact/hooks";
 import { useListener } from "../client/hooks.ts";
 import { Icon } from "../components/icon.tsx";
 
+type Props = { title: string; hint?: string; onFile(file: File): void };
+
 /** Takes a file dropped anywhere on the page. It sets no `accept`, since phones grey out types they do not know. */
-export function FileDrop({ title, onFile }: { title: string; onFile(file: File): void }): VNode {
+export function FileDrop({ title, hint = "Choose or drop a transcript", onFile }: Props): VNode {
   const [isOver, setOver] = useState(false);
   const take = (files: FileList | null | undefined): void => files?.[0] && onFile(files[0]);
   function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
@@ -23,7 +25,7 @@ export function FileDrop({ title, onFile }: { title: string; onFile(file: File):
       <input type="file" class="visually-hidden" onChange={choose} />
       <Icon name="upload" />
       <span>
-        <strong>{title}</strong> <span>Choose or drop a transcript</span>
+        <strong>{title}</strong> <span>{hint}</span>
       </span>
     </label>
   );

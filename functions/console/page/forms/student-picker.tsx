@@ -15,7 +15,7 @@ const wordsOf = (text: string): string[] =>
     .replace(/['’]/g, "")
     .match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 
-const matchesName = (name: string, query: string): boolean =>
+export const matchesName = (name: string, query: string): boolean =>
   wordsOf(query).every((start) =>
     wordsOf(name).some((word) => withoutAccents.compare(word.slice(0, start.length), start) === 0),
   );

@@ -5,7 +5,7 @@ import { printWarnings } from "../../record/print.ts";
 
 const READING = "Reading the students' sessions";
 
-/** Exits 1 if time ran out before every student was read. */
+/** Exits 1 if not every student could be read. */
 export async function attentionCommand(context: CommandContext, { json }: { json?: boolean }): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, READING);

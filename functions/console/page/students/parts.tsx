@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import type { When } from "../../../../shared/base/dates.ts";
+import { formatDay } from "../client/format.ts";
+import { Icon } from "../components/icon.tsx";
+import type { Notice } from "./api.ts";
+
+// Small parts that the screens of students and sessions share.
+
+export const formatWhen = ({ date, time }: When): string => formatDay(date) + (time ? `, ${time}` : "");
+
+export function Warnings({ of }: { of: readonly Notice[] }): VNode | null {
+  const messages = [...new Set(of.map(({ message }) => message))];
+  if (messages.length === 0) return null;
+  return (
+    <div class="notice warn" role="status">
+      <Icon name="alert" />
+      <div class="notice-lines">
+        {messages.map((message) => (
+          <p key={message}>{message}</p>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** Labels with their values. One that has no value is left out. */
+export const FactList = ({ facts }: { facts: [label: string, value?: string][] }): VNode => (
+  <dl class="fact-list">
+    {facts
+      .filter(([, value]) => value)
+      .map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+  </dl>
+);
+
+export function TextList({ title, texts }: { title: string; texts: readonly string[] }): VNode | null {
+  if (texts.length === 0) return null;
+  return (
+    <div>
+      <p>{title}</p>
+      <ul class="text-list">
+        {texts.map((text, at) => (
+          <li key={at}>{text}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
