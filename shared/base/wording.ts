@@ -25,6 +25,13 @@ export const OFFLINE_NOTICE =
 
 export const formatCount = (count: number): string => count.toLocaleString("en-US");
 
+/** `45 min`, `2 h` or `2 h 15 min`. */
+export function minutesText(minutes: number | undefined): string {
+  if (minutes === undefined) return "";
+  if (minutes < 60) return `${minutes} min`;
+  return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+}
+
 /** `turn 4`, or `turns 4, 7`. */
 export const listTurns = (turns: readonly number[]): string =>
   `${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}`;

@@ -8,6 +8,7 @@ import { Empty } from "./components/notices.tsx";
 import { Screen } from "./components/screen.tsx";
 import { SignOut } from "./components/sign-out.tsx";
 import { FormScreen } from "./forms/form-screen.tsx";
+import { HoursScreen } from "./hours/hours-screen.tsx";
 import { RunScreen } from "./review/run-screen.tsx";
 import { SessionScreen } from "./sessions/session-screen.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -27,6 +28,7 @@ function route(hash: string): [VNode, Tab?] {
   if (section === "runs" && id) return [<RunScreen id={id} />];
   if (section === "students") return [studentsRoute(id), "Students"];
   if (section === "sessions" && id) return [<SessionScreen id={id} />, "Students"];
+  if (section === "hours") return [<HoursScreen month={id} />, "Hours"];
   if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
   if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
   if (section === "compare" && id && otherId) return [<Compare runIds={[id, otherId]} />, "Traces"];

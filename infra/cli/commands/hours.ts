@@ -1,11 +1,12 @@
 import { formatWhen } from "../../../shared/base/dates.ts";
 import { amountText } from "../../../shared/base/money.ts";
+import { minutesText } from "../../../shared/base/wording.ts";
 import { hoursCsv } from "../../../shared/practice/hours/csv.ts";
 import { readHours } from "../../../shared/practice/hours/hours.ts";
 import type { Hours, HoursRow } from "../../../shared/practice/hours/view.ts";
 import type { CommandContext } from "../context.ts";
 import { longRead, openRecords } from "../record/open.ts";
-import { minutesText, printFilledColumns, printWarnings } from "../record/print.ts";
+import { printFilledColumns, printWarnings } from "../record/print.ts";
 import type { Terminal } from "../terminal.ts";
 
 const READING = "Reading the month's sessions";

@@ -1,5 +1,6 @@
 import { formatWhen, whenAt } from "../../../shared/base/dates.ts";
 import { readFields } from "../../../shared/base/request-fields.ts";
+import { minutesText } from "../../../shared/base/wording.ts";
 import { type Practice, studentNamed } from "../../../shared/practice/practice.ts";
 import { recapOfSession } from "../../../shared/practice/recap/recap.ts";
 import { amendRequest, amendSession } from "../../../shared/practice/sessions/amend.ts";
@@ -13,7 +14,7 @@ import { readNotesFile } from "../input.ts";
 import { confirmRemoval } from "../record/confirm.ts";
 import { openRecords } from "../record/open.ts";
 import { readPairs } from "../record/pairs.ts";
-import { minutesText, printRecap, printWarnings, reportState } from "../record/print.ts";
+import { printRecap, printWarnings, reportState } from "../record/print.ts";
 
 type ChangeOptions = { revision?: string; json?: boolean };
 

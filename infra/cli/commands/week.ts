@@ -1,13 +1,13 @@
 import { formatWhen, type When, weekdayOf } from "../../../shared/base/dates.ts";
 import { groupBy } from "../../../shared/base/group-by.ts";
 import { WEEKDAY_NAMES } from "../../../shared/base/weekdays.ts";
-import { OWED_TITLES } from "../../../shared/base/wording.ts";
+import { minutesText, OWED_TITLES } from "../../../shared/base/wording.ts";
 import { dismissOwed, type SkipRequest, skipSessions } from "../../../shared/practice/week/change.ts";
 import type { Owed, Week, WeekSession } from "../../../shared/practice/week/view.ts";
 import { readWeek, type WeekRequest } from "../../../shared/practice/week/week.ts";
 import type { CommandContext } from "../context.ts";
 import { longRead, openRecords } from "../record/open.ts";
-import { minutesText, printFilledColumns, printWarnings } from "../record/print.ts";
+import { printFilledColumns, printWarnings } from "../record/print.ts";
 import type { Terminal } from "../terminal.ts";
 
 const READING = "Reading the students";

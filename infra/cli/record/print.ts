@@ -1,4 +1,5 @@
 import type { Notice } from "../../../shared/base/errors.ts";
+import { minutesText } from "../../../shared/base/wording.ts";
 import type { Recap } from "../../../shared/practice/recap/recap.ts";
 import type { ItemView, SessionView, StudentView } from "../../../shared/practice/views.ts";
 import { FACT_LABELS, FACT_NAMES, factText } from "../../../shared/students/facts.ts";
@@ -27,13 +28,6 @@ export const factFields = (student: StudentView): [string, string][] =>
     FACT_LABELS[name],
     name === "sessionMinutes" ? minutesText(student[name]) : factText(student, name),
   ]);
-
-/** `45 min`, `2 h` or `2 h 15 min`. */
-export function minutesText(minutes: number | undefined): string {
-  if (minutes === undefined) return "";
-  if (minutes < 60) return `${minutes} min`;
-  return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
-}
 
 export function reportState({ report, reportSentAt }: SessionView): string {
   if (reportSentAt) return "sent";

@@ -78,6 +78,7 @@ export async function call<Body>(path: string, { method = "GET", query = {}, bod
     signal?.removeEventListener("abort", abort);
   }
   if (response.status === 401) refuseToken(token);
+  if (response.ok && query.format === "csv") return text as Body;
   return readBody(response, text);
 }
 

@@ -4,7 +4,7 @@ import { formatCount } from "../../../../shared/base/wording.ts";
 import type { Run } from "./api.ts";
 import { PAGE_WORKFLOWS } from "./workflows.ts";
 
-const NOT_HELD_TITLES: Record<Exclude<Attendance, "held">, string> = {
+export const NOT_HELD_TITLES: Record<Exclude<Attendance, "held">, string> = {
   cancelled: "Cancelled session",
   "late-cancelled": "Late cancellation",
   "no-show": "No-show",

@@ -1,9 +1,9 @@
 import { plural } from "../../../../shared/base/text.ts";
+import { minutesText } from "../../../../shared/base/wording.ts";
 import { type ErasePlan, eraseStudent, planErase } from "../../../../shared/practice/erase.ts";
 import type { CommandContext } from "../../context.ts";
 import { confirmRemoval } from "../../record/confirm.ts";
 import { openRecords } from "../../record/open.ts";
-import { minutesText } from "../../record/print.ts";
 
 export async function eraseCommand(
   context: CommandContext,

@@ -1,16 +1,10 @@
 import { formatWhen } from "../../../../shared/base/dates.ts";
 import { plural } from "../../../../shared/base/text.ts";
+import { minutesText } from "../../../../shared/base/wording.ts";
 import { type StudentDetails, type StudentOverview, showWithOverview } from "../../../../shared/practice/students.ts";
 import type { CommandContext } from "../../context.ts";
 import { openRecords } from "../../record/open.ts";
-import {
-  factFields,
-  minutesText,
-  printFilledColumns,
-  printItems,
-  printWarnings,
-  reportState,
-} from "../../record/print.ts";
+import { factFields, printFilledColumns, printItems, printWarnings, reportState } from "../../record/print.ts";
 import type { Terminal } from "../../terminal.ts";
 
 /** Enough to find one that was closed by mistake. */
