@@ -14,6 +14,9 @@ const SPELLINGS = new Set(Object.values(FORMS).flat());
 export const monthPattern = (...forms: (keyof typeof FORMS)[]): string =>
   `(?:${forms.flatMap((form) => FORMS[form]).join("|")})`;
 
+/** `2026-12`. */
+export const MONTH = /^\d{4}-(?:0[1-9]|1[0-2])$/;
+
 /** 1 is January. Undefined if the word is not a month. */
 export function monthNumber(word: string): number | undefined {
   const lower = word.toLowerCase();

@@ -6,7 +6,7 @@ import type { LongRead, Practice } from "./practice.ts";
 import { incompleteWarning, STILL_READING } from "./students.ts";
 
 /** `complete` is false if a student is missing from `found`. A warning then says why. */
-export type ReadEach<Value> = { found: Value[]; complete: boolean; warnings: Notice[] };
+type ReadEach<Value> = { found: Value[]; complete: boolean; warnings: Notice[] };
 
 /** Reads one student after another. One who cannot be read does not stop the rest. `read` gives undefined if time ran out. */
 export async function readEach<Student extends StudentRef, Value>(

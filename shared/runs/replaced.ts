@@ -14,9 +14,12 @@ function replaces(other: ListedRun, run: ListedRun): boolean {
   const sameDay = other.date === run.date && (!other.time || !run.time || other.time === run.time);
   const sameStudent =
     other.student.id && run.student.id ? other.student.id === run.student.id : other.student.name === run.student.name;
-  const isLater = other.createdAt > run.createdAt;
-  if (other.id === run.id || other.fingerprint !== run.fingerprint || !sameDay) return false;
-  if (run.status === "failed") return isLater && (run.fingerprint !== undefined || (sameWorkflow && sameStudent));
-  if (!sameWorkflow || !sameStudent || other.status !== "completed") return false;
+  // A redo may have been given another student or date.
+  const isRedo = run.replacedBy === other.id;
+  const isLater = isRedo || other.createdAt > run.createdAt;
+  if (other.id === run.id || other.fingerprint !== run.fingerprint || !(sameDay || isRedo)) return false;
+  if (run.status === "failed")
+    return isLater && (run.fingerprint !== undefined || isRedo || (sameWorkflow && sameStudent));
+  if (!(isRedo || (sameWorkflow && sameStudent)) || other.status !== "completed") return false;
   return other.approvedAt !== undefined || (isLater && (other.concernCount ?? 0) >= (run.concernCount ?? 0));
 }

@@ -20,6 +20,7 @@ export type Collection =
   | "salts"
   | "stack"
   | "notion-ids"
+  | "approvals"
   | "bookings"
   | "dismissed"
   | PerStudent;

@@ -8,11 +8,20 @@ import { growth } from "./groups/growth.ts";
 import { listing } from "./groups/listing.ts";
 import { loop } from "./groups/loop.ts";
 import { refusals } from "./groups/refusals.ts";
+import { today } from "./groups/today.ts";
 import { worker } from "./groups/worker.ts";
 import { isMissed, type Row, tableOf } from "./support/table.ts";
 
 /** Each is given a scratch folder, and throws if an answer or a count of requests is wrong. */
-const GROUPS: Record<string, (folder: string) => Promise<Row[]>> = { loop, worker, cost, growth, listing, refusals };
+const GROUPS: Record<string, (folder: string) => Promise<Row[]>> = {
+  loop,
+  worker,
+  cost,
+  growth,
+  listing,
+  today,
+  refusals,
+};
 
 const args = process.argv.slice(2);
 const named = args.filter((arg) => arg !== "--check");

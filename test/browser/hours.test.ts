@@ -60,7 +60,10 @@ test.for([
   await checkBothThemes(page, "hours-partial");
   if (width === SMALL_PHONE) await checkLargeText(page, "hours");
 
-  await page.goto(page.url().replace("2026-11", "2026-13"));
-  await sees(page.getByRole("alert"), "like 2026-12");
+  services.openStore = () => Promise.reject(new AppError("notion_unavailable", "Notion is not answering."));
+  await page.reload();
+  await sees(page.getByRole("alert"), "Notion is not answering");
   await checkBothThemes(page, "hours-failed");
+  await page.goto(page.url().replace("2026-11", "2026-13"));
+  await sees(page, "There is no page at this address");
 });

@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
+import { MONTH } from "../../../shared/base/months.ts";
 import { AUTH_CHANGED, currentAuth } from "./client/auth.ts";
 import { useListener } from "./client/hooks.ts";
 import { links } from "./client/links.ts";
@@ -28,7 +29,7 @@ function route(hash: string): [VNode, Tab?] {
   if (section === "runs" && id) return [<RunScreen id={id} />];
   if (section === "students") return [studentsRoute(id), "Students"];
   if (section === "sessions" && id) return [<SessionScreen id={id} />, "Students"];
-  if (section === "hours") return [<HoursScreen month={id} />, "Hours"];
+  if (section === "hours" && (!id || MONTH.test(id))) return [<HoursScreen month={id} />, "Hours"];
   if (section === "traces") return [<TracesScreen studentId={id} />, "Traces"];
   if (section === "trace" && id) return [<TraceScreen runId={id} />, "Traces"];
   if (section === "compare" && id && otherId) return [<Compare runIds={[id, otherId]} />, "Traces"];

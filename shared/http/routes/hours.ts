@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MONTH } from "../../base/months.ts";
 import { hoursCsv } from "../../practice/hours/csv.ts";
 import { readHours } from "../../practice/hours/hours.ts";
 import { hoursView } from "../../practice/hours/view.ts";
@@ -13,11 +14,7 @@ export const hoursRoutes: Route[] = [
     method: "get",
     path: "/v1/hours",
     query: z.object({
-      month: z
-        .string()
-        .regex(/^\d{4}-(?:0[1-9]|1[0-2])$/)
-        .optional()
-        .describe("A month, like 2026-12. This one if left out."),
+      month: z.string().regex(MONTH).optional().describe("A month, like 2026-12. This one if left out."),
       format: z.enum(["json", "csv"]).optional().describe("json, the default, or csv."),
       asOf: numberParameter(z.number().min(0))
         .optional()

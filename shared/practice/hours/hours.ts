@@ -1,5 +1,6 @@
-import { formatWhen, isCalendarDate } from "../../base/dates.ts";
+import { formatWhen } from "../../base/dates.ts";
 import { AppError, type Notice } from "../../base/errors.ts";
+import { MONTH } from "../../base/months.ts";
 import { plural } from "../../base/text.ts";
 import type { LongRead, Practice } from "../practice.ts";
 import { allSessionsOf, damagedStudentWarnings, readEach } from "../read-each.ts";
@@ -12,7 +13,7 @@ export type HoursRequest = { month?: string; asOf?: number };
 /** A month's sessions, of every student whatever their status. */
 export async function readHours(practice: Practice, request: HoursRequest, read: LongRead = {}): Promise<Hours> {
   const { month = practice.today.slice(0, 7), asOf = practice.at.now } = request;
-  if (!isCalendarDate(`${month}-01`)) {
+  if (!MONTH.test(month)) {
     throw new AppError("invalid_date", `"${month.slice(0, 60)}" is not a month. Write it like 2026-12.`);
   }
   const options = { reread: "overview", alsoReread: { month, unlessReadSince: asOf }, until: read.until } as const;

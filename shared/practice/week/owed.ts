@@ -1,6 +1,7 @@
 import { addDays, formatWhen } from "../../base/dates.ts";
 import { sha256 } from "../../base/text.ts";
 import { hasNoForm } from "../../drafting/forms/forms.ts";
+import { hasMarkedApproval } from "../../runs/approve/approvals.ts";
 import { OWED_FOR_DAYS } from "../../runs/bookings/history.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { isSkipped } from "../../students/booked.ts";
@@ -10,10 +11,17 @@ import { type BookedStudent, hasEnded, sessionsSinceKnown } from "./bookings.ts"
 import type { Owed } from "./view.ts";
 import { matchWriteUps } from "./write-ups.ts";
 
-/** Nothing is given for a student whose sessions were not read, since one of those may settle it. */
-export function owedTo(practice: Practice, student: BookedStudent, drafts: readonly RunRecord[]): Owed[] {
-  if (!student.sessions) return [];
-  const owed = [...writeUps(practice, student, drafts), ...reports(student), ...promises(practice, student)];
+/** Give only a student whose sessions were all read, since any of them may settle something. */
+export async function owedTo(
+  practice: Practice,
+  student: BookedStudent,
+  drafts: readonly RunRecord[],
+): Promise<Owed[]> {
+  const owed = [
+    ...writeUps(practice, student, drafts),
+    ...(await reports(practice, student)),
+    ...promises(practice, student),
+  ];
   return owed.map((entry) => ({ ...entry, studentId: student.id, name: student.name }));
 }
 
@@ -41,15 +49,14 @@ function writeUps({ at, today }: Practice, student: BookedStudent, drafts: reado
     }));
 }
 
-function reports({ facts, bookings, sessions = [] }: BookedStudent): Entry[] {
+async function reports({ services }: Practice, { facts, sessions = [] }: BookedStudent): Promise<Entry[]> {
   if (hasNoForm(facts.form)) return [];
-  const approved = new Set(bookings.approved);
-  return sessions
-    .filter(
-      ({ report, reportSentAt, savedBy }) =>
-        report?.length && !reportSentAt && savedBy.some((key) => approved.has(key)),
-    )
-    .map(({ id, when }) => ({ id, kind: "report", ...when }));
+  const owed: Entry[] = [];
+  for (const { id, when, report, reportSentAt, savedBy } of sessions) {
+    if (report?.length && !reportSentAt && (await hasMarkedApproval(services, savedBy)))
+      owed.push({ id, kind: "report", ...when });
+  }
+  return owed;
 }
 
 const promises = ({ today }: Practice, { sessions = [] }: BookedStudent): Entry[] =>

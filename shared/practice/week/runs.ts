@@ -25,10 +25,10 @@ export async function readWeekRuns(services: Services): Promise<WeekRuns> {
   for await (const run of allRuns(services)) runs.push(run);
 
   const writeUps = runs.filter((run) => !isBrief(run) && run.status !== "failed");
-  // A run can only be replaced by one of the same student, so each is compared with few others.
-  const drafts = [...groupBy(writeUps, ({ student }) => student.name).values()].flatMap((theirs) => {
-    const summaries = theirs.map(summaryOf);
-    return theirs.filter((run) => !run.approvedAt && !replacementOf(summaryOf(run), summaries));
+  // A run can only be replaced by one on the same transcript, so each is compared with few others.
+  const drafts = [...groupBy(writeUps, ({ fingerprint }) => fingerprint).values()].flatMap((alike) => {
+    const summaries = alike.map(summaryOf);
+    return alike.filter((run) => !run.approvedAt && !replacementOf(summaryOf(run), summaries));
   });
   const draftsByStudent = groupBy(drafts, ({ student }) => student.id);
   const briefsByStudent = groupBy(runs.filter(isBrief), ({ student }) => student.id);

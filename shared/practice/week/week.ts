@@ -1,10 +1,11 @@
 import { addDays } from "../../base/dates.ts";
+import type { Notice } from "../../base/errors.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { bookingWarnings, isSkipped, needsSessions } from "../../students/booked.ts";
 import { isActive } from "../../students/facts.ts";
 import type { StudentRef } from "../../students/store.ts";
 import { type LongRead, type Practice, studentNamed } from "../practice.ts";
-import { allSessionsOf, damagedStudentWarnings, type ReadEach, readEach } from "../read-each.ts";
+import { allSessionsOf, damagedStudentWarnings, readEach } from "../read-each.ts";
 import { incompleteWarning } from "../students.ts";
 import {
   type BookedStudent,
@@ -17,7 +18,7 @@ import {
 import { dismissedIds } from "./dismissed.ts";
 import { owedDraft, owedTo } from "./owed.ts";
 import { readWeekRuns, type WeekRuns } from "./runs.ts";
-import { OWED_KINDS, type Week } from "./view.ts";
+import { OWED_KINDS, type Owed, type Week } from "./view.ts";
 import { matchWriteUps } from "./write-ups.ts";
 
 /** `date` is the first day, as typed. `student` leaves out everyone else. */
@@ -32,11 +33,11 @@ export async function readWeek(practice: Practice, request: WeekRequest, read: L
   const damaged = only ? [] : await damagedStudentWarnings(practice);
   const runs = await readWeekRuns(services);
   const dismissed = await dismissedIds(services);
-  const { found: students, complete, warnings } = await readStudents(practice, roster, read);
+  const { students, owed, complete, warnings } = await readStudents(practice, roster, runs, read);
 
   const days = students.map((student) => sessionsOf(practice, student, runs, from));
   const entries = earliestFirst([
-    ...students.flatMap((student) => owedTo(practice, student, runs.draftsOf(student.id))),
+    ...owed,
     ...runs.toApprove.filter(({ student }) => !only || student.id === only.id).map(owedDraft),
   ]).sort((a, b) => OWED_KINDS.indexOf(a.kind) - OWED_KINDS.indexOf(b.kind));
   const unreadable = students
@@ -60,8 +61,9 @@ export async function readWeek(practice: Practice, request: WeekRequest, read: L
 async function readStudents(
   practice: Practice,
   roster: readonly StudentRef[],
+  runs: WeekRuns,
   read: LongRead,
-): Promise<ReadEach<BookedStudent>> {
+): Promise<{ students: BookedStudent[]; owed: Owed[]; complete: boolean; warnings: Notice[] }> {
   const facts = await readEach(practice, roster, read, async (listed, warnings) => {
     const student = await readBookedStudent(practice, listed);
     if (student.incomplete) warnings.push(incompleteWarning(student.name));
@@ -69,10 +71,15 @@ async function readStudents(
   });
   const sessions = await readEach(practice, facts.found, read, async (student, warnings) => {
     student.sessions = await allSessionsOf(practice, student, { reread: "overview", until: read.until }, warnings);
-    return student.sessions;
+    return student.sessions && owedTo(practice, student, runs.draftsOf(student.id));
   });
   const warnings = [...facts.warnings, ...sessions.warnings];
-  return { found: facts.found, complete: facts.complete && sessions.complete, warnings };
+  return {
+    students: facts.found,
+    owed: sessions.found.flat(),
+    complete: facts.complete && sessions.complete,
+    warnings,
+  };
 }
 
 function sessionsOf(

@@ -21,10 +21,10 @@ import { billingOf } from "../../students/rate.ts";
 import { contentOf, type Session, type SessionContent } from "../../students/session.ts";
 import type { StudentRef, StudentStore } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
-import { addApprovedRuns } from "../bookings/record.ts";
 import type { Deadline } from "../deadline.ts";
 import type { RunRecord, SavePlan } from "../record.ts";
 import type { Services } from "../services.ts";
+import { markApproval } from "./approvals.ts";
 import { type ApprovedNotes, linesOf } from "./approved-notes.ts";
 import { lockForSave } from "./save-lock.ts";
 
@@ -75,7 +75,7 @@ async function prepareSession(saving: Saving, student: StudentRef): Promise<Prep
   const replaced = replaces && !begun ? (same.find(({ when }) => when.time === run.when.time) ?? same[0]) : undefined;
 
   async function write(): Promise<Saved> {
-    await addApprovedRuns(services, student.id, [run.id]);
+    await markApproval(services, run.id);
     const { sessionId, warnings } =
       // A store writes a replacement's key last, so one that shows the key is complete.
       plan.replace && begun
@@ -182,7 +182,7 @@ async function prepareNewStudent(saving: Saving): Promise<PreparedSave> {
 
   async function write(): Promise<Saved> {
     const student = await store.addStudent({ key: run.id, name, facts: {}, background: "", ...plan.profile });
-    await addApprovedRuns(services, student.id, [run.id]);
+    await markApproval(services, run.id);
     const sessionId = plan.session.lines.length > 0 ? await store.saveSession(student, plan.session) : undefined;
     return { student, sessionId, warnings: [] };
   }
@@ -190,7 +190,7 @@ async function prepareNewStudent(saving: Saving): Promise<PreparedSave> {
 }
 
 function planOf(
-  { services, run, notes }: Saving,
+  { services, run, notes, replace }: Saving,
   student: { name: string; facts: StudentFacts },
   sessions: readonly Session[],
 ): SavePlan {
@@ -205,11 +205,15 @@ function planOf(
     lines = approved,
   } = WORKFLOW_BY_NAME[run.workflow].toSave?.(approved, run) ?? {};
   const facts = profile?.facts ?? student.facts;
+  // Notes that are added to a saved session may cover only a few minutes of it.
+  const hasMinutes = !replace && sessions.some(({ when, minutes }) => minutes && isSameSession(when, run.when));
   return {
     session: {
       when: run.when,
       attendance,
-      minutes: run.minutes ?? (attendance === "held" ? (run.transcriptMinutes ?? facts.sessionMinutes) : undefined),
+      minutes:
+        run.minutes ??
+        (attendance === "held" && !hasMinutes ? (run.transcriptMinutes ?? facts.sessionMinutes) : undefined),
       lines,
       ...billingOf(facts, services.mentor.currency),
       report: notes.report,

@@ -4,7 +4,7 @@ import { type Booking, bookedBetween, hasPassed, needsSessions } from "../../stu
 import { type FactChanges, type StudentFacts, withChanges } from "../../students/facts.ts";
 import type { StudentRef, StudentStore } from "../../students/store.ts";
 import type { Services } from "../services.ts";
-import { addApprovedRuns, type Bookings, bookingFacts, changeBookings, NO_BOOKINGS, readBookings } from "./record.ts";
+import { type Bookings, bookingFacts, changeBookings, NO_BOOKINGS } from "./record.ts";
 
 // A student's facts say what is booked from now on. When they change, what the old ones had booked is kept, so that a
 // new slot or a pause neither invents past sessions nor forgets one that was never written up.
@@ -90,15 +90,6 @@ export function keepingBookings(services: Services, store: StudentStore): Studen
       await store.changeStudent(student, changes, revision);
       const { facts = {} } = changes;
       if (BOOKING_FACTS.some((name) => facts[name] !== undefined)) await note(student, { changes: facts });
-    },
-    async moveSession(from, to, current, next) {
-      const { approved } = await readBookings(services, from.id);
-      await addApprovedRuns(
-        services,
-        to.id,
-        current.savedBy.filter((key) => approved.includes(key)),
-      );
-      return store.moveSession(from, to, current, next);
     },
   };
 }

@@ -22,15 +22,13 @@ const bookings = z.object({
   /** Past sessions that earlier facts had booked. */
   earlier: z.array(whenSchema),
   skipped: z.array(whenSchema),
-  /** The runs that were approved for this student. Only their reports can be owed, not older or imported ones. */
-  approved: z.array(z.string()),
 });
 export type Bookings = z.output<typeof bookings>;
 
 const erased = z.object({ v: z.literal(2), erased: z.literal(true) });
 const storedBookings = z.union([bookings, erased]);
 
-export const NO_BOOKINGS: Bookings = { v: 2, earlier: [], skipped: [], approved: [] };
+export const NO_BOOKINGS: Bookings = { v: 2, earlier: [], skipped: [] };
 
 /** Undefined for a student who has just been erased. */
 function bookingsIn(stored: StoredRecord | undefined): Bookings | undefined {
@@ -57,13 +55,6 @@ export async function changeBookings(
     return value && { value, createdAt: stored?.createdAt ?? clock.now() };
   });
 }
-
-/** Safe to repeat. */
-export const addApprovedRuns = (stores: Stores, studentId: string, runIds: readonly string[]): Promise<void> =>
-  changeBookings(stores, studentId, (current) => {
-    const added = runIds.filter((id) => !current.approved.includes(id));
-    return added.length > 0 ? { ...current, approved: [...current.approved, ...added] } : undefined;
-  });
 
 /** The marker outlasts any write that is on its way. It then expires, since a page can come back from Notion's trash. */
 export async function eraseBookings({ records, clock }: Stores, studentId: string): Promise<void> {

@@ -19,14 +19,14 @@ import { manualClock, testServices } from "../../support/services.ts";
 import { compare, type Work } from "../support/scaling.ts";
 import type { Row } from "../support/table.ts";
 
-const TODAY = "2026-12-22";
+export const TODAY = "2026-12-22";
 const STUDENTS = 12;
 const SESSIONS = 40;
 /** How long the Notion stand-in takes to answer, on the simulated clock. */
 const LATENCY_MS = 400;
 
 /** A weekly session that agrees on two items, closes one of the week before, and has a report. */
-function sessionOf(student: number, week: number, weeks: number): SessionContent {
+export function sessionOf(student: number, week: number, weeks: number): SessionContent {
   const item = (agreed: number, which: string): ItemLine => ({
     ...{ kind: "item", depth: 0, owner: "student", ownerLabel: "Student", status: "open" },
     id: itemIdOf(`${student} ${agreed} ${which}`),

@@ -30,12 +30,13 @@ function withHours(practice) {
 
 describe.each(PRACTICES)("the hours, on %s", (_, setUp) => {
   it("take the mentor's minutes, else the transcript's, else the usual length", async () => {
-    const { add, save, hours } = withHours(setUp());
+    const { add, save, hours, draft, approve } = withHours(setUp());
     await add("Ana Lima", { rate: "40 EUR/hour", sessionMinutes: "45" });
     await save("Ana", "2026-12-01", { transcript: TIMED, minutes: 30 });
     await save("Ana", "2026-12-08", { transcript: TIMED });
     await save("Ana", "2026-12-15");
     await save("Ana", "2026-11-30");
+    await approve(await draft("Ana", "2026-12-08"), { notes: "An afterthought.", allow: ["already_saved"] });
     const { rows, totals } = await hours();
     expect(rows.map(({ minutes, amount }) => [minutes, amount])).toEqual([
       [30, 20],

@@ -1,14 +1,18 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../../shared/base/clock.ts";
 import { AppError } from "../../../shared/base/errors.ts";
+import { listAttention } from "../../../shared/practice/attention/list.ts";
 import { eraseStudent } from "../../../shared/practice/erase.ts";
 import { setItemStatus } from "../../../shared/practice/items.ts";
+import { recapOfSession } from "../../../shared/practice/recap/recap.ts";
 import { amendSession } from "../../../shared/practice/sessions/amend.ts";
 import { moveSession } from "../../../shared/practice/sessions/move.ts";
 import { changeStudent } from "../../../shared/practice/students.ts";
 import { dismissOwed, skipSessions } from "../../../shared/practice/week/change.ts";
 import { readWeek } from "../../../shared/practice/week/week.ts";
 import { queueDueBriefs } from "../../../shared/runs/submit/schedule.ts";
+import { redoRun } from "../../../shared/runs/submit/submit.ts";
+import { workRun } from "../../../shared/runs/work/work.ts";
 import { PRACTICES, testPractice } from "../../support/practice.ts";
 import { deadlineOf, manualClock, testServices } from "../../support/services.ts";
 
@@ -200,4 +204,21 @@ it("erasing a student removes their slot and skipped days", async () => {
   await skip({ date: "2026-12-23" });
   await eraseStudent(await open(), "Ana");
   expect((await services.records.get("bookings", id)).value).toEqual({ v: 2, erased: true });
+});
+
+it("a skipped session is not the student's next, on their page or in a recap", async () => {
+  const { add, skip, writeUp, open } = withWeek();
+  await add("Ana", { meets: "Wednesdays 9 AM" });
+  await skip({ date: "2026-12-23" });
+  expect((await listAttention(await open())).items).toMatchObject([{ next: { date: "2026-12-30" } }]);
+  const sessionId = await writeUp("Ana", "2026-12-16", "Talked.");
+  expect((await recapOfSession(await open(), sessionId)).text).toMatch(/30 December|December 30/);
+});
+
+it("a draft that was redone for another student is no longer waiting", async () => {
+  const { add, draft, owed, services } = withWeek();
+  for (const name of ["Ana", "Ben"]) await add(name);
+  const queue = { send: (_, id) => workRun(services, id, deadlineOf(services)) };
+  await redoRun(services, queue, (await draft("Ana", "2026-12-21")).id, { student: "Ben" });
+  expect(await owed()).toEqual(["draft Ben 2026-12-21"]);
 });

@@ -65,7 +65,7 @@ export function SessionEntry({ session, isSkipped, isToday, onChanged }: Props):
     <Entry
       href={links.student(studentId)}
       title={name}
-      detail={minutes ? `${when} · ${minutes}\u00a0min` : when}
+      detail={isToday && minutes ? `${when} · ${minutes}\u00a0min` : when}
       isOff={skip.isOn}
       error={skip.error ?? briefing.error}
       badges={skip.isOn ? <Badge>Skipped</Badge> : <State session={session} />}

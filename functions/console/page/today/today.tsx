@@ -32,6 +32,8 @@ export function Today(): VNode {
   const drafts = inGroup("drafts").filter(({ id }) => !week?.dismissed.some((entry) => entry.id === id));
   const otherBriefs = inGroup("briefs").filter(({ id }) => !week?.sessions.some(({ brief }) => brief?.runId === id));
   const [running, failed] = [inGroup("running"), inGroup("failed")];
+  // A warning about one student's slot can stay for weeks, so it goes below the sessions.
+  const warnings = week?.warnings ?? [];
   const isEmptyDesk = week?.complete && week.studentCount === 0;
   const isClear = week?.complete && loadedRuns.value && [week.owed, drafts, running, failed].flat().length === 0;
 
@@ -49,7 +51,7 @@ export function Today(): VNode {
         <Start />
         <div class="stack loose">
           <LoadState of={{ ...loadedWeek, error: loadedWeek.error ?? loadedRuns.error, reload: reloadBoth }} />
-          <ReadWarnings warnings={week?.warnings ?? []} />
+          <ReadWarnings warnings={warnings.filter(({ studentId }) => !studentId)} />
           {isEmptyDesk && (
             <Empty icon="person" title="Add your first student">
               <a href={links.students}>Add a student or import a roster</a>, with the day and time when you meet. Your
@@ -57,6 +59,7 @@ export function Today(): VNode {
             </Empty>
           )}
           {week && !isEmptyDesk && <Sessions week={week} onChanged={loadedWeek.reload} onShow={show} />}
+          <ReadWarnings warnings={warnings.filter(({ studentId }) => studentId)} />
           <RunList title="In progress" runs={running} />
           <RunList title="Failed" runs={failed} />
           <OwedLists week={week} drafts={drafts} />

@@ -1,0 +1,14 @@
+import type { Services } from "../services.ts";
+
+// A marker for each approval, under its run's id, which outlives the run and holds nothing else. A session that was
+// imported, or saved before these were kept, has none, and so its report is never owed.
+
+/** Safe to repeat. */
+export async function markApproval({ records, clock }: Services, runId: string): Promise<void> {
+  await records.put("approvals", runId, { value: { v: 2 }, createdAt: clock.now() }, undefined);
+}
+
+export async function hasMarkedApproval({ records }: Services, savedBy: readonly string[]): Promise<boolean> {
+  for (const key of savedBy) if (await records.get("approvals", key)) return true;
+  return false;
+}
