@@ -27,7 +27,7 @@ export function Progress({ run, onChange }: { run: Run; onChange(): void }): VNo
       <div class="card stack">
         <div class="progress-head">
           <h2 aria-live="polite">{delayMessage(run) ?? usual}</h2>
-          <span class="muted">{clockTime(Math.max(0, now - Date.parse(run.createdAt)) / 1000)}</span>
+          {!delay && <span class="muted">{clockTime(Math.max(0, now - Date.parse(run.createdAt)) / 1000)}</span>}
         </div>
         {!delay?.nextTryAt && <div class="progress" role="progressbar" aria-label="Drafting" />}
         <p class="muted">
