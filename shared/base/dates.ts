@@ -40,6 +40,12 @@ export const weekdayOf = (date: string): number => new Date(startOf(date)).getUT
 
 export const formatWhen = ({ date, time }: When): string => (time ? `${date} ${time}` : date);
 
+const DAY_FORMAT = { timeZone: "UTC", weekday: "long", day: "numeric", month: "long", year: "numeric" } as const;
+
+/** `Tuesday 22 December 2026`, which no reader can take for another day. */
+export const dayInWords = (date: string): string =>
+  new Date(`${date}T00:00:00Z`).toLocaleDateString("en-GB", DAY_FORMAT).replace(",", "");
+
 /** Sessions on one day are different only if both have a time and the times differ. */
 export const isSameSession = (a: When, b: When): boolean =>
   a.date === b.date && (!a.time || !b.time || a.time === b.time);

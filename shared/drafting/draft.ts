@@ -2,11 +2,14 @@ import { OFFLINE_MODEL } from "../base/names.ts";
 import { OFFLINE_NOTICE } from "../base/wording.ts";
 import { numberSentences } from "../checks/evidence/sentences.ts";
 import type { Turn } from "../transcript/types.ts";
-import { withheld } from "./concerns/concerns.ts";
+import { WITHHELD } from "./concerns/concerns.ts";
 import { writeAroundConcerns } from "./concerns/write-around.ts";
 import { fetchContext } from "./context/fetch-context.ts";
 import { contextWarnings } from "./context/warnings.ts";
 import { createWriter } from "./conversation/writer.ts";
+import { fillForm } from "./forms/fill-form.ts";
+import { formOf } from "./forms/forms.ts";
+import { questionsForModel } from "./forms/questions.ts";
 import { inert } from "./inert.ts";
 import type { DraftOptions, Job } from "./job.ts";
 import { recordNotHeld } from "./not-held.ts";
@@ -15,10 +18,10 @@ import { renderDraft } from "./render/render.ts";
 import { talkShare } from "./render/talk-share.ts";
 import { checkSpeakers } from "./speakers.ts";
 
-/** The stages of drafting, in order: context, speakers, conversation and checks, concerns, rendering. Saves nothing. */
+/** The stages of drafting, in order: context, speakers, conversation and checks, concerns, the form, rendering. Saves nothing. */
 export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> {
-  const { prompts, tracker } = options;
-  if (job.attendance && job.attendance !== "held") return recordNotHeld(job, job.attendance, prompts);
+  const { prompts, tracker, calendar } = options;
+  if (job.attendance && job.attendance !== "held") return recordNotHeld(job, options);
 
   const allTurns = job.transcript?.turns ?? [];
   tracker.enter("setup");
@@ -26,7 +29,9 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
   const fetched = await fetchContext(job, options);
   tracker.enter("resolve");
   const speakers = checkSpeakers(job, fetched.record.facts.aliases);
-  const writer = createWriter({ job, model, roles: speakers.roles, fetched }, options);
+  const form = job.workflow.writesReport ? formOf(prompts, fetched.record.facts.form) : { warnings: [] };
+  const questions = questionsForModel(form.questions ?? []);
+  const writer = createWriter({ job, model, roles: speakers.roles, fetched, questions }, options);
   const { written, concerns, leftOut, warnings } = await writeAroundConcerns(
     writer,
     job,
@@ -37,7 +42,7 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
   const draft = renderDraft({
     title: job.workflow.title,
     job,
-    checked: written?.checked ?? withheld(job.workflow.writesReport ? prompts.questions : []),
+    checked: await fillForm(form, written?.checked ?? WITHHELD, { job, record: fetched.reader, calendar }),
     concerns,
     leftOut,
     about: aboutDraft(model.id, allTurns),

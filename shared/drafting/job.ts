@@ -38,6 +38,8 @@ export type DraftOptions = {
   /** Not called for a session that was not held. */
   model: () => Promise<Model>;
   prompts: Prompts;
+  /** For a report that asks for the next session. `skipped` gives the booked sessions that will not take place. */
+  calendar?: { timeZone: string; skipped(studentId: string): Promise<When[]> };
   /** Counts calls and tokens, also after a failure. `new AttemptTracker(NO_TRACER)` traces nothing. */
   tracker: AttemptTracker;
   signal: AbortSignal;

@@ -10,6 +10,7 @@ import type { CheckedAnswer, Sources } from "./answer/checked-answer.ts";
 import type { CitedText } from "./answer/session-schema.ts";
 import type { Context } from "./context/context.ts";
 import type { History } from "./context/history.ts";
+import type { ReportQuestion } from "./forms/questions.ts";
 import type { Job } from "./job.ts";
 import { ANSWER_FORMAT, type Prompts } from "./prompts/prompts.ts";
 import type { RunRequest } from "./request.ts";
@@ -22,6 +23,8 @@ export type CheckInput = Sources & {
   history: History;
   roles: Roles;
   prompts: Prompts;
+  /** The questions of the student's form that the model was asked. */
+  questions: ReportQuestion[];
 };
 
 /** What approval writes to the student's record. */

@@ -6,8 +6,8 @@ import type { CitationReader } from "../../checks/faults/citations.ts";
 import { checkHasWords } from "../../checks/flags/evidence.ts";
 import { isHint, type Problem } from "../../checks/levels.ts";
 import type { Turn } from "../../transcript/types.ts";
+import type { ReportQuestion } from "../forms/questions.ts";
 import { inert } from "../inert.ts";
-import type { ReportQuestion } from "../prompts/prompts.ts";
 import type { DraftLine } from "../render/draft-schema.ts";
 import type { CitedText } from "./session-schema.ts";
 
@@ -38,6 +38,8 @@ export type CheckedAnswer = {
   shown: Section[];
   warnings: Notice[];
 };
+
+export const leftForMentor = (question: ReportQuestion): ReportAnswer => ({ question, answer: "", lines: [] });
 
 export const plainLine = (text: string): CheckedLine => ({ text, evidence: [], problems: [] });
 

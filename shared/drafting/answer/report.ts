@@ -1,11 +1,19 @@
 import { collapseSpace, countCodePoints } from "../../base/text.ts";
 import { checkNotPrivate } from "../../checks/flags/private-observations.ts";
+import { optionKey, type ReportQuestion } from "../forms/questions.ts";
 import { inert } from "../inert.ts";
-import type { ReportQuestion } from "../prompts/prompts.ts";
 import { joinAnswer } from "../render/report-text.ts";
 import type { CheckInput } from "../workflow.ts";
-import { type CheckedLine, checkedLine, flaggedLine, type ReportAnswer, withProblems } from "./checked-answer.ts";
-import { linesOfSection, type SessionAnswer } from "./session-schema.ts";
+import {
+  type CheckedLine,
+  checkedLine,
+  citedLine,
+  flaggedLine,
+  leftForMentor,
+  type ReportAnswer,
+  withProblems,
+} from "./checked-answer.ts";
+import { type CitedText, linesOfSection, type SessionAnswer } from "./session-schema.ts";
 
 /** One answer per question of the programme, and a flagged line for each answer to a question that was not asked. */
 export function checkReport(
@@ -13,13 +21,19 @@ export function checkReport(
   { milestone, objectives }: { milestone?: CheckedLine; objectives: CheckedLine[] },
   input: CheckInput,
 ): { report: ReportAnswer[]; unasked: CheckedLine[] } {
-  const { questions } = input.prompts;
+  const { questions } = input;
   const observations = linesOfSection(answer, "private").map(({ text }) => text);
   const shareable = (line: CheckedLine): CheckedLine =>
     withProblems(line, ...checkNotPrivate(line.text, observations, input.grounding));
   const report = questions.map((question) => {
     const given = answer.report.filter(({ id }) => id === question.id);
     if (question.kind === "objectives") return toAnswer(question, objectives.map(shareable));
+    if (question.kind === "choice")
+      return toChoice(
+        question,
+        given.flatMap(({ sentences }) => sentences),
+        input,
+      );
     const evidence = question.kind === "message" ? "optional" : "required";
     const lines = given.flatMap(({ sentences }) =>
       sentences.map((sentence) => shareable(checkedLine(sentence, input, evidence))),
@@ -39,6 +53,13 @@ export function checkReport(
       ),
     );
   return { report, unasked };
+}
+
+/** Only one of the options will do. Its words are the form's, so only its evidence is checked. */
+function toChoice(question: ReportQuestion, [chosen, another]: CitedText[], input: CheckInput): ReportAnswer {
+  const option = chosen && question.options?.find((each) => optionKey(each) === optionKey(chosen.text));
+  if (!chosen || !option || another) return leftForMentor(question);
+  return { question, answer: option, lines: [citedLine({ text: option, cites: chosen.cites }, input)] };
 }
 
 function toAnswer(question: ReportQuestion, lines: CheckedLine[]): ReportAnswer {

@@ -9,7 +9,6 @@ import { MIN_RUN_CHARS } from "../../transcript/limits.ts";
 import { type CheckedAnswer, type CheckedLine, citedLine, type Sources, withCheck } from "../answer/checked-answer.ts";
 import { concerns } from "../answer/session-schema.ts";
 import { inert } from "../inert.ts";
-import type { ReportQuestion } from "../prompts/prompts.ts";
 
 const justConcerns = z.object({ concerns });
 
@@ -53,9 +52,8 @@ export const OVERRULED: Notice = {
     "You overruled the concerns, so this was drafted from the whole transcript. Read the report for anything private before you send it.",
 };
 
-/** No notes, and the report's form for the mentor to fill in. */
-export const withheld = (questions: readonly ReportQuestion[]): CheckedAnswer => ({
-  report: questions.map((question) => ({ question, answer: "", lines: [] })),
+/** No notes, and no answers for the report's form. */
+export const WITHHELD: CheckedAnswer = {
   shown: [],
   warnings: [
     {
@@ -63,4 +61,4 @@ export const withheld = (questions: readonly ReportQuestion[]): CheckedAnswer =>
       message: `No notes could be drafted without the concern, and the report is yours to fill in. Approve notes of your own. ${TO_OVERRULE}`,
     },
   ],
-});
+};

@@ -6,7 +6,7 @@ import type { StudentRecord } from "../../students/store.ts";
 import type { DraftOptions, Job } from "../job.ts";
 import type { Context } from "./context.ts";
 import { type History, historyFor } from "./history.ts";
-import { recordReader } from "./student-record.ts";
+import { type RecordReader, recordReader } from "./student-record.ts";
 import { studentTools } from "./tools.ts";
 
 /** `context` is what the model is told. `record` and `history` are for code alone, and hold more. */
@@ -17,6 +17,8 @@ export type FetchedContext = {
   context: Context;
   record: StudentRecord;
   history: History;
+  /** Gives what was read, without reading it again. */
+  reader: RecordReader;
 };
 
 const requiredCall = (name: ToolName): ToolCall => ({ type: "tool_use", id: `required_${name}`, name, input: {} });
@@ -36,7 +38,15 @@ export async function fetchContext(
     throw new AppError("internal", "The student's context could not be read, so no draft was made. Run mentor doctor.");
   }
   const history = historyFor(job, (await record.sessions()).sessions);
-  return { tools, calls, results, context: contextOf(results), record: await record.student(), history };
+  return {
+    tools,
+    calls,
+    results,
+    context: contextOf(results),
+    record: await record.student(),
+    history,
+    reader: record,
+  };
 }
 
 export function contextOf(results: readonly (ToolResult | TextBlock)[]): Context {

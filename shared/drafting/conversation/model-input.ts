@@ -6,7 +6,7 @@ import type { Speech } from "../../checks/evidence/sentences.ts";
 import type { Role, Roles } from "../../transcript/types.ts";
 import type { Context } from "../context/context.ts";
 import { contextOf } from "../context/fetch-context.ts";
-import type { ReportQuestion } from "../prompts/prompts.ts";
+import type { ReportQuestion } from "../forms/questions.ts";
 import type { SessionFacts } from "./session-facts.ts";
 import { readSpeech, speechText } from "./speech-text.ts";
 

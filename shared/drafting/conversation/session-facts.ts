@@ -1,5 +1,6 @@
 import { addDays, formatWhen, instantOf } from "../../base/dates.ts";
 import { nextSessionOf } from "../../students/booked.ts";
+import type { StudentFacts } from "../../students/facts.ts";
 import { transcriptMinutes } from "../../transcript/length.ts";
 import type { FetchedContext } from "../context/fetch-context.ts";
 import type { Job } from "../job.ts";
@@ -7,7 +8,12 @@ import type { Job } from "../job.ts";
 /** What code knows of a session that is being written up. */
 export type SessionFacts = { attendance?: "held"; minutes?: number; nextSession?: string };
 
-export function sessionFacts({ transcript, when, minutes }: Job, { record, history }: FetchedContext): SessionFacts {
+/** As the mentor gave them, or else the transcript's length, or else the usual length. */
+export const heldMinutes = ({ minutes, transcript }: Job, { sessionMinutes }: StudentFacts): number | undefined =>
+  minutes ?? transcriptMinutes(transcript?.turns ?? []) ?? sessionMinutes;
+
+export function sessionFacts(job: Job, { record, history }: FetchedContext): SessionFacts {
+  const { transcript, when } = job;
   if (!transcript) return {};
   // Both dates are the mentor's own, so any one zone will do.
   const dayAfter = { now: instantOf({ date: addDays(when.date, 1), time: "00:00" }, "UTC"), timeZone: "UTC" };
@@ -17,7 +23,7 @@ export function sessionFacts({ transcript, when, minutes }: Job, { record, histo
   );
   return {
     attendance: "held",
-    minutes: minutes ?? transcriptMinutes(transcript.turns) ?? record.facts.sessionMinutes,
+    minutes: heldMinutes(job, record.facts),
     nextSession: next && formatWhen(next),
   };
 }

@@ -10,6 +10,7 @@ import { type CheckedAnswer, type CheckedLine, isFlagged, linesOf } from "../ans
 import { flagOtherStudents } from "../answer/other-students.ts";
 import { concernLines } from "../concerns/concerns.ts";
 import type { FetchedContext } from "../context/fetch-context.ts";
+import type { ReportQuestion } from "../forms/questions.ts";
 import type { DraftOptions, Job } from "../job.ts";
 import { systemPromptOf } from "../workflow.ts";
 import { openingMessages } from "./model-input.ts";
@@ -29,10 +30,10 @@ export type Writer = {
   repairs(): number;
 };
 
-type WriterInput = { job: Job; model: Model; roles: Roles; fetched: FetchedContext };
+type WriterInput = { job: Job; model: Model; roles: Roles; fetched: FetchedContext; questions: ReportQuestion[] };
 
 export function createWriter(
-  { job, model, roles, fetched }: WriterInput,
+  { job, model, roles, fetched, questions }: WriterInput,
   { prompts, tracker, signal }: DraftOptions,
 ): Writer {
   const { workflow } = job;
@@ -55,7 +56,7 @@ export function createWriter(
     ...facts,
     concernsOverruled,
     roles,
-    questions: workflow.writesReport ? prompts.questions : [],
+    questions,
   };
   const retrievedIn = (history: Message[]): string[] => [job.student.name, ...plainTexts(history, facts)];
   let repairs = 0;
@@ -74,7 +75,7 @@ export function createWriter(
         student: job.student.name,
         otherNames: namesByRole(record.facts.aliases, job.mentorNames),
       });
-      const input = { job, context, record, history: earlier, grounding, readCitations, roles, prompts };
+      const input = { job, context, record, history: earlier, grounding, readCitations, roles, prompts, questions };
       const concerns = workflow.takesTranscript ? concernLines(text, input) : [];
       if (!concernsOverruled) {
         // A repair may correct a concern's sentence numbers. It may not make a concern go away.

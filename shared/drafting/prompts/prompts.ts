@@ -8,8 +8,6 @@ import { type Forms, formKey, hasNoForm } from "../forms/forms.ts";
 import { formFile, type ReportQuestion } from "../forms/questions.ts";
 import { type Guide, parseGuide } from "./guide.ts";
 
-export type { ReportQuestion };
-
 export type Prompts = Forms & {
   /** The text of `prompts/NAME.md`. */
   text(name: string): string;

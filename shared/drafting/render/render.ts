@@ -138,8 +138,14 @@ function showAnswer({ question, answer, lines }: ReportAnswer): string[] {
     .filter((turn) => turn !== INSTRUCTIONS)
     .sort((a, b) => a - b);
   const from = turns.length > 0 ? `; from ${listTurns(turns)}` : "";
+  const audience = question.forStudent === false ? " (not for the student)" : "";
+  const heading = `### ${lines.some(isFlagged) ? "⚠ " : ""}${escapeMarkdown(question.question + audience)}`;
+  if (!answer) {
+    const task = question.options ? `choose: ${question.options.join(", ")}` : "answer";
+    return [heading, `> ${escapeMarkdown(`For you to ${task}.`)}`];
+  }
   return [
-    `### ${lines.some(isFlagged) ? "⚠ " : ""}${escapeMarkdown(question.question)}`,
+    heading,
     answer.split("\n").map(escapeMarkdown).join("\n"),
     [`> ${countCodePoints(answer)} of ${question.limit} characters${from}`, ...lines.flatMap(showHints)].join("\n"),
   ];

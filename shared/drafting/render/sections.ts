@@ -52,7 +52,7 @@ export function toSections({ notes = [], shown }: CheckedAnswer, runId: string):
 
 /** A report's answer as data. An objective names its action item's line, so that it can follow an edit to that line. */
 export function toDraftAnswer(
-  { question: { id, question, limit, kind }, answer, lines }: ReportAnswer,
+  { question: { id, question, limit, kind, options, forStudent }, answer, lines }: ReportAnswer,
   sections: readonly DraftSection[],
 ): DraftAnswer {
   const agreed = sections.find(({ title }) => title === ACTION_ITEMS_TITLE)?.lines ?? [];
@@ -64,7 +64,17 @@ export function toDraftAnswer(
       ...(item && { objective: { line: item.id, doneWhen: objective.doneWhen } }),
     };
   };
-  return { id, question, answer, limit, kind, flagged: lines.some(isFlagged), lines: lines.map(toLine) };
+  return {
+    id,
+    question,
+    answer,
+    limit,
+    kind,
+    ...(options && { options }),
+    ...(forStudent === false && { forStudent }),
+    flagged: lines.some(isFlagged),
+    lines: lines.map(toLine),
+  };
 }
 
 /** A flagged line that nobody has read is saved with a mark, so that the next brief does not take it for a fact. */

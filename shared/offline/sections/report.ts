@@ -1,7 +1,7 @@
 import { countCodePoints } from "../../base/text.ts";
 import type { Claim } from "../../checks/evidence/types.ts";
+import type { ReportQuestion } from "../../drafting/forms/questions.ts";
 import { inert } from "../../drafting/inert.ts";
-import type { ReportQuestion } from "../../drafting/prompts/prompts.ts";
 import type { OfflineInput } from "../input.ts";
 import { passesChecks } from "../select.ts";
 import { joinWithAnd, uncapitalised } from "../text/rewording.ts";

@@ -1,4 +1,4 @@
-import type { When } from "../../base/dates.ts";
+import { dayInWords, type When } from "../../base/dates.ts";
 import type { Attendance } from "../../base/names.ts";
 import type { Item } from "../../students/items.ts";
 
@@ -33,28 +33,22 @@ const TASK_TITLES: [Task["owner"], now: string, earlier: string][] = [
   ["unclear", "Other tasks", "Also still open"],
 ];
 
-const DAY_FORMAT = { timeZone: "UTC", weekday: "long", day: "numeric", month: "long", year: "numeric" } as const;
-
-/** `Tuesday 22 December 2026`, which no reader can take for another day. */
-const dayText = (date: string): string =>
-  new Date(`${date}T00:00:00Z`).toLocaleDateString("en-GB", DAY_FORMAT).replace(",", "");
-
 /** The first word of a name, unless that is a title or a surname, as in `Dr. Rao` or `Okafor, Maya`. */
 const firstName = (name: string): string => /^\S*[^\s.,](?= )/.exec(name)?.[0] ?? name;
 
 function taskList(title: string, tasks: Task[]): string | undefined {
-  const lines = tasks.map(({ text, due }) => `- ${text}${due ? ` (by ${dayText(due)})` : ""}`);
+  const lines = tasks.map(({ text, due }) => `- ${text}${due ? ` (by ${dayInWords(due)})` : ""}`);
   return lines.length > 0 ? [`${title}:`, ...lines].join("\n") : undefined;
 }
 
 function nextSessionText({ next, timeZone, attendance }: RecapContent): string | undefined {
   if (!next) return attendance === "held" ? undefined : "Let me know when you would like to meet next.";
   const time = next.time ? ` at ${next.time} (${timeZone.replaceAll("_", " ")} time)` : "";
-  return `Our next session is on ${dayText(next.date)}${time}.`;
+  return `Our next session is on ${dayInWords(next.date)}${time}.`;
 }
 
 export const recapSubject = ({ attendance, date }: RecapContent): string =>
-  `${attendance === "held" ? "Recap of our" : "About our"} session on ${dayText(date)}`;
+  `${attendance === "held" ? "Recap of our" : "About our"} session on ${dayInWords(date)}`;
 
 /** Plain text, as for an email. */
 export function recapText(content: RecapContent): string {
@@ -65,7 +59,7 @@ export function recapText(content: RecapContent): string {
   });
   return [
     `Hi ${firstName(studentName)},`,
-    OPENINGS[attendance](dayText(date)),
+    OPENINGS[attendance](dayInWords(date)),
     message,
     ...lists,
     nextSessionText(content),

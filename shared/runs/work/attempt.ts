@@ -5,6 +5,7 @@ import type { DraftOptions, Job } from "../../drafting/job.ts";
 import type { Draft } from "../../drafting/render/draft-schema.ts";
 import { refOf } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import { skippedSessions } from "../bookings/record.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
 import { openTracedStore } from "../run-trace.ts";
@@ -69,5 +70,7 @@ export async function attemptRun(
     learningPath,
     transcript,
   };
-  return draftRun(job, { store, model: services.model, prompts: services.prompts, tracker, signal, mayRetry });
+  const { model, prompts, timeZone } = services;
+  const calendar = { timeZone, skipped: (studentId: string) => skippedSessions(services, studentId) };
+  return draftRun(job, { store, model, prompts, calendar, tracker, signal, mayRetry });
 }
