@@ -35,7 +35,9 @@ export function Today(): VNode {
   // A warning about one student's slot can stay for weeks, so it goes below the sessions.
   const warnings = week?.warnings ?? [];
   const isEmptyDesk = week?.complete && week.studentCount === 0;
-  const isClear = week?.complete && loadedRuns.value && [week.owed, drafts, running, failed].flat().length === 0;
+  const paperwork = week?.owed.filter(({ kind }) => kind !== "promise") ?? [];
+  const isClear =
+    week?.complete && !isEmptyDesk && loadedRuns.value && [paperwork, drafts, running, failed].flat().length === 0;
 
   function show(date: string | undefined): void {
     setFrom(date);
@@ -62,8 +64,11 @@ export function Today(): VNode {
           <ReadWarnings warnings={warnings.filter(({ studentId }) => studentId)} />
           <RunList title="In progress" runs={running} />
           <RunList title="Failed" runs={failed} />
+          {isClear && week.owed.length > 0 && (
+            <p class="muted">Nothing is waiting to be written up, approved or sent.</p>
+          )}
           <OwedLists week={week} drafts={drafts} />
-          {isClear && !isEmptyDesk && (
+          {isClear && week.owed.length === 0 && (
             <Empty icon="check" title="Nothing is waiting">
               Sessions to write up, drafts to approve, reports to send and your promises appear here.
             </Empty>
