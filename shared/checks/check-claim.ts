@@ -31,7 +31,7 @@ export function checkClaim(claim: Statement, grounding: Grounding, need: Evidenc
     withoutKnownCounts(text, grounding.tallies ?? []),
     sourcesOf(evidence, grounding),
   );
-  problems.push(...unsupported.map((each) => flagUnsaid(each, grounding) ?? hintUncited(each, grounding)));
+  problems.push(...unsupported.flatMap((each) => flagUnsaid(each, grounding) ?? hintUncited(each, grounding) ?? []));
   // Do not flag the same day twice.
   if (problems.some(({ code }) => code === "date_unsupported")) return problems;
   const dueProblems = dueDatesInText(claim, grounding).flatMap(dueDateProblems);

@@ -12,6 +12,7 @@ import {
   namedFact,
   report,
 } from "../drafting/answer/session-schema.ts";
+import { inert } from "../drafting/inert.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
 import { approvalFields, commonFields, newStudentFields, transcriptFields } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
@@ -43,7 +44,8 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   answer,
   check(given, input) {
     const session = checkSession(given, input);
-    const questions = linesOfSection(given, "question").map((line) => checkedLine(line, input, "optional"));
+    // A question claims nothing, so there is nothing in it to check.
+    const questions = linesOfSection(given, "question").map(({ text }) => plainLine(inert(text)));
     return {
       ...session,
       notes: [...profileSections(given, input), ...session.notes],

@@ -1,6 +1,6 @@
 import { addDays, isCalendarDate, weekdayOf } from "../../base/dates.ts";
 import { type Fact, type FactIndex, indexFacts, isSpeltOut } from "../language/facts.ts";
-import { hasName, namesIn } from "../language/names.ts";
+import { hasName, type Name, namesIn } from "../language/names.ts";
 import { translatedKeys } from "../language/other-languages.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
 import { countShared, quoted } from "../language/words.ts";
@@ -17,8 +17,8 @@ export type FactSources = {
   sessionDate?: string;
 };
 
-/** A number, date or name that a text states and its sources lack. A name has no `fact`. */
-export type Unsupported = { kind: "number" | "date" | "name"; label: string; fact?: Fact };
+/** A number, date or name that a text states and its sources lack. */
+export type Unsupported = { kind: "number" | "date" | "name"; label: string; fact?: Fact; name?: Name };
 
 const LABELS = { number: "number", date: "date", month: "month", weekday: "day", day: "day" } as const;
 
@@ -106,7 +106,7 @@ export function findUnsupported(text: string, sources: FactSources): Unsupported
       ),
     ...names
       .filter((name) => !hasName(near, name) && !sources.far().some((far) => hasName(far, name, { acronyms: false })))
-      .map(({ said }): Unsupported => ({ kind: "name", label: `name ${quoted(said)}` })),
+      .map((name): Unsupported => ({ kind: "name", label: `name ${quoted(name.said)}`, name })),
   ];
   return [...new Map(unsupported.map((each) => [each.label, each])).values()];
 }

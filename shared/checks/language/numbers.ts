@@ -1,4 +1,4 @@
-import type { Word } from "./words.ts";
+import { type Word, wordsOf } from "./words.ts";
 
 /** `next` is the index of the first word after the number. */
 export type NumberMatch = { value: number; next: number; ordinal: boolean };
@@ -80,6 +80,16 @@ function readDigits(words: readonly Word[], at: number): NumberMatch | undefined
   if (/^(?:st|nd|rd|th)$/i.test(suffix)) return { value, next: at + 2, ordinal: true };
   const scale = SUFFIXES.get(suffix) ?? SCALES.get(after?.key ?? "");
   return { value: rounded(value * (scale ?? 1)), next: at + (scale ? 2 : 1), ordinal: false };
+}
+
+/** Writes a text's first number in digits: "forty five minutes" becomes "45 minutes". */
+export function withDigits(text: string): string {
+  const words = wordsOf(text);
+  for (const [at, { from }] of words.entries()) {
+    const number = readNumber(words, at, text);
+    if (number) return text.slice(0, from) + number.value + text.slice(words[number.next - 1]?.to);
+  }
+  return text;
 }
 
 const MAX_PIECES = 12;

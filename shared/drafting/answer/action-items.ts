@@ -26,6 +26,8 @@ export function actionItemLine({ text, owner, status, dueWords, cites }: ActionI
   const line = checkedLine({ text, cites, isTask: true }, input);
   const { evidence } = input.readCitations(cites);
   const due = resolveDue(dueWords ?? "", { text, evidence }, input.grounding);
+  // A suggestion is nobody's task yet.
+  const ownerDoubts = status === "agreed" ? checkOwner(owner, evidence, input.grounding, text) : [];
   const undated = dueWords?.trim() && !due.date ? ` (due "${inert(dueWords)}")` : "";
   const agreed = {
     owner,
@@ -35,7 +37,7 @@ export function actionItemLine({ text, owner, status, dueWords, cites }: ActionI
     status: "open",
   } as const;
   return {
-    ...withProblems(line, ...checkOwner(owner, evidence, input.grounding, text), ...due.problems),
+    ...withProblems(line, ...ownerDoubts, ...due.problems),
     text: itemText(agreed),
     // Only what was agreed is an item, so a suggestion never comes back as open.
     ...(status === "agreed" && { item: agreed }),

@@ -1,4 +1,5 @@
 import { formatWhen, TIME_OF_DAY } from "../../base/dates.ts";
+import { withDigits } from "../../checks/language/numbers.ts";
 import { dayMeantBy } from "../../checks/language/spoken-dates.ts";
 import { type FactName, factLine, factText, toFacts } from "../../students/facts.ts";
 import { readMeets } from "../../students/slots.ts";
@@ -47,7 +48,7 @@ function readValue(
     case "status":
       return { value: toFacts({ status: words }).status, isFromWords: false };
     case "length":
-      return said(toFacts({ sessionMinutes: words }).sessionMinutes?.toString());
+      return said(toFacts({ sessionMinutes: withDigits(words) }).sessionMinutes?.toString());
     case "slot": {
       const slots = readMeets(words);
       return said(slots.length > 0 && inert(at && !slots[0]?.time ? `${words} ${at}` : words));

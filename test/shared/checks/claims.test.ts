@@ -118,6 +118,11 @@ describe("a statement", () => {
     expect(codesOf(problemsOf(said, text))).toEqual([code]);
   });
 
+  it("may name what the session keeps coming back to", () => {
+    const turns = [mentor("How is Josh?"), student("Josh is fine."), student("I gave him the upgrade.")];
+    expect(check(turns, 3, turns[2].text, "Gave the upgrade to Josh.")).toEqual([]);
+  });
+
   it("may state what the mentor's instructions do", () => {
     const turns = [student("We went through the charts.")];
     const codes = (more) => codesOf(check(turns, 1, turns[0].text, "Went through the charts for 45 minutes.", more));

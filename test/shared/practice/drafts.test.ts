@@ -105,6 +105,12 @@ describe("changes to the facts", () => {
     expect([sessionMinutes, meets]).toEqual([90, undefined]);
   });
 
+  it("read a length that is given in words", async () => {
+    const { drafted } = await setUp();
+    const run = await drafted({ factChanges: [{ ...CHANGES[1], words: "thirty minutes" }] });
+    expect(linesIn(run, "changes-to-the-record")).toMatchObject([{ flagged: false, fact: { value: "30" } }]);
+  });
+
   it("follow the mentor's edit, and refuse one that cannot be read", async () => {
     const { drafted, approve, show } = await setUp();
     const run = await drafted({ factChanges: CHANGES });

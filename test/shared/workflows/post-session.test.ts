@@ -195,9 +195,10 @@ describe("a post-session draft", () => {
     ["Maya loses heart quickly when the café loyalty data is messy.", ["private_in_report"]],
     ["She loses heart quickly.", ["private_in_report"]],
     ["She cleaned the café loyalty data.", []],
+    ["With the café loyalty data Maya did well.", []],
   ])("keeps a private observation out of the report: %s", async (text, codes) => {
     const evidence = cite(2, "I cleaned the café loyalty data");
-    const privateObservations = [{ text: "Loses heart quickly when the café loyalty data is messy", evidence }];
+    const privateObservations = [{ text: "With the café loyalty data, Maya loses heart quickly", evidence }];
     const { run } = await unrepaired({ privateObservations, report: reportWith("progress", [{ text, evidence }]) });
     expect(flags(run)).toEqual(codes);
   });
