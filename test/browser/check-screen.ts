@@ -21,7 +21,9 @@ export async function axeFindings(page: Page) {
 /** The screen has no axe-core finding of any impact, and no sideways scroll. SCREENSHOTS names a folder for pictures. */
 export async function checkScreen(page: Page, name: string) {
   const before = page.viewportSize() ?? VIEWS[0];
-  for (const { width, height, colorScheme } of VIEWS) {
+  for (const { height, colorScheme, ...view } of VIEWS) {
+    // A test on a smaller phone is checked at its own width.
+    const width = view.width === PHONE ? Math.min(PHONE, before.width) : view.width;
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme });
     const folder = process.env.SCREENSHOTS;

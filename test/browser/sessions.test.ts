@@ -63,6 +63,8 @@ test.for(DESKS)("a mentor sends, corrects, moves and withdraws a session: %o", {
   await look("session-move");
   await press(page, "Move the session");
   await sees(recap, "Hi Bo,");
+  await sees(page, "Moved. It is now a session with Bo Chen");
+  await expect.poll(() => page.evaluate("scrollY")).toBe(0);
   expect([await mentor.openItems("Ana"), await mentor.openItems("Bo")]).toEqual([
     [],
     expect.arrayContaining(["Redo the query today"]),
@@ -102,6 +104,19 @@ test("two tabs cannot overwrite each other's notes unseen, or mark an unseen rep
   await sees(region(other, "Notes"), "Typed in the first tab.");
   const { minutes, reportSentAt } = await api(`sessions/${id}`);
   expect([minutes, reportSentAt]).toEqual([50, undefined]);
+});
+
+test("an answer that was being typed when the report was sent is kept, and the sent report is not changed", async () => {
+  const { page, mentor, api, id } = await openSession();
+  await press(page, "Correct");
+  const message = page.getByRole("textbox", { name: MESSAGE });
+  await message.fill("Second thoughts.");
+  const { report } = await amendSession(await mentor.open(), id, { sent: true });
+  await press(page, "Save");
+  await sees(page.getByRole("alert"), "Your typing is kept");
+  await press(page, "Save");
+  await sees(page.getByRole("alert"), "mark it as not sent first");
+  expect([await message.inputValue(), (await api(`sessions/${id}`)).report]).toEqual(["Second thoughts.", report]);
 });
 
 test("a recap that is too long for a mail link is copied whole", async () => {

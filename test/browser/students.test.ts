@@ -146,6 +146,13 @@ test("a long record shows every session, and Back returns to the same row", { ti
   await checkScreen(page, "student-long");
   expect(await page.locator("main i").count()).toBe(0);
 
+  await page.setViewportSize({ width: 360, height: 560 });
+  await press(page, "Erase");
+  await sees(page.getByRole("dialog"), "December 2025");
+  const { y, height } = await page.getByRole("dialog").boundingBox();
+  expect(y + height).toBeLessThanOrEqual(560);
+  await press(page, "Cancel");
+
   await press(page, "Show all 26 sessions");
   const oldest = region(page, "Sessions").getByRole("link").last();
   await oldest.click();

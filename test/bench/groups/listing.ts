@@ -53,7 +53,7 @@ export function sessionOf(student: number, week: number, weeks: number): Session
   };
 }
 
-const open = (services) => openPractice(services, startDeadline(services, COMMAND_BUDGET_MS));
+export const open = (services) => openPractice(services, startDeadline(services, COMMAND_BUDGET_MS));
 
 async function fill(services, students: number, weeks: number, save): Promise<void> {
   for (let at = 0; at < students; at++) {
@@ -73,7 +73,8 @@ function assertAllListed({ items, complete, warnings }, students: number, weeks:
   assert.deepEqual([items.length, complete, warnings], [students * (weeks + 1), true, []]);
 }
 
-async function fromFiles(folder: string, students: number, weeks: number): Promise<Work> {
+/** The services of a mentor with that many students, each with that many weekly sessions. */
+export async function practiceInFiles(folder: string, students: number, weeks: number) {
   const clock = manualClock(`${TODAY}T17:00Z`);
   const records = fileRecords(join(folder, `listing-${students}-${weeks}`), clock);
   const services = testServices({ profile: "own", students: [], clock, records });
@@ -82,6 +83,11 @@ async function fromFiles(folder: string, students: number, weeks: number): Promi
     const body = { value: { v: 2, kind: "session", content }, createdAt: clock.now() };
     return records.put(sessionsOf(student.id), sessionIdOf(content.savedBy[0]), body, undefined);
   });
+  return services;
+}
+
+async function fromFiles(folder: string, students: number, weeks: number): Promise<Work> {
+  const services = await practiceInFiles(folder, students, weeks);
   return async () => assertAllListed(await listOpenItems(await open(services), {}), students, weeks);
 }
 

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { amountText } from "../../../../shared/base/money.ts";
 import { ATTENDANCE_LABELS } from "../forms/attendance-field.tsx";
 import { FactList } from "../students/parts.tsx";
 import { RecordForm, type Values } from "../students/record-form.tsx";
@@ -45,7 +46,7 @@ export function Details({ session, amend }: Props): VNode {
             ["Attendance", ATTENDANCE_LABELS[attendance]],
             ["Length", minutes === undefined ? undefined : `${minutes} min`],
             ["Rate", rate],
-            ["Charge", charge === undefined ? undefined : `${charge} ${currency}`],
+            ["Charge", charge === undefined ? undefined : `${amountText(charge, currency)} ${currency}`],
             ["Payer", payer],
           ]}
         />

@@ -20,7 +20,12 @@ export const sessionFields = ({ time, minutes, notes, report = [], reportSentAt 
     rows: 14,
     required: notes !== "",
   },
-  ...(reportSentAt ? [] : report).map(({ id, question }) => ({ name: answerField(id), label: question, rows: 3 })),
+  ...report.map(({ id, question }) => ({
+    name: answerField(id),
+    label: question,
+    rows: 3,
+    isClosed: reportSentAt !== undefined,
+  })),
 ];
 
 export function versionOfSession(session: SessionView): Version {

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError } from "../client/api.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { replaceAddress, watchPlace } from "../client/place.ts";
-import { clearStored } from "../client/storage.ts";
+import { clearStored, readStored, writeStored } from "../client/storage.ts";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
 import type { Notice } from "../students/api.ts";
@@ -32,8 +32,13 @@ export function SessionScreen(props: { id: string }): VNode {
   const loaded = useLoad((signal) => getSession(id.current, signal));
   const [dialog, setDialog] = useState<"move" | "withdraw">();
   const [warnings, setWarnings] = useState<Notice[]>([]);
+  const [movedTo, setMovedTo] = useState<string>();
   const [withdrawn, setWithdrawn] = useState<ChangedSession>();
   const session = loaded.value;
+  // A change is made far down the screen, and what came of it is said at the top.
+  useEffect(() => {
+    if (warnings.length > 0 || movedTo) scrollTo(0, 0);
+  }, [warnings, movedTo]);
 
   function showIfChanged(error: unknown): never {
     if (!(error instanceof ApiError) || error.code !== "changed_meanwhile") throw error;
@@ -43,8 +48,8 @@ export function SessionScreen(props: { id: string }): VNode {
 
   /** The change is saved by now, so a failure to read it back is shown as the screen's, and not as the change's. */
   async function showChanged(changed: ChangedSession): Promise<void> {
-    setWarnings(changed.warnings);
     await getSession(changed.id).then(loaded.set, loaded.reload);
+    setWarnings(changed.warnings);
   }
 
   const amend = async (request: AmendRequest): Promise<void> =>
@@ -55,8 +60,11 @@ export function SessionScreen(props: { id: string }): VNode {
     const moved = await moveSession(from, studentId).catch(showIfChanged);
     id.current = moved.id;
     if (isStillHere()) replaceAddress(links.session(moved.id));
+    writeStored(correctionKey(moved), readStored(correctionKey(from)));
+    clearStored(correctionKey(from));
     await showChanged(moved);
     setDialog(undefined);
+    setMovedTo(studentId);
   }
 
   async function withdraw(described: SessionView): Promise<void> {
@@ -77,12 +85,13 @@ export function SessionScreen(props: { id: string }): VNode {
       {session && (
         <>
           <p class="session-of" role="status">
-            Session with <a href={links.student(session.studentId)}>{session.studentName}</a>
+            {movedTo ? "Moved. It is now a session with" : "Session with"}{" "}
+            <a href={links.student(session.studentId)}>{session.studentName}</a>
           </p>
           <Warnings of={warnings} />
           <div class="columns">
             <div class="stack loose">
-              <Details session={session} amend={amend} />
+              <Details key={session.studentId} session={session} amend={amend} />
               <SavedNotes session={session} />
             </div>
             <div class="stack loose">

@@ -27,7 +27,7 @@ export const FACT_FIELDS: Record<(typeof STUDENT_FIELDS)[number], Omit<Field, "n
 export function factFields(roster: Roster | undefined, student?: StudentView): Field[] {
   const more: Record<string, Partial<Field>> = {
     path: { suggestions: roster?.paths },
-    form: { suggestions: ["none"] },
+    form: { suggestions: [...(roster?.forms ?? []), "none"] },
     // A deadline that was typed in Notion can be any text, which a date field would show as empty.
     deadline: { type: !student?.deadline || isCalendarDate(student.deadline) ? "date" : undefined },
   };

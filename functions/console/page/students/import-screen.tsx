@@ -36,11 +36,13 @@ export function ImportScreen(): VNode {
         and Rate are read too. An export from mentor-desk also works. You will see what changes before anything is
         saved.
       </p>
-      <FileDrop
-        title={state ? "Choose another file" : "Choose a file"}
-        hint="A spreadsheet as CSV, or an export"
-        onFile={(file) => start(file, true)}
-      />
+      {!action.busy && (
+        <FileDrop
+          title={state ? "Choose another file" : "Choose a file"}
+          hint="A spreadsheet as CSV, or an export"
+          onFile={(file) => start(file, true)}
+        />
+      )}
       {state && action.busy && (
         <p class="muted" role="status">
           {state.dryRun ? "Reading" : "Importing"} {state.file.name}… {left ? `${plural(left, "student")} to go.` : ""}

@@ -80,6 +80,13 @@ function groupOf({ attention, status = "active" }: StudentStanding): Group {
   return status === "active" ? "Active" : "Paused or finished";
 }
 
+/** The student's own page says how to mend these. */
+const SHORT_REASONS: Record<string, string | undefined> = {
+  unreadable_meets: "Their slot cannot be read.",
+  slot_needs_date: "Their slot does not say which weeks.",
+  unreadable_next_session: "Their next session cannot be read.",
+};
+
 const searchedText = ({ name, aliases = [], path, currentProject, payer, email }: StudentStanding): string =>
   [name, ...aliases, path, currentProject, payer, email].join(" ");
 
@@ -102,7 +109,7 @@ function StudentList({ title, students, among }: ListProps): VNode | null {
             href={links.student(student.id)}
             title={labelOf(student, among)}
             detail={detailOf(student)}
-            reason={student.attention.map(({ message }) => message).join("\n")}
+            reason={student.attention.map(({ code, message }) => SHORT_REASONS[code] ?? message).join("\n")}
           >
             {student.status && student.status !== "active" && <Badge>{STATUS_LABELS[student.status]}</Badge>}
           </Row>

@@ -23,13 +23,15 @@ export function Warnings({ of }: { of: readonly Notice[] }): VNode | null {
   );
 }
 
+const SHORT_VALUE = 18;
+
 /** Labels with their values. One that has no value is left out. */
 export const FactList = ({ facts }: { facts: [label: string, value?: string][] }): VNode => (
   <dl class="fact-list">
     {facts
       .filter(([, value]) => value)
       .map(([label, value]) => (
-        <div key={label}>
+        <div key={label} class={value && value.length > SHORT_VALUE ? "long" : undefined}>
           <dt>{label}</dt>
           <dd>{value}</dd>
         </div>

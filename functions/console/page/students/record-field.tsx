@@ -12,6 +12,8 @@ export type Field = {
   options?: Record<string, string>;
   suggestions?: string[];
   required?: boolean;
+  /** It cannot be changed at present, so it is shown only if there is typing in it already. */
+  isClosed?: boolean;
 };
 
 type Props = {

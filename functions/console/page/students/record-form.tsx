@@ -29,6 +29,7 @@ type Props = {
 const MESSAGES: Record<string, string | undefined> = {
   changed_meanwhile:
     "This was changed somewhere else, so nothing was saved. Your typing is kept. Check the fields, then save again.",
+  report_sent: "The report is marked as sent, so it is kept as it is. To change an answer, mark it as not sent first.",
   student_exists: "One of your students already has this name.",
 };
 
@@ -80,16 +81,18 @@ export function RecordForm({ storageKey, fields, current, submit, save, reread, 
     <>
       <form class="stack" ref={form} tabIndex={-1} onSubmit={onSubmit}>
         <div class="record-fields">
-          {fields.map((field) => (
-            <RecordField
-              key={field.name}
-              field={field}
-              value={typed[field.name] ?? base.values[field.name] ?? ""}
-              savedElsewhere={changedElsewhere.includes(field.name) ? base.values[field.name] : undefined}
-              isLocked={busy}
-              onType={(value) => type(field.name, value)}
-            />
-          ))}
+          {fields
+            .filter(({ name, isClosed }) => !isClosed || name in typed)
+            .map((field) => (
+              <RecordField
+                key={field.name}
+                field={field}
+                value={typed[field.name] ?? base.values[field.name] ?? ""}
+                savedElsewhere={changedElsewhere.includes(field.name) ? base.values[field.name] : undefined}
+                isLocked={busy}
+                onType={(value) => type(field.name, value)}
+              />
+            ))}
         </div>
         <ErrorNotice error={error && { message: MESSAGES[error.code] ?? error.message }}>
           {error?.code === "student_exists" && (

@@ -70,9 +70,11 @@ export function StudentScreen({ id }: { id: string }): VNode {
             <div class="stack loose">
               <Items student={student} onChange={itemChanged} />
               <Progress student={student} />
-              <Facts student={student} onChange={(changed) => update((shown) => withFacts(shown, changed))} />
             </div>
-            <SessionList student={student} />
+            <div class="stack loose">
+              <Facts student={student} onChange={(changed) => update((shown) => withFacts(shown, changed))} />
+              <SessionList student={student} />
+            </div>
           </div>
           <div class="buttons">
             <ExportButton studentId={id} label="Export" />
