@@ -1,3 +1,4 @@
+import type { When } from "../../../../shared/base/dates.ts";
 import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
 import type { Attendance } from "../../../../shared/base/names.ts";
 import { formatCount } from "../../../../shared/base/wording.ts";
@@ -33,7 +34,10 @@ export const formatDay = (date: string, length: "short" | "long" = "short"): str
     year: date.startsWith(String(new Date().getFullYear())) ? undefined : "numeric",
   });
 
-export const formatSessionTime = ({ date, time }: Run): string => formatDay(date) + (time ? `, ${time}` : "");
+export const formatMonth = (month: string, options: Intl.DateTimeFormatOptions): string =>
+  new Date(`${month}-01`).toLocaleDateString(undefined, { timeZone: "UTC", ...options });
+
+export const formatSessionTime = ({ date, time }: When): string => formatDay(date) + (time ? `, ${time}` : "");
 
 export const formatInstant = (at: string): string =>
   new Date(at).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });

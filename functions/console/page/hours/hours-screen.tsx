@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import type { Hours } from "../../../../shared/practice/hours/view.ts";
 import { call } from "../client/api.ts";
+import { download } from "../client/download.ts";
+import { formatMonth } from "../client/format.ts";
 import { useAction } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { isPartial, useWholeAnswer } from "../client/partial.ts";
@@ -15,15 +17,12 @@ function monthAfter(month: string, count: number): string {
   return date.toISOString().slice(0, 7);
 }
 
-const formatMonth = (month: string, options: Intl.DateTimeFormatOptions): string =>
-  new Date(`${month}-01`).toLocaleDateString(undefined, { timeZone: "UTC", ...options });
-
 /** Without a month, the server gives the current one. */
 export function HoursScreen({ month }: { month?: string }): VNode {
   const loaded = useWholeAnswer<Hours>((signal, last) =>
     call("hours", { query: { month, asOf: last && isPartial(last) ? String(last.asOf) : undefined }, signal }),
   );
-  const download = useAction();
+  const saving = useAction();
   const hours = loaded.value;
   if (!hours) {
     return (
@@ -47,14 +46,14 @@ export function HoursScreen({ month }: { month?: string }): VNode {
           <button
             type="button"
             class="button small"
-            aria-busy={download.busy}
-            onClick={() => download.run(() => saveCsv(hours))}
+            aria-busy={saving.busy}
+            onClick={() => saving.run(() => saveCsv(hours))}
           >
             Download CSV
           </button>
         )}
       </div>
-      <ErrorNotice error={download.error} />
+      <ErrorNotice error={saving.error} />
       <LoadState of={loaded} />
       <ReadWarnings warnings={hours.warnings} />
       {hours.complete && hours.rows.length === 0 && (
@@ -71,8 +70,5 @@ export function HoursScreen({ month }: { month?: string }): VNode {
 async function saveCsv({ month, asOf }: Hours): Promise<void> {
   const csv = await call<string>("hours", { query: { month, format: "csv", asOf: String(asOf) } });
   // Without the byte order mark, Excel garbles accented names.
-  const href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `hours-${month}.csv` }).click();
-  // Safari reads the file only once the mentor has agreed to the download.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(`hours-${month}.csv`, new Blob(["\ufeff", csv], { type: "text/csv" }));
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { amountText } from "../../../../shared/base/money.ts";
+import { minutesText } from "../../../../shared/base/wording.ts";
 import { ATTENDANCE_LABELS } from "../forms/attendance-field.tsx";
 import { FactList } from "../students/parts.tsx";
 import { RecordForm, type Values } from "../students/record-form.tsx";
@@ -44,7 +45,7 @@ export function Details({ session, amend }: Props): VNode {
         <FactList
           facts={[
             ["Attendance", ATTENDANCE_LABELS[attendance]],
-            ["Length", minutes === undefined ? undefined : `${minutes} min`],
+            ["Length", minutesText(minutes)],
             ["Rate", rate],
             ["Charge", charge === undefined ? undefined : `${amountText(charge, currency)} ${currency}`],
             ["Payer", payer],

@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { ApiError } from "../client/api.ts";
+import { formatSessionTime } from "../client/format.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { Dialog } from "../components/dialog.tsx";
 import { LoadState } from "../components/notices.tsx";
 import { StudentPicker } from "../forms/student-picker.tsx";
 import { notShownYet } from "../students/erase.tsx";
-import { formatWhen, TextList } from "../students/parts.tsx";
+import { TextList } from "../students/parts.tsx";
 import { getWithdrawalPlan, type SessionDetails, type SessionView } from "./api.ts";
 
 type MoveProps = { session: SessionDetails; move(studentId: string): Promise<void>; onClose(): void };
@@ -59,8 +60,8 @@ export function WithdrawDialog({ session, withdraw, onClose }: WithdrawProps): V
       onClose={onClose}
     >
       <p>
-        This removes {session.studentName}’s session of {formatWhen(session)} from their record and from your hours,
-        with its notes and any report.
+        This removes {session.studentName}’s session of {formatSessionTime(session)} from their record and from your
+        hours, with its notes and any report.
       </p>
       <LoadState of={loaded} />
       <TextList title="These open items go with it:" texts={plan?.removed ?? []} />

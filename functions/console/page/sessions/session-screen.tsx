@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError } from "../client/api.ts";
+import { formatSessionTime } from "../client/format.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { replaceAddress, watchPlace } from "../client/place.ts";
@@ -8,7 +9,7 @@ import { clearStored, readStored, writeStored } from "../client/storage.ts";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
 import type { Notice } from "../students/api.ts";
-import { formatWhen, Warnings } from "../students/parts.tsx";
+import { Warnings } from "../students/parts.tsx";
 import {
   type AmendRequest,
   amendSession,
@@ -74,7 +75,7 @@ export function SessionScreen(props: { id: string }): VNode {
 
   if (withdrawn) return <WithdrawnScreen session={withdrawn} />;
   return (
-    <Screen title="Session" heading={session && formatWhen(session)} wide>
+    <Screen title="Session" heading={session && formatSessionTime(session)} wide>
       {loaded.error?.status === 404 ? (
         <Empty icon="alert" title="This session is not here">
           It may have been withdrawn or moved. <a href={links.students}>See your students</a>
@@ -121,7 +122,7 @@ export function SessionScreen(props: { id: string }): VNode {
 
 const WithdrawnScreen = ({ session }: { session: ChangedSession }): VNode => (
   <Screen title="Session withdrawn">
-    <p>The session of {formatWhen(session)} is no longer in the record.</p>
+    <p>The session of {formatSessionTime(session)} is no longer in the record.</p>
     <Warnings of={session.warnings} />
     <div class="buttons">
       <a class="button" href={links.student(session.studentId)}>

@@ -6,6 +6,7 @@ import type { ImportResult } from "../../../../shared/practice/import/import-fil
 import type { StudentDetails, StudentOverview } from "../../../../shared/practice/students.ts";
 import type { ItemView, StudentView } from "../../../../shared/practice/views.ts";
 import { call } from "../client/api.ts";
+import { isPartial } from "../client/partial.ts";
 
 export type { AttentionList, Erased, ImportResult, ItemView, Notice, StudentStanding, StudentView };
 export type StudentPage = StudentDetails & StudentOverview;
@@ -14,18 +15,13 @@ type Warned = { warnings: Notice[] };
 
 const studentPath = (id: string): string => `students/${encodeURIComponent(id)}`;
 
-/** The warning of an answer that ran out of time. */
-export const isPartial = ({ code }: Notice): boolean => code === "partial";
-
-/** A `pollDelay` that asks again for as long as the answer is only a part. */
-export const readOnIfPartial = ({ warnings }: Warned): number | undefined =>
-  warnings.some(isPartial) ? 200 : undefined;
+export const lastingWarnings = (warnings: Notice[]): Notice[] => warnings.filter(({ code }) => code !== "partial");
 
 /** Goes on from `last`, if that was only a part. */
 export async function getAttention(signal: AbortSignal, last?: AttentionList): Promise<AttentionList> {
-  const { items, warnings } = last?.warnings.some(isPartial) ? last : { items: [], warnings: [] };
+  const { items, warnings } = last && isPartial(last) ? last : { items: [], warnings: [] };
   const more = await call<AttentionList>("students/attention", { query: { after: items.at(-1)?.id }, signal });
-  const lasting = warnings.filter((warning) => !isPartial(warning));
+  const lasting = lastingWarnings(warnings);
   return { ...more, items: [...items, ...more.items], warnings: [...lasting, ...more.warnings] };
 }
 

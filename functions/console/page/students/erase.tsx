@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { minutesText } from "../../../../shared/base/wording.ts";
 import { ApiError } from "../client/api.ts";
-import { plural } from "../client/format.ts";
+import { formatMonth, plural } from "../client/format.ts";
 import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { clearStored } from "../client/storage.ts";
@@ -14,9 +15,6 @@ import { TextList } from "./parts.tsx";
 /** Nothing is removed before the mentor has been shown what goes. */
 export const notShownYet = (): ApiError =>
   new ApiError(400, { code: "not_ready", message: "Wait until you can read what this removes." });
-
-const monthName = (month: string): string =>
-  new Date(`${month}-01T00:00Z`).toLocaleDateString(undefined, { timeZone: "UTC", month: "long", year: "numeric" });
 
 type Props = { student: StudentView; onErased(erased: Erased): void; onClose(): void };
 
@@ -46,7 +44,7 @@ export function EraseDialog({ student: { id, name }, onErased, onClose }: Props)
             title="These hours go too, so bill them first:"
             texts={plan.hours.map(
               ({ month, sessions, minutes }) =>
-                `${monthName(month)}: ${plural(sessions, "session")}${minutes > 0 ? `, ${minutes} min` : ""}`,
+                `${formatMonth(month, { month: "long", year: "numeric" })}: ${plural(sessions, "session")}${minutes > 0 ? `, ${minutesText(minutes)}` : ""}`,
             )}
           />
         </>

@@ -1,18 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { download } from "../client/download.ts";
 import { useAction } from "../client/hooks.ts";
 import { ErrorNotice } from "../components/notices.tsx";
 import { exportStudents, type Notice } from "./api.ts";
 import { Warnings } from "./parts.tsx";
-
-/** Safari needs the address for a moment after the click. */
-const KEEP_URL_MS = 60_000;
-
-function download(name: string, file: Blob): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
-}
 
 /** Exports everyone, if `studentId` is left out. */
 export function ExportButton({ studentId, label }: { studentId?: string; label: string }): VNode {

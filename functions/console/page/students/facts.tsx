@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { isCalendarDate } from "../../../../shared/base/dates.ts";
-import { formatDay } from "../client/format.ts";
+import { minutesText } from "../../../../shared/base/wording.ts";
+import { formatDay, formatSessionTime } from "../client/format.ts";
 import { useRoster } from "../client/hooks.ts";
 import { changeStudent, getStudent, type StudentPage, type StudentView } from "./api.ts";
 import { FACT_FIELDS, factFields, STATUS_LABELS, versionOfStudent } from "./fact-fields.ts";
-import { FactList, formatWhen } from "./parts.tsx";
+import { FactList } from "./parts.tsx";
 import { RecordForm } from "./record-form.tsx";
 import { useEditing } from "./use-editing.ts";
 
@@ -60,8 +61,8 @@ function ShownFacts({ student }: { student: StudentPage }): VNode {
     name: undefined,
     background: undefined,
     status: STATUS_LABELS[status],
-    nextSession: next && formatWhen(next),
-    sessionMinutes: sessionMinutes ? `${sessionMinutes} min` : undefined,
+    nextSession: next && formatSessionTime(next),
+    sessionMinutes: minutesText(sessionMinutes),
     deadline: deadline && isCalendarDate(deadline) ? formatDay(deadline) : deadline,
   };
   return (

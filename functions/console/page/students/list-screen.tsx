@@ -1,23 +1,23 @@
 import type { VNode } from "preact";
-import { formatDay, plural } from "../client/format.ts";
-import { useLoad, useRoster } from "../client/hooks.ts";
+import { formatDay, formatSessionTime, plural } from "../client/format.ts";
+import { useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
+import { isPartial, useWholeAnswer } from "../client/partial.ts";
 import { usePlaceState } from "../client/place.ts";
 import { Badge, Empty, LoadState } from "../components/notices.tsx";
 import { Row } from "../components/row.tsx";
 import { Screen } from "../components/screen.tsx";
 import { labelOf, matchesName } from "../forms/student-picker.tsx";
-import { getAttention, isPartial, readOnIfPartial, type StudentStanding } from "./api.ts";
+import { getAttention, lastingWarnings, type StudentStanding } from "./api.ts";
 import { ExportButton } from "./export-button.tsx";
 import { STATUS_LABELS } from "./fact-fields.ts";
-import { formatWhen, Warnings } from "./parts.tsx";
+import { Warnings } from "./parts.tsx";
 
 /** The roster shows at once. Who needs attention follows, since Notion can take minutes to tell that the first time. */
 export function StudentsScreen(): VNode {
   const roster = useRoster();
-  const standings = useLoad(getAttention, readOnIfPartial);
-  const warnings = standings.value?.warnings ?? [];
-  const isChecking = !standings.error && (!standings.value || warnings.some(isPartial));
+  const standings = useWholeAnswer(getAttention);
+  const isChecking = !standings.error && (!standings.value || isPartial(standings.value));
   const [query, setQuery] = usePlaceState("search", "");
   const read = new Map(standings.value?.items.map((student) => [student.id, student]));
   const students = (roster.value?.items ?? [])
@@ -55,7 +55,7 @@ export function StudentsScreen(): VNode {
             onInput={(event) => setQuery(event.currentTarget.value)}
           />
           {standings.error && !roster.error && <LoadState of={standings} />}
-          <Warnings of={warnings.filter((warning) => !isPartial(warning))} />
+          <Warnings of={lastingWarnings(standings.value?.warnings ?? [])} />
           <p class="hint list-status" role="status">
             {shown.length === 0 && "No student matches. "}
             {isChecking && `Checking who needs attention: ${read.size} of ${students.length} done…`}
@@ -91,7 +91,7 @@ const searchedText = ({ name, aliases = [], path, currentProject, payer, email }
   [name, ...aliases, path, currentProject, payer, email].join(" ");
 
 function detailOf({ path, next, lastMet, meets }: StudentStanding): string {
-  const when = next ? `Next: ${formatWhen(next)}` : lastMet ? `Last met ${formatDay(lastMet)}` : meets;
+  const when = next ? `Next: ${formatSessionTime(next)}` : lastMet ? `Last met ${formatDay(lastMet)}` : meets;
   return [path, when].filter(Boolean).join(" · ");
 }
 

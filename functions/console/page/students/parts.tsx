@@ -1,12 +1,8 @@
 import type { VNode } from "preact";
-import type { When } from "../../../../shared/base/dates.ts";
-import { formatDay } from "../client/format.ts";
 import { Icon } from "../components/icon.tsx";
 import type { Notice } from "./api.ts";
 
 // Small parts that the screens of students and sessions share.
-
-export const formatWhen = ({ date, time }: When): string => formatDay(date) + (time ? `, ${time}` : "");
 
 export function Warnings({ of }: { of: readonly Notice[] }): VNode | null {
   const messages = [...new Set(of.map(({ message }) => message))];

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
+import { minutesText } from "../../../../shared/base/wording.ts";
+import { formatSessionTime } from "../client/format.ts";
 import { links } from "../client/links.ts";
 import { usePlaceState } from "../client/place.ts";
 import { Badge, Empty } from "../components/notices.tsx";
 import { Row } from "../components/row.tsx";
 import { ATTENDANCE_LABELS } from "../forms/attendance-field.tsx";
 import type { StudentPage } from "./api.ts";
-import { formatWhen } from "./parts.tsx";
 
 const SESSIONS_SHOWN = 8;
 
@@ -26,7 +27,7 @@ export function SessionList({ student: { sessions } }: { student: StudentPage })
           const { id, attendance, minutes, percent, reportSentAt } = session;
           const isHeld = attendance === "held";
           const details = [
-            minutes && `${minutes} min`,
+            minutes && minutesText(minutes),
             isHeld && percent !== undefined && `${percent}%`,
             reportSentAt && "Report sent",
           ];
@@ -34,7 +35,7 @@ export function SessionList({ student: { sessions } }: { student: StudentPage })
             <Row
               key={id}
               href={links.session(id)}
-              title={formatWhen(session)}
+              title={formatSessionTime(session)}
               detail={details.filter(Boolean).join(" · ")}
             >
               {!isHeld && (

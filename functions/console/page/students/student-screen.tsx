@@ -1,20 +1,11 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { useLoad } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
+import { useWholeAnswer } from "../client/partial.ts";
 import { Icon } from "../components/icon.tsx";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
-import {
-  type Erased,
-  getStudent,
-  type ItemView,
-  isPartial,
-  type Notice,
-  readOnIfPartial,
-  type StudentPage,
-  type StudentView,
-} from "./api.ts";
+import { type Erased, getStudent, type ItemView, type Notice, type StudentPage, type StudentView } from "./api.ts";
 import { EraseDialog, ErasedScreen } from "./erase.tsx";
 import { ExportButton } from "./export-button.tsx";
 import { Facts } from "./facts.tsx";
@@ -29,7 +20,7 @@ const STILL_READING = {
 };
 
 export function StudentScreen({ id }: { id: string }): VNode {
-  const loaded = useLoad((signal) => getStudent(id, signal), readOnIfPartial);
+  const loaded = useWholeAnswer((signal) => getStudent(id, signal));
   const [isErasing, setErasing] = useState(false);
   const [erased, setErased] = useState<Erased>();
   const student = loaded.value;
@@ -64,7 +55,9 @@ export function StudentScreen({ id }: { id: string }): VNode {
               Get a brief
             </a>
           </div>
-          <Warnings of={student.warnings.map((warning) => (isPartial(warning) ? STILL_READING : warning))} />
+          <Warnings
+            of={student.warnings.map((warning) => (warning.code === STILL_READING.code ? STILL_READING : warning))}
+          />
           <Attention reasons={student.attention} />
           <div class="columns">
             <div class="stack loose">
