@@ -58,6 +58,12 @@ export const newStudent: Workflow<NewStudentAnswer> = {
   },
 };
 
+const withFact = (line: CheckedLine, name: FactName, value: string): CheckedLine => ({
+  ...line,
+  text: factLine(name, value),
+  fact: { name, value },
+});
+
 function profileSections(given: NewStudentAnswer, input: CheckInput): Section[] {
   const { job, prompts } = input;
   const known = (title: string, section: string): Section => ({
@@ -68,14 +74,14 @@ function profileSections(given: NewStudentAnswer, input: CheckInput): Section[] 
 
   /** Spelt as the guide spells it, where the guide has it. */
   function fact(name: FactName, stated: typeof given.path, listed: readonly { name: string }[]): CheckedLine {
-    if (!stated) return plainLine(factLine(name, UNKNOWN));
+    if (!stated) return withFact(plainLine(""), name, UNKNOWN);
     const line = checkedLine({ text: stated.name, cites: stated.cites }, input);
-    return { ...line, text: factLine(name, findNamed(listed, stated.name)?.name ?? line.text) };
+    return withFact(line, name, findNamed(listed, stated.name)?.name ?? line.text);
   }
 
   const guide = findNamed(prompts.guides, job.learningPath ?? given.path?.name);
   const path = job.learningPath
-    ? plainLine(factLine("path", guide?.name ?? job.learningPath))
+    ? withFact(plainLine(""), "path", guide?.name ?? job.learningPath)
     : fact("path", given.path, prompts.guides);
   const agreed = factChangeLines(
     given.factChanges.filter(({ fact }) => fact !== "project"),

@@ -68,9 +68,9 @@ function agendaLines(
   sessionMinutes: number,
   checked: (text: string) => CheckedLine,
 ): CheckedLine[] {
-  const lines = agenda.map(({ minutes, item }) => {
+  const lines = agenda.map(({ minutes, item }): CheckedLine => {
     const line = checked(item);
-    return { ...line, text: `${minutes} min: ${line.text}` };
+    return { ...line, text: `${minutes} min: ${line.text}`, agenda: { minutes, text: line.text } };
   });
   const total = agenda.reduce((sum, { minutes }) => sum + minutes, 0);
   if (agenda.some(({ minutes }) => !Number.isInteger(minutes) || minutes <= 0)) {

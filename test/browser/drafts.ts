@@ -32,6 +32,9 @@ export const concernAndFlagsModel = () => scriptedModel([concern, flawed, flawed
 /** Reports the concern in the first run, and not in the second. */
 export const forgetfulModel = () => scriptedModel([concern, reply({}), reply({})]);
 
+/** Reports the concern in the first run, and again in the run that overrules it. */
+export const overruledModel = () => scriptedModel([concern, reply({}), concern]);
+
 /** Reports the concern, then refuses to draft the rest. */
 export const withholdingModel = () => scriptedModel([concern, { stopReason: "refusal" }]);
 

@@ -62,8 +62,8 @@ test("HTML in a name, a transcript, a file name or an edit shows as text", async
   await press(page, "Draft the profile");
   await sees(region(page, "Notes"), /Fix the .*chart.* label/);
   await expectNoMarkup();
-  await press(page, "Edit notes");
-  await page.getByLabel("Notes, in Markdown").fill(`## ${tag}\n- [ ] ${tag}`);
+  await press(page, "Add to Action items");
+  await page.getByLabel("Task").fill(tag);
   await press(page, "Approve");
   await sees(page, "Saved to your records");
   await sees(region(page, "Notes"), tag);

@@ -3,7 +3,13 @@ import { expect, test } from "vitest";
 import { scriptedModel } from "../../shared/agent/models/scripted.ts";
 import { sampleReply, sampleSession } from "../support/answers.ts";
 import { checkScreen } from "./check-screen.ts";
-import { concernAndFlagsModel, forgetfulModel, sessionWithConcern, withholdingModel } from "./drafts.ts";
+import {
+  concernAndFlagsModel,
+  forgetfulModel,
+  overruledModel,
+  sessionWithConcern,
+  withholdingModel,
+} from "./drafts.ts";
 import { example, openSite, press, region, runIdIn, sees } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
@@ -13,10 +19,11 @@ test("concerns and flags come first, marked private, and the concern is nowhere 
   await openRun("post-session", sessionWithConcern);
 
   const order = await page.getByRole("region").evaluateAll((all) => all.map((each) => each.ariaLabel));
-  expect(order).toEqual(["Concerns", "Flags", "Worth knowing", "Notes", "Report"]);
+  expect(order).toEqual(["Concerns", "Flags", "Notes", "Report"]);
   expect(await region(page, "Concerns").innerText()).toMatch(/Private.*My landlord is evicting me/s);
-  expect(await region(page, "Flags").innerText()).toMatch(/Private.*Recall is 85 percent.*quote not found/s);
-  expect((await page.locator("main").textContent())?.match(/landlord/g)).toHaveLength(1);
+  expect(await region(page, "Flags").innerText()).toMatch(/Private.*Recall is 85 percent.*about 60 percent/s);
+  const elsewhere = await page.locator("section:not([aria-label=Concerns])").allTextContents();
+  expect(elsewhere.join()).not.toContain("landlord");
   await sees(region(page, "Report"), "Check before sending");
   await checkScreen(page, "review-concern");
 
@@ -61,25 +68,6 @@ test("a report answer is copied alone, and its length is counted as it is edited
   expect(await copied()).toBe("🎉".repeat(limit + 2));
 });
 
-test("an edit survives closing its tab and a failed approval, and is forgotten once it is saved", async () => {
-  const { page, openRun, newTab, api } = await openSite();
-  const { id } = await openRun("post-session", jose);
-  await press(page, "Edit notes");
-  await page.getByLabel("Notes, in Markdown").fill("## Topics\n- My own words");
-  await page.close();
-
-  const tab = await newTab(`#/runs/${id}`);
-  await tab.route("**/approve", (route) => route.abort(), { times: 1 });
-  await press(tab, "Approve");
-  await sees(tab.getByRole("alert"), "cannot be reached");
-  await sees(region(tab, "Notes"), "My own words");
-  await press(tab, "Approve");
-  await sees(tab, "Saved to your records");
-
-  expect((await api(`runs/${id}`)).notes).toBe("## Topics\n- My own words");
-  expect(await tab.evaluate("JSON.stringify(localStorage)")).not.toContain("My own words");
-});
-
 test("ticking an item changes that line of the notes and no other", async () => {
   const { page, openRun, api } = await openSite();
   const { id, notes } = await openRun("post-session", jose);
@@ -118,17 +106,6 @@ test("a brief that was made before a change says so, above its text and in the l
   await sees(region(page, "Briefs ready"), "Out of date");
 });
 
-test("an edit is not lost when the draft was approved elsewhere", async () => {
-  const { page, openRun, api } = await openSite();
-  const { id } = await openRun("post-session", jose);
-  await press(page, "Edit notes");
-  await page.getByLabel("Notes, in Markdown").fill("My own words");
-  await api(`runs/${id}/approve`, {});
-  await press(page, "Approve");
-
-  expect(await page.getByLabel("These edits were not saved").inputValue()).toBe("My own words");
-});
-
 test("a redo gives the model the instruction, and takes the first draft's place on Today", async () => {
   let asked = "";
   const second = (request) => {
@@ -160,16 +137,32 @@ test("a redo that misses a concern does not hide the draft that found it", async
   expect(await region(page, "Waiting for approval").getByRole("link").count()).toBe(2);
 });
 
+test("a concern shows what was left out, and one press overrules it", async () => {
+  const { page, openRun } = await openSite({ model: overruledModel() });
+  await openRun("post-session", sessionWithConcern);
+  const concerns = region(page, "Concerns");
+  await concerns.getByText(/^See the .* left out$/).click();
+  await sees(concerns.getByRole("group"), "not been sleeping");
+  await sees(concerns, "Others may still hint at this");
+
+  await press(page, "Overrule, and draft from everything");
+  await sees(concerns, "nothing was kept from the writer");
+  expect(await concerns.innerText()).not.toMatch(/left out|Overrule,/);
+  await checkScreen(page, "review-overruled");
+});
+
 test("notes that were withheld can be written by the mentor", async () => {
   const { page, openRun, api } = await openSite({ model: withholdingModel() });
   const { id } = await openRun("post-session", sessionWithConcern);
-  await sees(page, "withheld");
+  await sees(page, "No notes were drafted");
   await checkScreen(page, "review-withheld");
 
-  await page.getByLabel("Notes, in Markdown").fill("- Short session.");
+  await sees(region(page, "Report"), "Still to fill in");
+  await press(page, "Add to Topics");
+  await page.getByLabel("Words").fill("Short session.");
   await press(page, "Approve");
   await sees(page, "Saved to your records");
-  expect((await api(`runs/${id}`)).notes).toBe("- Short session.");
+  expect((await api(`runs/${id}`)).notes).toBe("Attendance: held\n\n## Topics\n\n- Short session.");
 });
 
 test("a second set of notes for one session is a choice", async () => {
@@ -181,6 +174,9 @@ test("a second set of notes for one session is a choice", async () => {
   await sees(page, "already saved for this session");
   expect(await page.evaluate("scrollY"), "the mentor keeps their place").toBe(0);
   await checkScreen(page, "approve-guard");
+  await press(page, "Replace them");
+  await sees(page.getByRole("dialog"), "saved notes are removed");
+  await press(page, "Cancel");
   await press(page, "Add these below them");
   await sees(page, "Saved to your records");
   expect((await api(`runs/${runIdIn(page)}`)).approvedAt).toBeDefined();
@@ -192,7 +188,7 @@ test("a run is deleted after confirmation, and its link then says so", async () 
   await press(page, "Delete this run");
   await checkScreen(page, "delete");
   await press(page, "Delete");
-  await sees(page, "Nothing is waiting");
+  await page.getByRole("heading", { name: "Today", level: 1 }).waitFor();
   expect((await api(`runs/${id}`)).error.code).toBe("run_not_found");
 
   await page.goto(viewUrl);

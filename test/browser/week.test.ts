@@ -59,15 +59,13 @@ test.for([PHONE, LAPTOP])("a mentor does a whole week at %i pixels", { timeout: 
   await sees(item, "Priya Raman · 12:40 · turn 4");
   await sees(item.getByRole("blockquote"), "write up my three questions by Friday");
 
-  await press(page, "Edit notes");
-  const editor = page.getByLabel("Notes, in Markdown");
-  const edited = (await editor.inputValue()).replace("## Action items\n", "$&\n- [ ] Priya Raman: Bring a route map");
-  await editor.fill(edited);
+  await press(page, "Add to Action items");
+  await page.getByLabel("Task").fill("Bring a route map");
   await look("review-editing");
   await press(page, "Approve");
   await sees(page, "Saved to your records");
   await look("review-saved");
-  expect((await api(`runs/${runIdIn(page)}`)).notes).toBe(edited);
+  expect((await api(`runs/${runIdIn(page)}`)).notes).toContain("- [ ] Priya Raman: Bring a route map");
 
   // The date is still today's, and the brief must include the notes approved a moment ago.
   await press(page, "Get the next brief");
@@ -129,7 +127,7 @@ test("the keyboard alone signs in, drafts, opens a quote and approves", async ()
 
   await tabTo("[aria-label=Notes] summary");
   await keyboard.press("Enter");
-  await sees(region(page, "Notes"), "quote found");
+  await sees(region(page, "Notes"), "Show the talk around it");
   await tabTo("button:text('Redo')");
   await keyboard.press("Enter");
   await page.getByRole("dialog").waitFor();

@@ -20,6 +20,7 @@ export type CheckedLine = {
   item?: Omit<NonNullable<DraftLine["item"]>, "id"> & { id?: string };
   milestone?: DraftLine["milestone"];
   fact?: DraftLine["fact"];
+  agenda?: DraftLine["agenda"];
   /** `item` is the place of its action item among those that were agreed. */
   objective?: { item: number; doneWhen: string };
 };

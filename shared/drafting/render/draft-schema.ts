@@ -34,6 +34,7 @@ const draftLine = shownClaim.omit({ section: true }).extend({
     .object({ name: z.enum(FACT_NAMES), value: z.string() })
     .describe("A change to the student's facts.")
     .optional(),
+  agenda: z.object({ minutes: z.number(), text: z.string() }).describe("In a brief: a part of the session.").optional(),
   objective: z
     .object({ line: z.string().describe("The id of its action item's line."), doneWhen: z.string() })
     .describe("In a report: an action item of the student's, as an objective.")

@@ -30,7 +30,7 @@ export function toSections({ notes = [], shown }: CheckedAnswer, runId: string):
   let count = 0;
 
   function toLine(line: CheckedLine): DraftLine {
-    const { item, milestone, fact } = line;
+    const { item, milestone, fact, agenda } = line;
     const id = `line-${++count}`;
     return {
       id,
@@ -38,6 +38,7 @@ export function toSections({ notes = [], shown }: CheckedAnswer, runId: string):
       ...(item && { item: { id: itemIdOf(`${runId} ${id}`), ...item } }),
       ...(milestone && { milestone }),
       ...(fact && { fact }),
+      ...(agenda && { agenda }),
     };
   }
 

@@ -5,6 +5,7 @@ import { UNKNOWN } from "../../students/notes/profile.ts";
 import { type Deadline, LEASE_MARGIN_MS } from "../deadline.ts";
 import { assertRevision } from "../edits/keep.ts";
 import type { KeptEdits } from "../edits/schema.ts";
+import { editedDraftOf } from "../edits/view.ts";
 import { isLive, leaseFor, leaseUntilWriteIsVisible } from "../lease.ts";
 import { markBriefsOutOfDate } from "../out-of-date.ts";
 import type { RunRecord } from "../record.ts";
@@ -106,7 +107,11 @@ async function save(
     }));
     mayHaveWritten = true;
     const { student, sessionId, warnings } = await write();
-    warnings.push(...unreadWarnings(run, choices), ...(await markBriefsOutOfDate(services, student.id)));
+    warnings.push(
+      ...unreadWarnings(run, choices),
+      ...reportWarnings(run, edits),
+      ...(await markBriefsOutOfDate(services, student.id)),
+    );
     // Delete the transcript first: once the run is marked approved, nothing would retry a failed delete.
     await retryWrite(services, () => deleteInput(services, run.id));
     const approvedAt = services.clock.now();
@@ -140,6 +145,14 @@ function assertFactsAreReadable({ clock, timeZone }: Services, kept: KeptEdits |
     if (!fact || remove || fact.value.toLowerCase() === UNKNOWN || kept?.notes !== undefined) continue;
     readFactChanges({ [fact.name]: fact.value }, { now: clock.now(), timeZone });
   }
+}
+
+/** The saved report has no marks, and edits that came with the approval have shown the mentor none. */
+function reportWarnings(run: RunRecord, edits: KeptEdits | undefined): Notice[] {
+  const { report = [] } = editedDraftOf({ ...run, approval: undefined, keptEdits: edits });
+  const marked = report.filter(({ notesChanged }) => notesChanged.length > 0).map(({ question }) => `"${question}"`);
+  const message = `Before you send the report, check that it agrees with your edits to the notes: ${marked.join(", ")}`;
+  return marked.length > 0 ? [{ code: "report_to_check", message }] : [];
 }
 
 function unreadWarnings({ student, output }: RunRecord, { unread }: Choices): Notice[] {

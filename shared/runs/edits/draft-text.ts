@@ -1,7 +1,7 @@
 import { escapeMarkdown } from "../../base/markdown.ts";
 import { DRAFT_HEADINGS } from "../../base/wording.ts";
 import type { Run } from "../view.ts";
-import { editedDraft } from "./edited-draft.ts";
+import { asDrafted, editedDraft } from "./edited-draft.ts";
 import type { RunEdits } from "./schema.ts";
 
 const list = (title: string, items: readonly string[]): string[] =>
@@ -10,8 +10,7 @@ const list = (title: string, items: readonly string[]): string[] =>
 /** A draft that has edits, in Markdown. The quotes are left out: they are in `Run.draft`, which never changes. */
 export function editedDraftText(run: Run, edits: RunEdits, title: string): string {
   const { report = [], concerns = [], warnings, notes } = run;
-  const drafted = report.map((each) => ({ ...each, answer: each.draftedAnswer ?? each.answer }));
-  const { flags } = editedDraft({ ...run, report: drafted }, edits, { student: run.student.name });
+  const { flags } = editedDraft(asDrafted(run), edits, { student: run.student.name });
   return [
     `# ${escapeMarkdown(title)}`,
     `With your edits. For the quotes, see the draft as it was made: mentor runs ${run.id} --unedited`,

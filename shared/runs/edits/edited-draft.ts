@@ -1,4 +1,5 @@
 import type { Draft, DraftAnswer, DraftSection } from "../../drafting/render/draft-schema.ts";
+import type { Run } from "../view.ts";
 import { type EditedAnswer, followNotes } from "./report.ts";
 import type { RunEdits } from "./schema.ts";
 import { type EditedLine, type EditedSection, editSections, type Names } from "./sections.ts";
@@ -27,6 +28,12 @@ export function editedDraft(drafted: Drafted, { edits, report: answers }: RunEdi
   ];
   return { sections, report, flags, isText: drafted.sectionsFromText !== undefined };
 }
+
+/** A public run's answers already have its edits in them. This takes them out again. */
+export const asDrafted = (run: Run): Drafted => ({
+  ...run,
+  report: run.report?.map((each) => ({ ...each, answer: each.draftedAnswer ?? each.answer })),
+});
 
 /** An older draft has an answer's sentences only among its claims. */
 function withSentences(answer: DraftAnswer, claims: Draft["claims"] = []): DraftAnswer {

@@ -2,7 +2,7 @@ import type { Notice } from "../../base/errors.ts";
 import type { DraftAnswer, DraftLine } from "../../drafting/render/draft-schema.ts";
 import { joinAnswer, objectiveText } from "../../drafting/render/report-text.ts";
 import type { AnswerEdit } from "./schema.ts";
-import type { EditedLine, EditedSection } from "./sections.ts";
+import { type EditedLine, type EditedSection, isAboutPrivacy } from "./sections.ts";
 
 /** A change to the notes that an answer may no longer agree with. `key` names that change, for an edit's `checked`. */
 export type NotesChange = { key: string; line: string; sentence: string; message: string };
@@ -12,6 +12,7 @@ export type EditedAnswer = Omit<DraftAnswer, "lines"> & {
   lines: DraftLine[];
   /** What the answer would be if the mentor had not typed over it. */
   fromNotes: string;
+  hasFollowed: boolean;
   isTyped: boolean;
   flags: DraftLine[];
   /** Only the changes that the mentor has not checked it against. */
@@ -38,8 +39,8 @@ export function followNotes(
     const sentences = (drafted.lines ?? []).filter((line) => !isLengthFlag(line));
     const lines = sentences.flatMap((line) => followItem(line, edited));
     const texts = lines.map(({ text }) => text);
-    const isRewritten = texts.join() !== sentences.map(({ text }) => text).join();
-    const fromNotes = isRewritten ? joinAnswer(drafted.kind, texts) : drafted.answer;
+    const hasFollowed = texts.join() !== sentences.map(({ text }) => text).join();
+    const fromNotes = hasFollowed ? joinAnswer(drafted.kind, texts) : drafted.answer;
     const answer = edit?.answer ?? fromNotes;
     const flags = [
       ...(isTyped || edit?.confirm ? [] : lines.filter(({ flagged }) => flagged)),
@@ -52,7 +53,7 @@ export function followNotes(
       ...new Set(sentences.flatMap((line) => changesUnder(line, edited, true)).map(({ key }) => key)),
     ];
     const flagged = flags.length + notesChanged.length > 0;
-    return { ...drafted, lines, answer, fromNotes, isTyped, flags, notesChanged, changeKeys, flagged };
+    return { ...drafted, lines, answer, fromNotes, hasFollowed, isTyped, flags, notesChanged, changeKeys, flagged };
   });
 }
 
@@ -73,8 +74,10 @@ function followItem(line: DraftLine, edited: readonly EditedLine[]): DraftLine[]
   const { item, change, drafted } = source;
   const isReassigned = item.owner !== drafted?.item?.owner && item.owner !== "student";
   if (change === "removed" || isReassigned || item.status === "dropped") return [];
-  // What was wrong with the item was wrong with its objective, and the mentor has settled it.
-  const reasons = line.reasons.filter(({ code }) => source.flagged || !hasReason(drafted, code));
+  // Settling an item's flag settles its objective's. But words that may stay in the notes may be wrong to share.
+  const reasons = line.reasons.filter(
+    (reason) => isAboutPrivacy(reason) || hasReason(source, reason.code) || !hasReason(drafted, reason.code),
+  );
   const text = change ? objectiveText(item, line.objective.doneWhen) : line.text;
   return [{ ...line, text, reasons, flagged: reasons.length > 0 }];
 }
@@ -92,7 +95,8 @@ function changesUnder(line: DraftLine, edited: readonly EditedLine[], isTyped: b
 function whyMarked(line: DraftLine, source: EditedLine, isTyped: boolean): string | undefined {
   const { item, text } = source.drafted ?? source;
   const what = `You ${source.change === "removed" ? "removed" : "changed"} “${item?.text ?? text}” in the notes`;
-  if (!line.objective) return citeTheSame(line, source) ? `${what}, and this rests on the same words.` : undefined;
+  const restsOnIt = line.text === text || citeTheSame(line, source);
+  if (!line.objective) return restsOnIt ? `${what}, and this rests on the same words.` : undefined;
   if (line.objective.line !== source.id) return undefined;
   if (isTyped) return `${what}. Your own answer was left as it is.`;
   const isReworded = source.item?.text !== item?.text && followItem(line, [source]).length > 0;

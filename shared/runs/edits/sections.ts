@@ -1,3 +1,5 @@
+import type { Notice } from "../../base/errors.ts";
+import type { LEVELS } from "../../checks/levels.ts";
 import type { DraftLine, DraftSection } from "../../drafting/render/draft-schema.ts";
 import { factLine } from "../../students/fact-labels.ts";
 import type { Owner } from "../../students/notes/lines.ts";
@@ -64,8 +66,23 @@ function editLine(drafted: DraftLine, edit: DraftEdit | undefined, labels: Recor
   if (edit.remove) return { ...drafted, ...UNMARKED, change: "removed", drafted };
   const line = withFields(drafted, edit, labels);
   const corrected = isCorrected(line, drafted);
-  return { ...line, ...((corrected || edit.confirm) && UNMARKED), ...(corrected && { change: "changed" }), drafted };
+  if (!corrected && !edit.confirm) return { ...line, drafted };
+  const hasSameWords = !edit.confirm && line.item !== undefined && line.item.text === drafted.item?.text;
+  const reasons = hasSameWords ? line.reasons.filter(isAboutPrivacy) : [];
+  return {
+    ...line,
+    ...UNMARKED,
+    reasons,
+    flagged: reasons.length > 0,
+    ...(corrected && { change: "changed" }),
+    drafted,
+  };
 }
+
+const PRIVACY_CODES: (keyof typeof LEVELS)[] = ["other_student", "concern_echoed", "private_in_report"];
+
+/** Such a flag is about the words themselves, so another date or owner does not settle it. */
+export const isAboutPrivacy = ({ code }: Notice): boolean => PRIVACY_CODES.some((each) => each === code);
 
 const UNMARKED = { flagged: false, reasons: [], hints: undefined };
 

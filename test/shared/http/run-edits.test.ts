@@ -46,6 +46,18 @@ describe("kept edits", () => {
     expect(notes).not.toMatch(/Window|A slip/);
   });
 
+  it("that remove an objective take it out of the saved report, and name the answers that rested on it", async () => {
+    const { get, post, run, path, linesIn } = await withDraft();
+    const answerIn = ({ report }, id) => report.find((each) => each.id === id);
+    const [{ id, item }] = linesIn("action-items");
+    expect(answerIn(run, "objectives").answer).toContain(item.text);
+    const { sessionId, warnings } = await post(`${path}/approve`, { edits: [{ line: id, remove: true }] });
+    expect(answerIn(await get(`/v1/sessions/${sessionId}`), "objectives").answer).not.toContain(item.text);
+    expect(warnings.find(({ code }) => code === "report_to_check").message).toContain(
+      answerIn(run, "message").question,
+    );
+  });
+
   it("are discarded by an empty PUT", async () => {
     const { run, put } = await withDraft();
     await put({ edits: [TOPIC] });

@@ -3,16 +3,16 @@ import type { Run } from "../client/api.ts";
 import { isOutOfDate } from "../client/format.ts";
 import { links } from "../client/links.ts";
 import { Icon } from "../components/icon.tsx";
-import { ConcernsAndFlags, Warnings } from "./alerts.tsx";
-import { Sections } from "./lines.tsx";
+import { Flags, Warnings } from "./alerts.tsx";
+import { aboutOf, draftOf } from "./draft.ts";
+import { Sections } from "./notes/lines.tsx";
 import { Redo, RunLinks } from "./run-actions.tsx";
-import { readDraft } from "./sections.ts";
 
 export function Brief({ run }: { run: Run }): VNode {
-  const { about, shown } = readDraft(run);
+  const { sections, flags } = draftOf(run);
   return (
     <>
-      <p class="about">{about}</p>
+      <p class="about">{aboutOf(run)}</p>
       {isOutOfDate(run) && (
         <div class="notice warn" role="status">
           <Icon name="alert" />
@@ -22,9 +22,9 @@ export function Brief({ run }: { run: Run }): VNode {
           </a>
         </div>
       )}
-      <ConcernsAndFlags run={run} />
+      <Flags flags={flags} date={run.date} />
       <div class="card panel brief">
-        <Sections sections={shown} heading="h2" />
+        <Sections sections={sections} heading="h2" date={run.date} />
       </div>
       <Warnings run={run} />
       <div class="buttons">

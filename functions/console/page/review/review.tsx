@@ -1,119 +1,84 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Guard } from "../../../../shared/base/names.ts";
-import { approveRun, type Run } from "../client/api.ts";
-import { formatInstant } from "../client/format.ts";
-import { useAction, useStoredState } from "../client/hooks.ts";
-import { links } from "../client/links.ts";
-import { Icon } from "../components/icon.tsx";
-import { ErrorNotice } from "../components/notices.tsx";
-import { ConcernsAndFlags, Warnings } from "./alerts.tsx";
-import { Sections } from "./lines.tsx";
-import { Notes } from "./notes.tsx";
-import { Report, SkipToReport } from "./report.tsx";
-import { Redo, RunLinks } from "./run-actions.tsx";
-import { readDraft } from "./sections.ts";
+import { useRef } from "preact/hooks";
+import { hasEdits } from "../../../../shared/runs/edits/edits.ts";
+import type { Run } from "../client/api.ts";
+import { useAction, useListener } from "../client/hooks.ts";
+import { Flags, Warnings } from "./alerts.tsx";
+import { isFrozen } from "./api.ts";
+import { ApproveBar } from "./approve-bar.tsx";
+import { ChangeDetails } from "./change-details.tsx";
+import { Concerns } from "./concerns.tsx";
+import { aboutOf, draftOf } from "./draft.ts";
+import { DiscardEdits, LeftoverEdits } from "./edits/discard.tsx";
+import { useEditing } from "./edits/editing.ts";
+import { TranscriptOf } from "./evidence.tsx";
+import { hasContent, Sections } from "./notes/lines.tsx";
+import { Notes } from "./notes/notes.tsx";
+import { ReplacedNotice, useReplacement } from "./replaced.tsx";
+import { Report, SkipToReport } from "./report/report.tsx";
+import { RunLinks } from "./run-actions.tsx";
+import { SavedNotice, savedSessionOf, ToSend } from "./saved.tsx";
 
 type Props = { run: Run; onChange(run: Run): void; reload(): void };
 
 export function Review({ run, onChange, reload }: Props): VNode {
-  const [storedEdit, setEdit] = useStoredState<string>(`${run.id}:notes`);
-  const [wantsEditor, setWantsEditor] = useState(false);
+  const editing = useEditing(run, onChange);
+  const replacement = useReplacement(run);
   const approval = useAction();
-  const { about, shown } = readDraft(run);
-  // Once saving has begun, the text cannot change.
-  const isFrozen = run.approvedAt !== undefined || run.warnings.some(({ code }) => code === "approval_unfinished");
-  const edit = isFrozen ? undefined : storedEdit;
-  const isEditing = !isFrozen && (wantsEditor || run.notes === undefined);
+  // Two windows can both be in view, so that neither is ever told that it became visible.
+  useListener(window, "focus", reload);
 
-  const approve = (allow?: Guard): void =>
-    approval.run(async () => {
-      try {
-        onChange(await approveRun(run.id, { notes: edit, allow: allow && [allow] }));
-        setEdit(undefined);
-      } catch (error) {
-        // The save may have begun, or another device may have approved the run.
-        reload();
-        throw error;
-      }
-    });
-  const guard = guardOf(run, approval.error?.code);
+  const { sync } = editing;
+  const isOpen = !run.approvedAt && replacement !== "replaced";
+  const editor = isOpen && !isFrozen(run) ? editing : undefined;
+  const draft = draftOf(run, isFrozen(run) ? undefined : sync.edits);
+  const sessionId = savedSessionOf(run);
+  const shown = draft.sections.filter((section) => !section.saved && hasContent(section));
+  // The flags are above the field that is being typed in, which would jump if they changed now.
+  const flags = useRef(draft.flags);
+  if (!editor?.open) flags.current = draft.flags;
 
   return (
-    <>
-      <p class="about">{about}</p>
-      {run.approvedAt && <Saved run={run} at={run.approvedAt} />}
-      {run.approvedAt && storedEdit !== undefined && storedEdit.trim() !== run.notes && (
-        <label class="field">
-          These edits were not saved, because the notes were approved without them
-          <textarea class="editor" readOnly rows={6} value={storedEdit} />
-        </label>
-      )}
-      <ConcernsAndFlags run={run} />
-      <Warnings run={run} />
-      {run.report && <SkipToReport />}
-      <div class={run.report ? "columns" : "stack loose"}>
-        <div class="stack loose">
-          <Notes run={run} edit={edit} isEditing={isEditing} isFrozen={isFrozen} onEdit={setEdit} />
-          {shown.length > 0 && (
-            <div class="card panel">
-              <Sections sections={shown} heading="h2" />
-            </div>
+    <TranscriptOf.Provider value={run.approvedAt ? undefined : run.id}>
+      <div class="about">
+        <p>{aboutOf(run)}</p>
+        {editor && <ChangeDetails run={run} />}
+      </div>
+      <ReplacedNotice run={run} replacement={replacement} />
+      {run.approvedAt && <SavedNotice run={run} at={run.approvedAt} />}
+      {isFrozen(run) && !sync.isSaved && <LeftoverEdits run={run} sync={sync} />}
+      <div class="review-body" inert={approval.busy}>
+        <Concerns run={run} canRedo={editor !== undefined} />
+        {!run.approvedAt && <Flags flags={flags.current} date={run.date} editing={editor} />}
+        <Warnings run={run} />
+        {draft.report && <SkipToReport />}
+        <div class={draft.report || sessionId ? "columns" : "stack loose"}>
+          <div class="stack loose">
+            <Notes run={run} draft={draft} editing={editor} />
+            {shown.length > 0 && (
+              <div class="card panel">
+                <Sections sections={shown} heading="h2" date={run.date} />
+              </div>
+            )}
+          </div>
+          {sessionId ? (
+            <ToSend sessionId={sessionId} />
+          ) : (
+            draft.report && <Report report={draft.report} date={run.date} editing={editor} />
           )}
         </div>
-        {run.report && <Report run={run} />}
       </div>
-      <RunLinks run={run} />
-      {!run.approvedAt && (
-        <div class="action-bar">
-          <ErrorNotice error={guard ?? approval.error}>
-            {guard && (
-              <button type="button" class="button small" onClick={() => approve(guard.code)}>
-                {guard.choice}
-              </button>
-            )}
-          </ErrorNotice>
-          <div class="buttons end">
-            {!isFrozen && <Redo run={run} />}
-            {!isFrozen && run.notes !== undefined && (
-              <button type="button" class="button" onClick={() => setWantsEditor(!wantsEditor)}>
-                {wantsEditor ? "Preview" : "Edit notes"}
-              </button>
-            )}
-            <button type="button" class="button primary" aria-busy={approval.busy} onClick={() => approve()}>
-              {!approval.busy && <Icon name="check" />}
-              Approve
-            </button>
-          </div>
-        </div>
+      <RunLinks run={run}>{editor && hasEdits(sync.edits) && <DiscardEdits editing={editor} />}</RunLinks>
+      {isOpen && (
+        <ApproveBar
+          run={run}
+          report={draft.report}
+          editing={editing}
+          approval={approval}
+          onChange={onChange}
+          reload={reload}
+        />
       )}
-    </>
-  );
-}
-
-function guardOf({ student }: Run, code?: string): { code: Guard; message: string; choice: string } | undefined {
-  if (code === "already_saved")
-    return { code, message: "Other notes are already saved for this session.", choice: "Add these below them" };
-  if (code === "student_exists")
-    return { code, message: `${student.name} is already one of your students.`, choice: "Add as someone else" };
-  return undefined;
-}
-
-function Saved({ run, at }: { run: Run; at: string }): VNode {
-  const notice = useRef<HTMLDivElement>(null);
-  // The Approve button has just been removed, so the focus needs somewhere to go.
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) notice.current?.focus();
-  }, []);
-  return (
-    <div class="notice good" role="status" tabIndex={-1} ref={notice}>
-      <Icon name="check" />
-      <p>
-        Saved to your records <span class="timing">{formatInstant(at)}</span>
-      </p>
-      <a class="button small" href={links.form("pre-session", run.student.id)}>
-        Get the next brief
-      </a>
-    </div>
+    </TranscriptOf.Provider>
   );
 }

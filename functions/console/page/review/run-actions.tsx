@@ -1,8 +1,9 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { deleteRun, type Run, redoRun } from "../client/api.ts";
 import { useStoredState } from "../client/hooks.ts";
 import { go, links } from "../client/links.ts";
+import { watchPlace } from "../client/place.ts";
 import { clearStored } from "../client/storage.ts";
 import { Dialog } from "../components/dialog.tsx";
 
@@ -12,9 +13,10 @@ export function Redo({ run }: { run: Run }): VNode | null {
   if ((run.attendance ?? "held") !== "held") return null;
 
   async function redo(): Promise<void> {
+    const isStillHere = watchPlace();
     const next = await redoRun(run.id, { instructions: instructions.trim() || undefined });
     setInstructions(undefined);
-    go(links.run(next.id));
+    if (isStillHere()) go(links.run(next.id));
   }
   return (
     <>
@@ -35,7 +37,7 @@ export function Redo({ run }: { run: Run }): VNode | null {
           </label>
           <p class="hint">
             {run.model === "offline" && "The offline drafter cannot follow instructions; a Claude model does. "}
-            This draft is kept, with any edits.
+            Your edits stay with this draft, and do not go to the new one.
           </p>
         </Dialog>
       )}
@@ -43,7 +45,7 @@ export function Redo({ run }: { run: Run }): VNode | null {
   );
 }
 
-export function RunLinks({ run }: { run: Run }): VNode {
+export function RunLinks({ run, children }: { run: Run; children?: ComponentChildren }): VNode {
   const [isConfirming, setConfirming] = useState(false);
   async function remove(): Promise<void> {
     await deleteRun(run.id);
@@ -52,6 +54,7 @@ export function RunLinks({ run }: { run: Run }): VNode {
   }
   return (
     <div class="run-links">
+      {children}
       <a href={links.trace(run.id)}>See the trace</a>
       <button type="button" class="link" onClick={() => setConfirming(true)}>
         Delete this run

@@ -45,11 +45,11 @@ const DRAFT = {
   ],
 };
 
-function edited(edits, report = []) {
+function edited(edits, report = [], draft = DRAFT) {
   const {
     report: [objectives, message],
     flags,
-  } = editedDraft(DRAFT, { edits, report }, { student: "Ana" });
+  } = editedDraft(draft, { edits, report }, { student: "Ana" });
   return { objectives, message, flags: flags.map(({ line }) => line.id) };
 }
 const marked = ({ notesChanged }) => notesChanged.map(({ sentence }) => sentence);
@@ -93,4 +93,10 @@ it("an answer that was typed over is marked and not changed, until it is checked
 it("an answer is flagged for as long as it is over its limit", () => {
   const withLength = (length) => edited([], [{ id: "message", answer: "🎉".repeat(length), confirm: true }]).message;
   expect([withLength(150).flagged, withLength(151).flagged]).toEqual([false, true]);
+});
+
+it("a flag for private words outlasts a new date, and stays in the report when the notes may keep them", () => {
+  const draft = JSON.parse(JSON.stringify(DRAFT).replaceAll(WRONG_DATE.code, "concern_echoed"));
+  expect(edited([{ line: "a", due: null }], [], draft).flags).toEqual(["a", "of-a"]);
+  expect(edited([{ line: "a", confirm: true }], [], draft).flags).toEqual(["of-a"]);
 });
