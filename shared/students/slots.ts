@@ -31,7 +31,7 @@ const countOf = (word: string): number => COUNTS.findIndex((words) => words.spli
 const ORDINAL = "(?:first|second|third|fourth|fifth|last|1st|2nd|3rd|4th|5th)";
 
 const FORTNIGHTLY = new RegExp(
-  String.raw`\b(?:(?:every other|alternate|alternating)(?: weeks?\b|(?= ${DAY_NAME}\b))|(?:every |once a )?fortnight(?:ly)?\b|bi-?weekly\b)`,
+  String.raw`\b(?:(?:every other|alternate|alternating)(?: weeks?\b|(?= ${DAY_NAME}\b))|(?:every |once a )?fortnight(?:ly)?\b|bi[- ]?weekly\b)`,
 );
 const EVERY_FEW_WEEKS = /\b(?:once )?every (two|three|four|five|[2-5]|second|third|fourth|2nd|3rd|4th) weeks?\b/;
 const WEEKS_OF_MONTH = new RegExp(
@@ -42,10 +42,10 @@ const MONTHLY = /\b(?:(?:of|in) (?:the|each|every|a) month|(?:of|each|every|once
 /** Words that limit which weeks are meant. If one is left unread, reading the rest as weekly would be wrong. */
 const LIMITS = new RegExp(
   [
-    String.raw`\b(?:other|alt|alternat\w*|fortnight\w*|(?:bi|tri|semi)-?(?:week|month)\w*|\w*month\w*|quarter(?:ly)?|year\w*)\b`,
-    String.raw`\b(?:odd|even|except|excluding|not|unless|term\w*|occasional\w*|sometimes|some|ad.hoc|eow|q\dw|penultimate|final)\b`,
-    String.raw`\b(?:${ORDINAL}|\d+(?:st|nd|rd|th)|weeks|wks?|week (?:[ab\d]|on|off|in)|\d+.?(?:days|weekly)|(?:two|three|four|six).weekly)\b`,
-    String.raw`\bevery (?:\d+|two|three|four|few) (?![ap]\.?m)|\b(?:until|till) (?!\d\d?[:.h ap])|\d{4}-\d\d|\d/\d`,
+    String.raw`\b(?:other|alt|alternat\w*|fortn\w*|(?:bi|tri|semi)[- ]?(?:week|month)\w*|\w*month\w*|quarter(?:ly)?|year\w*)\b`,
+    String.raw`\b(?:odd|even|except|excluding|not|unless|term\w*|occasional\w*|sometimes|some|ad.hoc|(?:as|when|if) needed|eow|q\dw|penultimate|final)\b`,
+    String.raw`\b(?:${ORDINAL}|\d+(?:st|nd|rd|th)|weeks|wks?|week (?:[ab1-5](?![:.\d]| ?[ap]m)|off|in \w+$)|\d ?w(?:ks?|eeks?)?|\d+.?(?:days|weekly)|(?:two|three|four|six).weekly)\b`,
+    String.raw`\bevery (?:\d+|two|three|four|few) (?![ap]\.?m)|\b(?:until|till) (?!\d\d?[:.h ap])|\d{4}-\d\d-|\d/\d`,
     String.raw`\b(?!may\b)${monthPattern("full", "short")}\b|(?:\d|from|in|since|starting) may\b`,
   ].join("|"),
 );

@@ -108,8 +108,8 @@ test("empty and unreachable screens say what is going on", async () => {
   await page.route("**/v1/runs*", (route) => route.fulfill({ status: 502, body: "<html>Bad gateway" }), { times: 1 });
   await press(page, "Today");
   await sees(page.getByRole("alert"), "status 502");
-  expect(await page.getByText("Nothing is waiting").count()).toBe(0);
+  expect(await page.getByText("Add your first student").count()).toBe(0);
   await checkScreen(page, "today-unreachable");
   await press(page, "Try again");
-  await sees(page, "Nothing is waiting");
+  await sees(page, "Add your first student");
 });

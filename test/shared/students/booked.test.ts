@@ -28,6 +28,9 @@ describe("a slot", () => {
     ["fifth Monday of the month", ""],
     ["Mondays 6pm until 2027-01-12; last Friday of the month 9am", "04 18:00,11 18:00,29 09:00"],
     ["Mon-Wed 8am until 2027-01-07", "04 08:00,05 08:00,06 08:00"],
+    ["every week on Sunday", "03,10,17,24,31"],
+    ["Sundays, once a week 4pm", "03 16:00,10 16:00,17 16:00,24 16:00,31 16:00"],
+    ["Weds (bi weekly)", "06,20"],
     ["weekly on Sundays from 4pm until 5pm, on Zoom", "03 16:00,10 16:00,17 16:00,24 16:00,31 16:00"],
   ])("%j is honoured", (meets, days) => {
     expect(january({ meets }, on("2026-12-23"))).toBe(days);
@@ -45,6 +48,11 @@ describe("a slot", () => {
     "Tuesdays 4pm; fortnightly",
     "Tuesdays in odd weeks",
     "Tuesdays, week A",
+    "Tuesdays, one week on and one week off",
+    "Tuesdays, one week in three",
+    "Tuesdays every 2wks",
+    "Tuesdays fortnighly",
+    "Tuesdays as needed",
     "Tuesdays every 14 days",
     "Fridays every 6 weeks",
     "Fridays, 3-weekly",

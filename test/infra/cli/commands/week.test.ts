@@ -1,5 +1,10 @@
 import { expect, it } from "vitest";
+import { addDays, weekdayOf } from "../../../../shared/base/dates.ts";
 import { testCli } from "../../../support/cli.ts";
+
+/** The first Monday of next June, when London is an hour ahead of UTC. */
+const JUNE = `${new Date().getFullYear() + 1}-06-01`;
+const MONDAY = addDays(JUNE, (8 - weekdayOf(JUNE)) % 7);
 
 function setUp() {
   const { mentor } = testCli({ MENTOR_PROFILE: "own", MENTOR_TIMEZONE: "Europe/London" });
@@ -10,19 +15,19 @@ it("mentor week says what to do first, then lists, skips and puts back sessions"
   const mentor = setUp();
   expect((await mentor("week")).stdout).toContain("mentor students add");
   await mentor("students", "add", "Ana Lima", "meets=first Monday of the month 10 AM", "sessionMinutes=60");
-  const week = (...more) => mentor("week", "--date", "2099-06-01", ...more);
-  expect((await week()).stdout).toMatch(/Mon 2099-06-01 10:00 +Ana Lima +1 h/);
-  expect((await week("--json")).json().sessions).toMatchObject([{ start: "2099-06-01T09:00:00.000Z", minutes: 60 }]);
+  const week = (...more) => mentor("week", "--date", MONDAY, ...more);
+  expect((await week()).stdout).toMatch(new RegExp(`Mon ${MONDAY} 10:00 +Ana Lima +1 h`));
+  expect((await week("--json")).json().sessions).toMatchObject([{ start: `${MONDAY}T09:00:00.000Z`, minutes: 60 }]);
 
-  expect((await mentor("week", "skip", "2099-06-01", "--student", "Ana")).stdout).toContain("Skipped: Ana Lima");
+  expect((await mentor("week", "skip", MONDAY, "--student", "Ana")).stdout).toContain("Skipped: Ana Lima");
   expect((await week("--json")).json().sessions).toEqual([]);
-  await mentor("week", "unskip", "2099-06-01");
+  await mentor("week", "unskip", MONDAY);
   expect((await week("--json")).json().sessions).toHaveLength(1);
-  expect(await mentor("week", "skip", "2099-06-08")).toMatchObject({
+  expect(await mentor("week", "skip", addDays(MONDAY, 7))).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("No session is booked"),
   });
-  expect((await mentor("week", "--date", "2099-02-30")).code).toBe(2);
+  expect((await mentor("week", "--date", "2027-02-30")).code).toBe(2);
 });
 
 it("mentor week dismisses and restores a draft, and mentor hours bills its session", async () => {
