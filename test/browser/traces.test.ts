@@ -92,7 +92,7 @@ test("older traces load on request", async () => {
 });
 
 test("empty and unreachable screens say what is going on", async () => {
-  const { page, origin } = await openSite({ students: [] });
+  const { page, origin, api } = await openSite({ students: [] });
   await press(page, "Traces");
   await sees(page, "No traces yet");
   await checkScreen(page, "traces-empty");
@@ -105,11 +105,12 @@ test("empty and unreachable screens say what is going on", async () => {
   await page.goto(`${origin}/#/nowhere`);
   await sees(page, "There is no page at this address");
 
+  await api("students", { name: "Ana Lima" });
   await page.route("**/v1/runs*", (route) => route.fulfill({ status: 502, body: "<html>Bad gateway" }), { times: 1 });
   await press(page, "Today");
   await sees(page.getByRole("alert"), "status 502");
-  expect(await page.getByText("Add your first student").count()).toBe(0);
+  expect(await page.getByText("Nothing is waiting").count()).toBe(0);
   await checkScreen(page, "today-unreachable");
   await press(page, "Try again");
-  await sees(page, "Add your first student");
+  await sees(page, "Nothing is waiting");
 });
