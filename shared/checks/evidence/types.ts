@@ -11,3 +11,7 @@ export type Statement = Claim & { isTask?: boolean };
 
 /** Evidence with its speaker and time. `found` means that the words were said, not that they prove the claim. */
 export type ShownEvidence = Evidence & { speaker: string | null; start?: number; found: boolean };
+
+/** At most `count` quotes. The first ones set a task, and the last ones settle it. */
+export const firstAndLast = (evidence: readonly Evidence[], count: number): Evidence[] =>
+  evidence.length > count ? [...evidence.slice(0, count / 2), ...evidence.slice(-count / 2)] : [...evidence];

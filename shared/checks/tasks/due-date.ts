@@ -1,6 +1,6 @@
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
-import type { Claim } from "../evidence/types.ts";
+import { type Claim, firstAndLast } from "../evidence/types.ts";
 import type { Clause } from "../language/clauses.ts";
 import { duePhrasesIn, findDueWords, stemsWithoutDueWords, timeMeantBy } from "../language/due-phrases.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
@@ -17,7 +17,7 @@ export type DueDate = ReturnType<typeof dayMeantBy> & {
 };
 
 export function findDueDate(words: string, task: Claim, grounding: Grounding): DueDate {
-  const { evidence } = task;
+  const evidence = firstAndLast(task.evidence, MAX_QUOTES);
   const { sessionDate, instructions = "" } = grounding;
   const asGiven = (said: DueDate["said"]): DueDate => ({ words, said, ...dayMeantBy(words, sessionDate) });
   if (wordingsIn(instructions, words, sessionDate).length > 0) return asGiven("of this task");
@@ -34,9 +34,16 @@ export function findDueDate(words: string, task: Claim, grounding: Grounding): D
   const said = found.filter(([place]) => place && !isFarewell(place, grounding));
   if (said.length === 0) return asGiven("of the next meeting");
   const isQuoted = (place: Place): boolean => cited.some((quote) => overlapInTurn(place, quote));
+  const clausesQuoted = cited.flatMap((quote) =>
+    grounding.clausesIn(quote.turn).flatMap((clause) => (overlaps(clause, quote) ? { turn: quote.turn, clause } : [])),
+  );
+  const quotedIn = (turn: number): Clause[] => clausesQuoted.flatMap((each) => (each.turn === turn ? each.clause : []));
   const own = [...said.filter((places) => places.some(isQuoted)), ...said]
     .slice(0, MAX_OCCURRENCES)
-    .find(([place]) => place && !belongsToAnotherTask(place, task.text, cited, grounding));
+    .find(
+      ([place]) =>
+        place && !belongsToAnotherTask(place, task.text, { places: cited, clauses: quotedIn(place.turn) }, grounding),
+    );
   if (!own) return asGiven("of another task");
 
   const qualified = withQualifiers(own, grounding);
@@ -49,6 +56,8 @@ export function findDueDate(words: string, task: Claim, grounding: Grounding): D
   return { words, said: "of this task", ...day, changedAt };
 }
 
+// Limits on the work, for a phrase that is said or cited hundreds of times.
+const MAX_QUOTES = 8;
 const MAX_OCCURRENCES = 20;
 
 const spacedKeys = (text: string): string =>
@@ -87,12 +96,13 @@ const isFarewell = ({ turn, from }: Place, { turns }: Grounding): boolean =>
 const overlapInTurn = (a: Place, b: Place): boolean => a.turn === b.turn && overlaps(a, b);
 
 /** One turn, or one sentence, may set two tasks, each with its own due date. */
-function belongsToAnotherTask(place: Place, task: string, cited: Place[], grounding: Grounding): boolean {
-  const clauses = grounding.clausesIn(place.turn);
-  const containing = clauses.find((clause) => overlaps(clause, place));
-  const quotedClauses = clauses.filter((clause) =>
-    cited.some((quote) => overlapInTurn({ ...clause, turn: place.turn }, quote)),
-  );
+function belongsToAnotherTask(
+  place: Place,
+  task: string,
+  { places: cited, clauses: quotedClauses }: { places: Place[]; clauses: Clause[] },
+  grounding: Grounding,
+): boolean {
+  const containing = grounding.clausesIn(place.turn).find((clause) => overlaps(clause, place));
   if (containing && quotedClauses.includes(containing)) {
     const wanted = stemsWithoutDueWords(task);
     const fit = ({ body }: Clause): number => countShared(stemsWithoutDueWords(body), wanted);

@@ -24,13 +24,16 @@ function sentencesAfter({ turn, to }: Place, { turns }: Grounding): (SpokenSente
   });
 }
 
-/** How far back to look for other tasks that a change could refer to. */
-const LOOK_BACK_TURNS = 8;
+/** How far to look for other tasks that a change could refer to: back in turns, and in clauses of a long turn. */
+const LOOK_BACK = { turns: 8, clauses: 20 };
 
 /** The stems of the other tasks that were set shortly before, including their due words. */
-function stemsOfOtherTasks(turn: number, task: ReadonlySet<string>, grounding: Grounding): Set<string> {
-  const clauses = Array.from({ length: Math.min(turn, LOOK_BACK_TURNS) }, (_, back) =>
-    grounding.clausesIn(turn - back),
+function stemsOfOtherTasks({ turn, to }: Place, task: ReadonlySet<string>, grounding: Grounding): Set<string> {
+  const clauses = Array.from({ length: Math.min(turn, LOOK_BACK.turns) }, (_, back) =>
+    grounding
+      .clausesIn(turn - back)
+      .filter(({ from }) => back > 0 || from < to + LOOK_AHEAD.characters)
+      .slice(-LOOK_BACK.clauses),
   ).flat();
   const stems = stemsIn(clauses.flatMap((clause) => (taskIn(clause) ? clause.body : [])).join(" "));
   return new Set([...stems].filter((stem) => !task.has(stem)));
@@ -62,7 +65,7 @@ export function findLaterChange(
   const time = timeMeantBy(words, grounding.sessionDate);
   const isThisTime = (phrase: string): boolean => timeMeantBy(phrase, grounding.sessionDate) === time;
   const task = stemsIn([words, ...evidence.map(({ quote }) => quote)].join(" "));
-  const others = stemsOfOtherTasks(place.turn, task, grounding);
+  const others = stemsOfOtherTasks(place, task, grounding);
   const sentences = sentencesAfter(place, grounding);
   let isCurrentSubject = true;
   let changedAt: number | undefined;

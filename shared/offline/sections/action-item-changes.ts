@@ -1,3 +1,4 @@
+import { type Evidence, firstAndLast } from "../../checks/evidence/types.ts";
 import { stemsWithoutDueWords } from "../../checks/language/due-phrases.ts";
 import { isTaskVerb } from "../../checks/language/verbs.ts";
 import { countShared } from "../../checks/language/words.ts";
@@ -13,6 +14,11 @@ const CANCELS =
 const lastTurnOf = ({ evidence }: ActionItem): number => evidence.at(-1)?.turn ?? 0;
 const dayOf = (dueWords: string | null): string =>
   dueWords?.toLowerCase().replace(/^(?:by|on|before|for|until) /, "") ?? "";
+
+const MAX_QUOTES = 4;
+
+export const withEvidence = ({ evidence }: ActionItem, ...more: Evidence[]): Evidence[] =>
+  firstAndLast([...evidence, ...more], MAX_QUOTES);
 
 /** Applies what is said later in the session: a task's due date may be set or changed, or the task cancelled. */
 export function applyLaterChanges(found: readonly ActionItem[], { sentences }: OfflineInput): ActionItem[] {
@@ -58,7 +64,7 @@ export function applyLaterChanges(found: readonly ActionItem[], { sentences }: O
     const item = day || isRuledOut ? taskReferredTo(sentence) : undefined;
     if (item && day) {
       item.dueWords = day;
-      item.evidence = [...item.evidence, cite(sentence)];
+      item.evidence = withEvidence(item, cite(sentence));
     } else if (item?.dueWords && quote.toLowerCase().includes(dayOf(item.dueWords))) {
       item.dueWords = null;
     }

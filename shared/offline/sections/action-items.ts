@@ -10,7 +10,7 @@ import type { OfflineInput } from "../input.ts";
 import { passesChecks } from "../select.ts";
 import { cleanSpeech } from "../text/rewording.ts";
 import { cite } from "../text/sentences.ts";
-import { applyLaterChanges } from "./action-item-changes.ts";
+import { applyLaterChanges, withEvidence } from "./action-item-changes.ts";
 import { promisesInOtherLanguages } from "./other-languages.ts";
 
 export type ActionItem = Claim & Pick<SessionAnswer["actionItems"][number], "owner" | "status" | "dueWords">;
@@ -27,7 +27,8 @@ export function findActionItems(input: OfflineInput): ActionItem[] {
         .filter((commitment) => isWorthNoting(commitment, input))
         .map(toItem)
     : promisesInOtherLanguages(input);
-  const items = applyLaterChanges(mergeRepeats(found.slice(-MAX_CANDIDATES)), input).flatMap(
+  const distinct = [...new Map(found.map((item) => [JSON.stringify(item), item])).values()];
+  const items = applyLaterChanges(mergeRepeats(distinct.slice(-MAX_CANDIDATES)), input).flatMap(
     (item) => withoutUnsupported(withContext(item, input), input) ?? [],
   );
   return [
@@ -94,7 +95,7 @@ function mergeRepeats(found: ActionItem[]): ActionItem[] {
     if (first.owner === "unclear") first.owner = item.owner;
     if (item.status === "agreed") first.status = "agreed";
     first.dueWords = item.dueWords ?? first.dueWords;
-    first.evidence = [...first.evidence, ...item.evidence];
+    first.evidence = withEvidence(first, ...item.evidence);
   }
   return items;
 }

@@ -30,6 +30,34 @@ function drafting(times: number): Work {
   return async () => assert.equal((await runOnce(testServices(), "post-session", request)).status, "completed");
 }
 
+/** Each of these starts a search of the talk around it, in the checks or in the offline drafter. */
+const PHRASES = [
+  "Actually, make that Monday. ",
+  "Friday won't work. Monday? ",
+  "I'll rebuild the pipeline by Friday. ",
+  "My landlord is evicting me. ",
+];
+
+/** One turn that repeats a phrase, against an ordinary session of the same size. */
+function repeating(phrase: string): Promise<Row> {
+  const ordinary = TURNS.map(({ speaker, text }) => `${speaker}: ${text}\n`)
+    .join("")
+    .repeat(2);
+  const opening = "Dana Whitfield: Please rebuild the pipeline by Friday.\nMaya Okafor: ";
+  const run =
+    (transcript: string): Work =>
+    async () =>
+      assert.equal((await runOnce(testServices(), "post-session", { ...SESSION, transcript })).status, "completed");
+  const sizes = { usual: run(ordinary), grown: run(opening.padEnd(ordinary.length, phrase)) };
+  return compare(`A turn that repeats "${phrase.trim()}", against ordinary text: a whole offline run`, sizes, 3);
+}
+
+async function repeatedPhrases(): Promise<Row[]> {
+  const rows = [];
+  for (const phrase of PHRASES) rows.push(await repeating(phrase));
+  return rows;
+}
+
 /** The daily schedule, and every brief that it queues, on a day when all the students have a session. */
 function briefing(times: number): Work {
   const [maya] = readExampleStudents(shippedPath("example-data", "students.json"));
@@ -82,6 +110,7 @@ export const growth = async (): Promise<Row[]> => [
   await tenfold("10× the transcript: reading one line", reading("oneLine")),
   await tenfold("10× the transcript: reading only colons", reading("colons")),
   await tenfold("10× the transcript: a whole offline run", drafting),
+  ...(await repeatedPhrases()),
   await tenfold("10× the students: a day's briefs", briefing),
   await storedTraces(),
 ];
