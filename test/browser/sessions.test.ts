@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { amendSession } from "../../shared/practice/sessions/amend.ts";
 import { todoList } from "../support/practice.ts";
+import { checkNarrow } from "./check-narrow.ts";
 import { checkScreen } from "./check-screen.ts";
 import { DESKS, openRecord, WEEK_NOTES } from "./record.ts";
 import { press, region, sees } from "./site.ts";
@@ -127,4 +128,22 @@ test("a recap that is too long for a mail link is copied whole", async () => {
   await page.evaluate("addEventListener('click', (event) => event.preventDefault())");
   await press(page, "Open in mail");
   await expect.poll(() => copied(page)).toContain("exercise 29");
+});
+
+test("the screens of students and sessions keep whole words on a small phone and with large text", async () => {
+  const { page, recap } = await openSession();
+  await sees(recap, "Hi Ana");
+  await checkNarrow(page, "session");
+  await press(page, "Withdraw");
+  await sees(page.getByRole("dialog"), "Redo the query");
+  await checkNarrow(page, "session-withdraw");
+  await press(page, "Cancel");
+  await press(page, "Ana Silva");
+  await sees(page, "1 overdue item");
+  await checkNarrow(page, "student");
+  await press(page, "Edit facts");
+  await checkNarrow(page, "student-facts");
+  await press(page, "Students");
+  await sees(page, "Export everyone");
+  await checkNarrow(page, "students");
 });

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { Icon } from "../components/icon.tsx";
 import type { Notice } from "./api.ts";
 
@@ -19,17 +19,22 @@ export function Warnings({ of }: { of: readonly Notice[] }): VNode | null {
   );
 }
 
-const SHORT_VALUE = 18;
+/** Too long for half of a phone's width, as a whole or in one word. */
+const LONG_VALUE = /.{19}|\S{13}/;
+
+/** An email address that must wrap does so at its `@`. */
+const wrapping = (value: string): ComponentChildren[] =>
+  value.split(/(?=@)/).flatMap((part, at) => (at > 0 ? [<wbr key={at} />, part] : part));
 
 /** Labels with their values. One that has no value is left out. */
 export const FactList = ({ facts }: { facts: [label: string, value?: string][] }): VNode => (
   <dl class="fact-list">
     {facts
       .filter(([, value]) => value)
-      .map(([label, value]) => (
-        <div key={label} class={value && value.length > SHORT_VALUE ? "long" : undefined}>
+      .map(([label, value = ""]) => (
+        <div key={label} class={LONG_VALUE.test(value) ? "long" : undefined}>
           <dt>{label}</dt>
-          <dd>{value}</dd>
+          <dd>{wrapping(value)}</dd>
         </div>
       ))}
   </dl>
