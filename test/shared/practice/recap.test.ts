@@ -3,10 +3,12 @@ import { exportStudents } from "../../../shared/practice/export/export-students.
 import { importFile } from "../../../shared/practice/import/import-file.ts";
 import { setItemStatus } from "../../../shared/practice/items.ts";
 import { studentNamed } from "../../../shared/practice/practice.ts";
+import { recapOfRun } from "../../../shared/practice/recap/of-run.ts";
 import { recapOfSession } from "../../../shared/practice/recap/recap.ts";
 import { amendSession } from "../../../shared/practice/sessions/amend.ts";
 import { showSession } from "../../../shared/practice/sessions/find.ts";
 import { skipSessions } from "../../../shared/practice/week/change.ts";
+import { changeRun } from "../../../shared/runs/run-store.ts";
 import { recordCli } from "../../infra/cli/commands/record-setup.ts";
 import { notionPractice, PRACTICES, testPractice, todoList } from "../../support/practice.ts";
 import { SAMPLE_TRANSCRIPT } from "../../support/services.ts";
@@ -130,6 +132,20 @@ describe("a recap", () => {
     expect(text).toContain(words);
     expect(text).toContain("Let me know when you would like to meet next.");
     expect(text).not.toMatch(/no-show|attend/i);
+  });
+
+  it.each([
+    [{ unread: true, allow: ["needs_review"] }, false],
+    [{}, true],
+  ])("after an approval with %j, has a flagged message: %s", async (approval, isShared) => {
+    const mentor = testPractice();
+    await mentor.add("Ana Silva");
+    const draft = await mentor.draft("Ana", "2026-12-22");
+    const report = [message("Doubtful words.", { limit: 400, flagged: true })];
+    const run = await changeRun(mentor.services, draft.id, (run) => ({ ...run, output: { ...run.output, report } }));
+    expect((await recapOfRun(await mentor.open(), run)).text).not.toContain("Doubtful");
+    const { sessionId } = await mentor.approve(draft, approval);
+    expect((await recapOfSession(await mentor.open(), sessionId)).text.includes("Doubtful words.")).toBe(isShared);
   });
 
   it("has a mail link in which no text can become a header", async () => {
