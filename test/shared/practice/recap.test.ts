@@ -141,7 +141,8 @@ describe("a recap", () => {
     const mentor = testPractice();
     await mentor.add("Ana Silva");
     const draft = await mentor.draft("Ana", "2026-12-22");
-    const report = [message("Doubtful words.", { limit: 400, flagged: true })];
+    const line = { id: "note-1", text: "Doubtful words.", flagged: true, reasons: [], evidence: [] };
+    const report = [message(line.text, { limit: 400, flagged: true, lines: [line] })];
     const run = await changeRun(mentor.services, draft.id, (run) => ({ ...run, output: { ...run.output, report } }));
     expect((await recapOfRun(await mentor.open(), run)).text).not.toContain("Doubtful");
     const { sessionId } = await mentor.approve(draft, approval);
