@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildPage } from "../functions/console/page/build.ts";
 import { shippedPath } from "../shared/base/package-root.ts";
@@ -28,3 +28,5 @@ await Promise.all([
   }),
   buildPage(shippedPath("dist", "page")),
 ]);
+// A worker thread starts from a file of its own, which is looked for beside the code that starts it.
+await copyFile(shippedPath("shared/transcript/bytes/pdf/pdf-worker.mjs"), shippedPath("dist/chunks/pdf-worker.mjs"));

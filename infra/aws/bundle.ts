@@ -41,6 +41,9 @@ export async function bundleFunction(
   });
   if (name === "trace") return;
 
+  // A file of its own, so that the PDF library is loaded only when a PDF arrives.
+  const pdfWorker = shippedPath("shared/transcript/bytes/pdf/pdf-worker.mjs");
+  await build({ ...BUNDLE_OPTIONS, entryPoints: [pdfWorker], outdir: outDir });
   copyPrompts(shippedPath("prompts"), join(outDir, "prompts"));
   if (promptsFolder) copyPrompts(promptsFolder, join(outDir, OWN_PROMPTS_FOLDER));
   copyInto(join(outDir, "example-data"), "students.json", exampleData ?? shippedPath("example-data", "students.json"));

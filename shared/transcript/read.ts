@@ -1,5 +1,5 @@
 import { AppError } from "../base/errors.ts";
-import { encodingWarnings, toText } from "./bytes/to-text.ts";
+import { encodingWarnings, toTextWithWarnings } from "./bytes/to-text.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { MAX_LINES } from "./formats/common/lines.ts";
 import { readAnyFormat } from "./formats/detect.ts";
@@ -21,7 +21,7 @@ export function readForRun(input: Uint8Array | string): Transcript {
 }
 
 function read(input: Uint8Array | string, maxLines: number): Transcript {
-  const text = toText(input);
+  const { text, warnings: fileWarnings } = toTextWithWarnings(input);
   if (!/\S/.test(text)) {
     throw new AppError("no_speech", "The file is empty. Export or download it again, or give your own notes.");
   }
@@ -33,5 +33,10 @@ function read(input: Uint8Array | string, maxLines: number): Transcript {
       "The file holds no speech. Check that transcription was on and export it again, or give your own notes.",
     );
   }
-  return { format, ...fingerprintOf(turns), warnings: [...warnings, ...encodingWarnings(text)], turns };
+  return {
+    format,
+    ...fingerprintOf(turns),
+    warnings: [...fileWarnings, ...warnings, ...encodingWarnings(text)],
+    turns,
+  };
 }

@@ -1,9 +1,14 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { bundleFunction } from "../../infra/aws/bundle.ts";
+import { BUNDLE_OPTIONS, bundleFunction } from "../../infra/aws/bundle.ts";
+import { shippedPath } from "../../shared/base/package-root.ts";
+import { pdfFile, printed } from "../shared/transcript/pdf-file.ts";
 import { tempFolder } from "../support/temp.ts";
 
 test.each([
@@ -24,4 +29,15 @@ test.each([
     stdout: '{"event":"handler_failed","code":"internal"}\n',
     stderr: "",
   });
+});
+
+test("a function's folder holds all that reading a PDF needs, outside the handler's own file", async () => {
+  const folder = tempFolder();
+  await bundleFunction("post-session", folder);
+  await build({ ...BUNDLE_OPTIONS, entryPoints: [shippedPath("shared/transcript/read.ts")], outdir: folder });
+  const { readTranscript } = createRequire(import.meta.url)(join(folder, "read.mjs"));
+  expect(readTranscript(pdfFile([printed([["Dana: Hello.", 90]])])).turns).toEqual([
+    { speaker: "Dana", text: "Hello." },
+  ]);
+  expect(readFileSync(join(folder, "index.mjs"), "utf8")).not.toContain("FlateDecode");
 });

@@ -2,18 +2,22 @@ import { decodeText, withPlainLineEnds } from "../../base/decode.ts";
 import type { Notice } from "../../base/errors.ts";
 import { tooLarge } from "../messages.ts";
 import { MAX_UPLOAD_BYTES, MAX_UPLOAD_MB } from "../upload-limit.ts";
+import { isPdf, pdfText } from "./pdf/pdf.ts";
 import { isZip, refuseKnownBinary, refuseOtherText } from "./unsupported-files.ts";
 import { wordText } from "./word.ts";
 
 /** Gives an upload's text, with `\n` for every line end. Refuses a file that is too large or is no transcript. */
-export function toText(input: Uint8Array | string): string {
+export const toText = (input: Uint8Array | string): string => toTextWithWarnings(input).text;
+
+export function toTextWithWarnings(input: Uint8Array | string): { text: string; warnings: Notice[] } {
   const isText = typeof input === "string";
   // Before the size check, because "this is a recording" helps more than "this is too large".
   if (!isText) refuseKnownBinary(input);
   if (Buffer.byteLength(input) > MAX_UPLOAD_BYTES) throw tooLarge(`The file is over ${MAX_UPLOAD_MB} MB`);
+  if (!isText && isPdf(input)) return pdfText(input);
   const text = isText ? withPlainLineEnds(input) : isZip(input) ? wordText(input) : decodeText(input);
   refuseOtherText(text);
-  return text;
+  return { text, warnings: [] };
 }
 
 const LOST_CHARACTERS: Notice = {

@@ -9,7 +9,6 @@ const EXPORT_OR_COPY = "Export the transcript as .vtt, .txt or .docx, or copy it
  * includes the binary bytes that follow it.
  */
 const SIGNATURES: readonly (readonly [pattern: string, seemsToBe: string, wayOut?: string])[] = [
-  [String.raw`\s{0,8}%PDF-`, "a PDF", EXPORT_OR_COPY],
   [String.raw`\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4}`, "an image", EXPORT_OR_COPY],
   [".{4}ftyp(?:hei[cx]|mif1|avif)", "an image", EXPORT_OR_COPY],
   [String.raw`ID3[\x02-\x04]|\xff[\xf1-\xf3\xf9-\xfb\xe3]|RIFF.{4}WAVE|FORM.{4}AIF`, "an audio file", GIVE_TRANSCRIPT],
@@ -39,7 +38,7 @@ export function refuseKnownBinary(bytes: Uint8Array): void {
 /** Throws for text that is markup, only a link to a transcript, or binary data that was decoded as text. */
 export function refuseOtherText(text: string): void {
   const head = text.slice(0, 4096).trimStart();
-  if (head.startsWith("%PDF-")) throw unsupported("a PDF", EXPORT_OR_COPY);
+  if (head.startsWith("%PDF-")) throw unsupported("a PDF that was sent as text", "Give the file itself.");
   if (head.startsWith("{\\rtf")) throw unsupported("a rich text (RTF) file", SAVE_AS_DOCX);
   if (/^(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|meta|div)[\s>]/i.test(head))
     throw unsupported("a web page", EXPORT_OR_COPY);
