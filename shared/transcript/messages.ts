@@ -1,6 +1,6 @@
 import { AppError, type Notice } from "../base/errors.ts";
 
-const EXPORT_INSTEAD = "Export the transcript from your meeting tool as .vtt, .srt, .txt or .docx.";
+const EXPORT_INSTEAD = "Export the transcript from your meeting tool as .vtt, .srt, .txt, .docx or .pdf.";
 
 export const unsupported = (seemsToBe: string, wayOut: string = EXPORT_INSTEAD): AppError =>
   new AppError("unsupported_format", `This seems to be ${seemsToBe}. ${wayOut}`);

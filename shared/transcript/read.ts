@@ -1,9 +1,11 @@
 import { AppError } from "../base/errors.ts";
 import { encodingWarnings, toTextWithWarnings } from "./bytes/to-text.ts";
+import { withoutDoubledSpeech } from "./doubled-speech.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { MAX_LINES } from "./formats/common/lines.ts";
 import { readAnyFormat } from "./formats/detect.ts";
 import { assertRunnable, MAX_RUN_LINES } from "./limits.ts";
+import { missedSpeakersWarnings } from "./names/missed-speakers.ts";
 import { hasWords, toTurns } from "./turns.ts";
 import type { Transcript } from "./types.ts";
 
@@ -26,7 +28,8 @@ function read(input: Uint8Array | string, maxLines: number): Transcript {
     throw new AppError("no_speech", "The file is empty. Export or download it again, or give your own notes.");
   }
   const { format, pieces, warnings } = readAnyFormat(text, maxLines);
-  const turns = toTurns(pieces);
+  const spoken = withoutDoubledSpeech(pieces);
+  const turns = toTurns(spoken.pieces);
   if (!turns.some(hasWords)) {
     throw new AppError(
       "no_speech",
@@ -36,7 +39,13 @@ function read(input: Uint8Array | string, maxLines: number): Transcript {
   return {
     format,
     ...fingerprintOf(turns),
-    warnings: [...fileWarnings, ...warnings, ...encodingWarnings(text)],
+    warnings: [
+      ...fileWarnings,
+      ...warnings,
+      ...spoken.warnings,
+      ...missedSpeakersWarnings(turns),
+      ...encodingWarnings(text),
+    ],
     turns,
   };
 }

@@ -1,6 +1,7 @@
 import { unsupported } from "../messages.ts";
 
-const GIVE_TRANSCRIPT = "Give its transcript instead: export it from your meeting tool as .vtt, .srt, .txt or .docx.";
+const GIVE_TRANSCRIPT =
+  "Give its transcript instead: export it from your meeting tool as .vtt, .srt, .txt, .docx or .pdf.";
 const SAVE_AS_DOCX = "Save it as .docx or plain text.";
 const EXPORT_OR_COPY = "Export the transcript as .vtt, .txt or .docx, or copy its text into a text file.";
 

@@ -15,7 +15,7 @@ export function wordText(bytes: Uint8Array): string {
   if (has(/^xl\//)) throw unsupported("an Excel workbook", "Save it as CSV, or export the transcript as .vtt.");
   if (has(/^ppt\//)) throw unsupported("a PowerPoint presentation");
   if (has(/^content\.xml$|\.iwa$/)) throw unsupported("an OpenDocument or Pages file", "Save it as .docx or .txt.");
-  throw unsupported("a zip archive", "Unzip it and give the transcript inside, as .vtt, .srt, .txt or .docx.");
+  throw unsupported("a zip archive", "Unzip it and give the transcript inside, as .vtt, .srt, .txt, .docx or .pdf.");
 }
 
 const CHARACTER_ELEMENTS = new Map([

@@ -3,7 +3,8 @@ import { withoutInvisibles } from "../clean-text.ts";
 import type { ParsedTranscript } from "../types.ts";
 import { readCaptions } from "./captions/captions.ts";
 import { toLines, tooManyLines } from "./common/lines.ts";
-import { readJson } from "./json.ts";
+import { withSpaceAfterLabels } from "./common/tight-labels.ts";
+import { readJson } from "./json/json.ts";
 import { readTable } from "./table.ts";
 import { readText } from "./text/text.ts";
 
@@ -16,7 +17,8 @@ export function readAnyFormat(source: string, maxLines: number): ParsedTranscrip
   const structured = readJson(text) ?? readTable(text, maxLines);
   if (typeof structured === "object") return structured;
   // A string is a transcript that the JSON only wrapped.
-  const lines = toLines(structured === undefined ? text : withoutInvisibles(withPlainLineEnds(structured)));
+  const body = structured === undefined ? text : withoutInvisibles(withPlainLineEnds(structured));
+  const lines = withSpaceAfterLabels(toLines(body));
   const captions = readCaptions(lines);
   if (!captions && lines.length > maxLines) throw tooManyLines(maxLines);
   return captions ?? readText(lines);

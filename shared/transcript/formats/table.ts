@@ -42,6 +42,7 @@ function isSentence(header: string, separator: string): boolean {
   return /: |[.?!]\s*$/.test(header) || known.length * 4 < cells.length * 3;
 }
 
+/** Not csv-parse: exports leave quotation marks in speech unescaped, and it then joins rows or refuses the file. */
 function rowsOf(text: string, separator: string, maxRows: number): string[][] {
   const rows: string[][] = [];
   const cellEnd = new RegExp(`[${separator}\n]|$`, "g");

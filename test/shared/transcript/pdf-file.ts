@@ -2,7 +2,9 @@ import { deflateSync } from "node:zlib";
 
 /** Drawing commands for lines of 10-point Courier, which is 6 points a letter. Each is `[text, y from the top]`. */
 export const printed = (lines) =>
-  lines.map(([text, y]) => `BT /F1 10 Tf 72 ${792 - y} Td (${text.replace(/[()\\]/g, "\\$&")}) Tj ET`).join("\n");
+  lines
+    .map(([text, y, size = 10]) => `BT /F1 ${size} Tf 72 ${792 - y} Td (${text.replace(/[()\\]/g, "\\$&")}) Tj ET`)
+    .join("\n");
 
 /** Lines down a page. An empty one leaves a gap. */
 export const flowed = (texts) => texts.map((text, at) => [text, 90 + at * 12]);

@@ -27,6 +27,17 @@ describe("a PDF", () => {
     expect(read.warnings).toEqual([{ code: "text_skipped", message: expect.stringContaining('"Weekly mentoring"') }]);
   });
 
+  it("loses the day of printing that a browser puts on a single page", () => {
+    const margins = printed([
+      ["12/25/26, 9:00 AM  Weekly export", 22, 8],
+      ["about:blank  1/1", 775, 8],
+    ]);
+    expect(linesOf(readTranscript(pdfFile([`${margins}\n${TALK}`])))).toEqual([
+      "Dana|Did the join work?",
+      "José|It did.",
+    ]);
+  });
+
   it("keeps a turn's heading that happens to open every page", () => {
     const pages = [1, 2].map((at) =>
       printed([[`Dana  0:${at}0`, 40], ...flowed(["Go on.", "", `Maya  0:${at}5`, "Yes."])]),

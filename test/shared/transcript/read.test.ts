@@ -64,6 +64,12 @@ describe("other layouts", () => {
     expect(linesOf(`${typed}\nsam reyes: quick question`)).toEqual([...TALK, "sam reyes|quick question"]);
   });
 
+  // csv-parse joins the first two rows, even with relax_quotes, so tables have a splitter of their own.
+  it("keeps a table's rows apart when a quotation opens in one and is not closed there", () => {
+    const rows = ['Dana|"Split it first', 'Maya|you said "no" twice', 'Dana|"Tidy'];
+    expect(linesOf(`speaker\ttext\n${rows.join("\n").replaceAll("|", "\t")}`)).toEqual(rows);
+  });
+
   it("counts a time of day from the first words, across midnight", () => {
     const { turns } = readTranscript("[Dana] 23:59:50\nLate.\n\n[Maya] 00:00:05\nVery.");
     expect(turns.map((turn) => turn.start)).toEqual([0, 15]);

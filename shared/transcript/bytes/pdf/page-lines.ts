@@ -36,7 +36,7 @@ function textOf(row: readonly Span[]): string {
   return (isRightToLeft ? parts.reverse() : parts).join("").trim();
 }
 
-const PAGE_NUMBER = /^[-– ]*(?:\p{L}{1,6}\.? )?(\d{1,3})(?: ?(?:\/|\p{L}{2,3}) ?\d{1,3})?[-– ]*$/u;
+const PAGE_NUMBER = /^[-– ]*(?:(?:p|page|seite|p[aá]gina)\.? )?(\d{1,3})(?: ?(?:\/|\p{L}{2,3}) ?\d{1,3})?[-– ]*$/iu;
 const ENDS_IN_PAGE_COUNT = /(?: {2}|Page )(\d{1,3}) ?(?:\/|of) ?(\d{1,3})$/;
 
 /** The same on every page of a header. Times are kept, so that two turns' headings differ. */
@@ -50,21 +50,27 @@ export function withoutPageMargins(pages: readonly PageLine[][]): { pages: PageL
   const placeOf = ({ text, y }: PageLine): string => `${Math.round(y)} ${withoutPageNumber(text)}`;
   const outer = new Set(pages.flatMap(outerLines));
   const places = countEach([...outer].map(placeOf));
-  const inText = countEach(pages.flat().flatMap((line) => (outer.has(line) ? [] : line.text)));
+  const inner = pages.flat().filter((line) => !outer.has(line));
+  const inText = countEach(inner.map(({ text }) => text));
+  const textSizes = new Set(inner.map(({ size }) => size));
   const repeated = new Map<string, string>();
-  const kept = pages.map((lines, at) =>
-    lines.filter((line) => {
+  const kept = pages.map((lines, at) => {
+    const pageCount = lines.find((line) => {
+      const [, page, count] = (outer.has(line) && ENDS_IN_PAGE_COUNT.exec(line.text)) || [];
+      return Number(page) === at + 1 && Number(count) === pages.length;
+    });
+    // A single page repeats nothing. A browser prints its header in the same small type as its page count.
+    const isSmallType = (line: PageLine): boolean => line.size === pageCount?.size && !textSizes.has(line.size);
+    return lines.filter((line) => {
       if (!outer.has(line)) return true;
       if (Number(PAGE_NUMBER.exec(line.text)?.[1]) === at + 1) return false;
-      const [, page, count] = ENDS_IN_PAGE_COUNT.exec(line.text) ?? [];
       // The first page may have no header, and may have the header's words as its title.
       const repeats = (places.get(placeOf(line)) ?? 0) >= Math.max(2, pages.length - 1);
-      const isMargin =
-        (repeats && (inText.get(line.text) ?? 0) < 2) || (Number(page) === at + 1 && Number(count) === pages.length);
+      const isMargin = (repeats && (inText.get(line.text) ?? 0) < 2) || line === pageCount || isSmallType(line);
       if (isMargin) repeated.set(placeOf(line), line.text);
       return !isMargin;
-    }),
-  );
+    });
+  });
   return { pages: kept, repeated: [...repeated.values()] };
 }
 

@@ -4,7 +4,9 @@ import type { ParsedTranscript } from "../../types.ts";
 import { filterUnattributed, isFooter } from "../common/boilerplate.ts";
 import type { Line } from "../common/lines.ts";
 import { countFromStart, secondsOf } from "../common/times.ts";
+import { nameInId, withSpeakersFromIds } from "./cue-ids.ts";
 import { attributeCues, type Cue } from "./cue-speakers.ts";
+import { dropRepeatedLines, isRolling } from "./rolling.ts";
 
 const TIMESTAMP = String.raw`\d{1,3}(?::\d{1,2}){1,3}(?:[.,]\d{1,7})?`;
 const LONG_TIMESTAMP = String.raw`\d{1,2}:\d\d:\d\d(?:[.,:]\d{1,3})?`;
@@ -42,7 +44,10 @@ export function readCaptions(lines: readonly Line[]): ParsedTranscript | undefin
   if (format === "sbv" && cues.length > 2 && new Set(cues.map((cue) => (cue.end - cue.start).toFixed(2))).size === 1) {
     warnings.push(CHAT_WARNING);
   }
-  const attributed = attributeCues(cues, format === "webvtt" || format === "srt");
+  const hasMarkup = format === "webvtt" || format === "srt";
+  const byText = attributeCues(cues, hasMarkup);
+  const named = byText.pieces.some(({ speaker }) => speaker !== null) ? undefined : withSpeakersFromIds(cues);
+  const attributed = named ? attributeCues(named, hasMarkup) : byText;
   const hasHeader = isWebVtt || lines.slice(0, first).some(({ text }) => text.startsWith("WEBVTT"));
   const above = hasHeader ? [] : filterUnattributed(lines.slice(0, first), true).kept;
   return {
@@ -68,6 +73,12 @@ function collectCues(
   const cues: Cue[] = [];
   let id: string | undefined;
   let nextNumber: string | undefined;
+  // WebVTT allows any id. Other formats number their cues, unless the first has a name there.
+  const firstId = lines[lines.findIndex(timingOf) - 1]?.text ?? "";
+  const hasTextIds =
+    isWebVtt ||
+    (!!nameInId(firstId) &&
+      lines.filter(({ text }, at) => nameInId(text) === nameInId(firstId) && timingOf(lines[at + 1])).length > 1);
   let inComment = false;
   let following = timingOf(lines[0]);
   for (let at = 0; at < lines.length; at++) {
@@ -81,11 +92,18 @@ function collectCues(
       const said = rest.trim() && !CUE_SETTINGS.test(rest) ? [rest.trim()] : [];
       const voice = WEBEX_ID.exec(id ?? "")?.[1];
       const topIsBlank = lines[at + 1]?.afterBlank === true;
-      cues.push({ start: secondsOf(start, unpadded), end: secondsOf(end, unpadded), lines: said, voice, topIsBlank });
+      cues.push({
+        start: secondsOf(start, unpadded),
+        end: secondsOf(end, unpadded),
+        lines: said,
+        id,
+        voice,
+        topIsBlank,
+      });
       nextNumber = id && /^\d+$/.test(id) ? String(Number(id) + 1) : undefined;
       id = undefined;
       inComment = false;
-    } else if (following && (!cue || isCueId(line, lines[at + 1] as Line, nextNumber, isWebVtt))) id = line.text;
+    } else if (following && (!cue || isCueId(line, lines[at + 1] as Line, nextNumber, hasTextIds))) id = line.text;
     else if (
       line.afterBlank &&
       at >= lines.length - 2 &&
@@ -99,45 +117,17 @@ function collectCues(
 }
 
 /** The line above a timing is either the cue's id or the last words of the cue before. Both can be a number. */
-function isCueId({ text, afterBlank }: Line, timing: Line, nextNumber: string | undefined, isWebVtt: boolean): boolean {
+function isCueId(
+  { text, afterBlank }: Line,
+  timing: Line,
+  nextNumber: string | undefined,
+  hasTextIds: boolean,
+): boolean {
   if (text === nextNumber || GENERATED_ID.test(text) || WEBEX_ID.test(text)) return true;
-  return afterBlank && !timing.afterBlank && (isWebVtt || /^\d+$/.test(text));
+  return afterBlank && !timing.afterBlank && (hasTextIds || /^\d+$/.test(text));
 }
 
 const isUnfinishedCue = (lines: readonly Line[], nextNumber: string | undefined): boolean =>
   lines.every(
     ({ text }) => text === nextNumber || GENERATED_ID.test(text) || /^\d\d:[\d:.,]*(?: [->\d :.,]*)?$/.test(text),
   );
-
-const WORD_TIME = /<\d[\d:.]+>|<\/?c>/g;
-const INSTANT_SECONDS = 0.05;
-const wordsOf = (line: string | undefined): string | undefined => line?.replace(WORD_TIME, "").trim();
-
-/**
- * Rolling captions repeat the previous line above each new one. The timing and the position of the repeated line tell
- * them from a person who says the same thing twice.
- */
-function isRolling(cues: readonly Cue[]): boolean {
-  let repeated = 0;
-  cues.forEach((cue, at) => {
-    const before = cues[at - 1];
-    if (!before || Math.abs(cue.start - before.end) > INSTANT_SECONDS || cue.lines.length === 0) return;
-    const scrolls =
-      cue.end - cue.start < INSTANT_SECONDS || (cue.lines.length === 2 && cue.lines[0] !== before.lines[0]);
-    if (scrolls && wordsOf(cue.lines[0]) === wordsOf(before.lines.at(-1))) repeated++;
-  });
-  const hasWordTimes = cues.some((cue) => cue.lines.some((line) => line.includes("><c>")));
-  return hasWordTimes ? repeated > 0 : repeated > 1 && repeated * 3 > cues.length;
-}
-
-function dropRepeatedLines(cues: readonly Cue[]): void {
-  let shown: string | undefined;
-  for (const cue of cues) {
-    const [top] = cue.lines;
-    const bottom = wordsOf(cue.lines.at(-1));
-    const isNew =
-      cue.lines.length === 1 && cue.end - cue.start >= INSTANT_SECONDS && (cue.topIsBlank || top !== wordsOf(top));
-    if (!isNew && top !== undefined && wordsOf(top) === shown) cue.lines.shift();
-    shown = bottom;
-  }
-}

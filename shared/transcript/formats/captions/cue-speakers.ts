@@ -13,7 +13,7 @@ import type { ParsedTranscript, Turn } from "../../types.ts";
 import { countEach } from "../common/count-each.ts";
 
 /** `voice` is a speaker named outside the cue's text, as Webex does. `topIsBlank`: an empty line follows the timing. */
-export type Cue = { start: number; end: number; lines: string[]; voice?: string; topIsBlank: boolean };
+export type Cue = { start: number; end: number; lines: string[]; id?: string; voice?: string; topIsBlank: boolean };
 
 type Attributed = Pick<ParsedTranscript, "pieces" | "warnings">;
 

@@ -11,15 +11,16 @@ const FOOTER =
 /** Google's "this transcript was computer generated", in the languages that have those words. */
 const DISCLAIMER = /^\*?(?:This editable transcript was|.{0,40}trans[ck]ri.{0,60}(?:comput|ord[ei]na))/i;
 const TOOL_NOTICE =
-  /^(?:AI-generated content may be incorrect\.?|Transcript\. Use arrow keys .*|VIEW RECORDING\b.*|You should review Gemini.s notes.*)$/;
+  /^(?:AI-generated content may be incorrect\.?|Transcript\. Use arrow keys .*|Transkript\. .*Pfeiltasten.*|(?:Von )?KI[- ]generierte Inhalte .*|VIEW RECORDING\b.*|You should review Gemini.s notes.*)$/;
 const TRANSCRIPTION_NOTICE =
   /^\[?(.{1,100}?) (?:(?:started|stopped) transcription|(?:hat die )?Transkription (?:gestartet|beendet|angehalten)|a (?:démarré|commencé|arrêté) la transcription|(?:inició|detuvo|ha iniciado|ha detenido) la transcripción|(?:começou|iniciou|parou|interrompeu) a transcrição)\]?$/;
 const JOINED_OR_LEFT = /^(.{1,100}) (?:joined|left) the meeting$/;
 const DIVIDER = /^(?:[-_=*─—] ?){3,}$/;
 const TRANSCRIPT_HEADING =
   /^\W{0,6}(?:(?:full|meeting|raw|call) )?(?:transcript(?:ion|ie)?|transkript|transcripción|transcrição|trascrizione|文字起こし)\W{0,6}$/i;
-const SUMMARY_HEADING =
-  /^\W{0,6}(?:(?:meeting|ai|quick) )?(?:summary(?: keywords)?|overview|recap|notes|keywords|highlights|outline|chapters|action items|(?:key )?takeaways|key points|(?:suggested )?next steps|attendees|participants|speakers)\W{0,3}$/i;
+const SUMMARY_TITLE =
+  "(?:(?:meeting|ai|quick|call|session) )?(?:summary(?: keywords)?|overview|recap|notes|keywords|highlights|outline|chapters|action items|(?:key )?takeaways|key points|(?:suggested )?next steps|attendees|participants|speakers)";
+const SUMMARY_HEADING = new RegExp(String.raw`^\W{0,6}${SUMMARY_TITLE}(?: (?:and|&) ${SUMMARY_TITLE})?\W{0,4}$`, "i");
 const HEADER_FIELD =
   /^\W{0,2}(?:(?:meeting|session|call) )?(?:title|name|date(?: (?:and|&) time)?|time|when|started|duration|length|location|attendees|participants|present|invited|speakers|host|organi[sz]er|subject|topic|recording|recorded|language|source|link|meeting|session|exported|generated)(?: (?:on|at|by))?\s*:/i;
 
@@ -27,10 +28,11 @@ const isShort = (text: string): boolean => text.length <= SHORT_LINE;
 
 export const isFooter = (text: string): boolean => text.length < 400 && FOOTER.test(text);
 export const isDisclaimer = (text: string): boolean => text.length < 400 && DISCLAIMER.test(text);
-export const isDecoration = (text: string): boolean =>
-  text.length < 400 && (TOOL_NOTICE.test(text) || DIVIDER.test(text));
+export const isDivider = (text: string): boolean => text.length < 400 && DIVIDER.test(text);
+export const isDecoration = (text: string): boolean => isDivider(text) || (text.length < 400 && TOOL_NOTICE.test(text));
 export const isTranscriptHeading = (text: string): boolean => isShort(text) && TRANSCRIPT_HEADING.test(text);
 export const isSummaryHeading = (text: string): boolean => isShort(text) && SUMMARY_HEADING.test(text);
+export const isNotesHeading = (text: string): boolean => isSummaryHeading(text) && /^\W*notes\W*$/i.test(text);
 
 /** "Dana Whitfield stopped transcription", but not "I think she stopped transcription". */
 export function isEventNotice({ text, afterBlank }: Line, speakers: ReadonlySet<string>, tool?: string): boolean {
@@ -77,9 +79,9 @@ export function isParticipantField(text: string): boolean {
  */
 export function filterUnattributed(lines: readonly Line[], fromTool: boolean): { kept: Line[]; warnings: Notice[] } {
   const summary = lines.findIndex((line) => isSummaryHeading(line.text));
-  const candidates = (fromTool && summary >= 0 ? lines.slice(0, summary) : lines).filter(
-    ({ text }) => !isHeaderField(text) && !isParticipantField(text) && !isTranscriptHeading(text),
-  );
+  const candidates = (
+    summary >= 0 && (fromTool || !isNotesHeading(lines[summary]?.text ?? "")) ? lines.slice(0, summary) : lines
+  ).filter(({ text }) => !isHeaderField(text) && !isParticipantField(text) && !isTranscriptHeading(text));
   if (fromTool) return { kept: candidates.filter((line) => !line.formatting && mayBeSpeech(line.text)), warnings: [] };
 
   const isClearlyTitle = ({ text, formatting }: Line): boolean =>

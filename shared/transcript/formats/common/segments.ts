@@ -18,6 +18,7 @@ export const SPEAKER_KEYS = [
   "role",
 ];
 export const START_KEYS = ["start", "starttime", "startoffset", "startms", "timestamp", "time", "offsets", "ts"];
+const END_KEYS = ["end", "endtime", "endoffset"];
 
 export const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -57,13 +58,23 @@ function startOf(segment: Fields): number | undefined {
 
 export function toPieces(segments: readonly Fields[]): Turn[] {
   const pieces = segments.map((each) => ({ speaker: speakerOf(each), text: textOf(each) ?? "", start: startOf(each) }));
-  // Some tools count in milliseconds. Read as seconds, their times would mean over five seconds for each character.
-  const characters = pieces.reduce((sum, piece) => sum + piece.text.length, 0);
-  const inMilliseconds =
-    (pieces.at(-1)?.start ?? 0) > Math.max(1000, characters * 5) &&
-    segments.every((each) =>
-      /^\d*$/.test(String(typeof pick(each, START_KEYS) === "object" ? "" : (pick(each, START_KEYS) ?? ""))),
-    );
-  if (inMilliseconds) for (const piece of pieces) piece.start &&= piece.start / 1000;
+  if (countsInMilliseconds(segments, pieces)) for (const piece of pieces) piece.start &&= piece.start / 1000;
   return pieces;
+}
+
+/** Some tools count in milliseconds. Read as seconds, their times would make the speech impossibly slow. */
+function countsInMilliseconds(segments: readonly Fields[], pieces: readonly Turn[]): boolean {
+  const [first = {}] = segments;
+  const start = pick(first, START_KEYS);
+  if (start !== undefined && start === pick(first, ["startms"]) && pick(first, ["start", "starttime"]) === undefined)
+    return true;
+  const characters = pieces.reduce((sum, piece) => sum + piece.text.length, 0);
+  const speaking = segments.reduce(
+    (sum, each) => sum + (Number(pick(each, END_KEYS)) - Number(pick(each, START_KEYS)) || 0),
+    0,
+  );
+  if (speaking > Math.max(100, characters * 20)) return true;
+  const isWhole = (time: unknown): boolean => typeof time === "object" || /^\d*$/.test(String(time ?? ""));
+  const last = pieces.at(-1)?.start ?? 0;
+  return last > Math.max(1000, characters * 5) && segments.every((each) => isWhole(pick(each, START_KEYS)));
 }

@@ -59,3 +59,5 @@ export function splitTime(text: string): { start: number; rest: string; brackete
   if (!found) return undefined;
   return { start: secondsOf(found[1] ?? found[2] ?? ""), rest: text.slice(found[0].length), bracketed: !!found[1] };
 }
+
+export const hasTimestamp = (line: Line): boolean => (bareTime(line) ?? splitTime(line.text)) !== undefined;

@@ -4,6 +4,7 @@ import {
   filterUnattributed,
   isFooter,
   isHeaderField,
+  isNotesHeading,
   isSummaryHeading,
 } from "../common/boilerplate.ts";
 import type { Line } from "../common/lines.ts";
@@ -35,17 +36,17 @@ export function refuseSummaryAlone(lines: readonly Line[], tool: string | undefi
 
 /**
  * Picks out the mentor's notes above a Transcript heading, in a file from no known tool.
- * `skippedLines` is the number of lines left out, or 0 if they need no warning.
+ * `skipped` has the lines left out, or none if they need no warning.
  */
-export function notesAboveHeading(lines: readonly Line[]): { notes: Line[]; skippedLines: number } {
+export function notesAboveHeading(lines: readonly Line[]): { notes: Line[]; skipped: Line[] } {
   const heading = lines.findIndex((line) => isSummaryHeading(line.text));
-  const ownNotes = /^\W*notes/i.test(lines[heading]?.text ?? "") ? lines.slice(heading + 1) : [];
+  const ownNotes = isNotesHeading(lines[heading]?.text ?? "") ? lines.slice(heading + 1) : [];
   const aboveSummary = heading < 0 ? lines : lines.slice(0, heading);
   const notes = [...filterUnattributed(aboveSummary, false).kept.filter(isNote), ...ownNotes];
   const kept = new Set(notes);
   const dropped = lines.filter((line, at) => !kept.has(line) && !(ownNotes.length > 0 && at === heading));
   const mayMatter = dropped.length > 2 || (heading >= 0 && ownNotes.length === 0) || dropped.some(isNote);
-  return { notes, skippedLines: mayMatter ? dropped.length : 0 };
+  return { notes, skipped: mayMatter ? dropped : [] };
 }
 
 const isNote = ({ text, formatting }: Line): boolean =>

@@ -65,8 +65,11 @@ export function nameAndColonLayout(lines: readonly Line[], labelsEveryLine: bool
   if (counts.size > MAX_LABELS) throw tooManyLabels();
   // If the names are bold, a label that is not bold is part of a wrapped sentence.
   const isBold = (each: Candidate): boolean => lines[each.at]?.formatting === "bold";
-  const boldNames = new Set(found.filter(isBold).map((each) => each.label));
-  const namesAreBold = labelsEveryLine && boldNames.size > 1;
+  const boldNames = new Set(
+    found.filter((each) => isBold(each) && !isHeaderField(`${each.label}:`)).map((each) => each.label),
+  );
+  const withBoldName = found.filter((each) => boldNames.has(each.label)).length;
+  const namesAreBold = labelsEveryLine && boldNames.size > 1 && withBoldName * 2 > found.length;
   const possible = found.filter(
     (each) =>
       (!namesAreBold || boldNames.has(each.label)) &&

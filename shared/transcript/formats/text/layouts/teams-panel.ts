@@ -3,7 +3,12 @@ import { type Line, SHORT_LINE } from "../../common/lines.ts";
 import { bareTime } from "../../common/times.ts";
 import type { Layout, TurnStart } from "./layout.ts";
 
-const TIME_IN_WORDS = String.raw`(?=\d)(?:(\d+) hours? ?)?(?:(\d+) minutes? ?)?(?:(\d+) seconds?)?`;
+// In English, German, Dutch, French, Spanish, Portuguese and Italian.
+const HOURS = "(?:hours?|Stunden?|uur|heures?|horas?|or[ae])";
+const MINUTES = "(?:[Mm]inut(?:e[ns]?|os?|i)|minuut)";
+const SECONDS = "(?:second(?:e[ns]?|[sio])?|Sekunden?|segundos?)";
+const TIME_IN_WORDS = String.raw`(?=\d)(?:(\d+) ${HOURS},? ?)?(?:(\d+) ${MINUTES},? ?)?(?:(\d+) ${SECONDS})?`;
+const ENDS_IN_UNIT = new RegExp(String.raw`\d (?:${HOURS}|${MINUTES}|${SECONDS})$`);
 const PANEL_ENTRY = new RegExp(String.raw`^(\S.*?) ${TIME_IN_WORDS}$`);
 const PANEL_TIME = new RegExp(String.raw`^${TIME_IN_WORDS}(?<=[a-z]) ?(?:[\d:]{4,8})?$`);
 
@@ -20,7 +25,7 @@ export function teamsPanelLayout(lines: readonly Line[]): Layout {
   };
   let lastSpeechAt = -1;
   for (let at = 0; at < lines.length; at++) {
-    if (!/\d (?:second|minute|hour)s?$/.test(textAt(at))) continue;
+    if (!ENDS_IN_UNIT.test(textAt(at))) continue;
     const [, speaker, hours, minutes, seconds] = PANEL_ENTRY.exec(textAt(at)) ?? [];
     if (!speaker || PANEL_TIME.test(textAt(at))) continue;
     const timeAt = bareTime(lines[at - 1]) ? at - 2 : at - 1;

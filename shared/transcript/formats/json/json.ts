@@ -1,6 +1,7 @@
-import { unsupported } from "../messages.ts";
-import type { ParsedTranscript } from "../types.ts";
-import { type Fields, isObject, pick, textOf, toPieces } from "./common/segments.ts";
+import { unsupported } from "../../messages.ts";
+import type { ParsedTranscript } from "../../types.ts";
+import { type Fields, isObject, pick, textOf, toPieces } from "../common/segments.ts";
+import { areWords, gatherWords, segmentsFromWords, withChannelsApart } from "./speech-services.ts";
 
 const LIST_KEYS = ["utterances", "segments", "turns", "sentences", "entries", "transcript", "transcription", "chunks"];
 
@@ -11,13 +12,20 @@ export function readJson(source: string): ParsedTranscript | string | undefined 
   const isJsonLines = /^\{.*\} ?\n+\{/.test(text.trimStart());
   const root = parse(withSyntaxFixed(isJsonLines ? `[${text.trim().replace(/\n\s*/g, ",")}]` : text));
   if (root === undefined) throw unsupported("JSON that is damaged or cut short", "Export the transcript again.");
-  const segments = findSegments(root, 0);
+  const listed = findSegments(root, 0);
+  const segments = listed?.length
+    ? withChannelsApart(areWords(listed) ? gatherWords(listed) : listed)
+    : (segmentsFromWords(root) ?? listed);
   if (segments?.length) return { format: "json", pieces: toPieces(segments), warnings: [] };
   const whole = isObject(root) ? pick(root, ["text", "transcript"]) : undefined;
   if (typeof whole === "string") return whole;
-  if (segments) return { format: "json", pieces: [], warnings: [] };
+  if (segments || isSilentRecording(root)) return { format: "json", pieces: [], warnings: [] };
   throw unsupported("JSON, but without a list of segments that have text");
 }
+
+/** A speech service's result, which lists no words. */
+const isSilentRecording = (root: unknown): boolean =>
+  isObject(root) && isObject(root.results) && Array.isArray(root.results.items ?? root.results.channels);
 
 /** Fixes two common mistakes: the NaN that Python writes for a word with no time, and a trailing comma. */
 function withSyntaxFixed(json: string): string {
@@ -38,11 +46,13 @@ function parse(text: string): unknown {
 function findSegments(value: unknown, depth: number): Fields[] | undefined {
   if (Array.isArray(value)) {
     const segments = value.filter(isObject);
-    return value.length === 0 || segments.some((segment) => textOf(segment) !== undefined) ? segments : undefined;
+    return value.length === 0 || segments.some((segment) => (textOf(segment) ?? segment.word) !== undefined)
+      ? segments
+      : undefined;
   }
   if (!isObject(value) || depth > 3) return undefined;
   let empty: Fields[] | undefined;
-  for (const name of [...LIST_KEYS, "monologues", "results", "result", "data"]) {
+  for (const name of [...LIST_KEYS, "monologues", "audiosegments", "results", "result", "data"]) {
     const segments = findSegments(pick(value, [name]), depth + 1);
     if (segments?.length) return segments;
     empty ??= segments;
