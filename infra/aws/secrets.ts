@@ -16,6 +16,7 @@ export function createSecrets(scope: Construct, apiUrl: string): Record<SecretKe
   return {
     ANTHROPIC_API_KEY: create("AnthropicKey", "ANTHROPIC_API_KEY", "Anthropic issues the key; AWS cannot rotate it."),
     NOTION_TOKEN: create("NotionToken", "NOTION_TOKEN", "Notion issues the token; AWS cannot rotate it."),
+    MENTOR_CALENDAR: create("Calendar", "MENTOR_CALENDAR", "The calendar's provider issues it; AWS cannot rotate it."),
     MENTOR_TOKEN: create(
       "ApiToken",
       "MENTOR_TOKEN",

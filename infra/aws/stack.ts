@@ -127,6 +127,7 @@ export class MentorDeskStack extends Stack {
     }
     fn.sendTo(TRACE_QUEUE_VARIABLE, this.traceQueue);
     fn.readSecret("MENTOR_TOKEN", this.secrets.MENTOR_TOKEN);
+    fn.readSecret("MENTOR_CALENDAR", this.secrets.MENTOR_CALENDAR);
     if (profile === "notion") fn.readSecret("NOTION_TOKEN", this.secrets.NOTION_TOKEN);
     return fn;
   }

@@ -1,10 +1,15 @@
+import { feedAddress, isCalendarOff } from "../../shared/students/calendar/address.ts";
 import { SECRETS } from "../../shared/wiring/aws/deployment.ts";
 
 /** The keys that a mentor pastes in, in the order in which `mentor secrets` asks for them. */
-export const KEYS = ["ANTHROPIC_API_KEY", "NOTION_TOKEN"] as const;
+export const KEYS = ["ANTHROPIC_API_KEY", "NOTION_TOKEN", "MENTOR_CALENDAR"] as const;
 export type Key = (typeof KEYS)[number];
 
-const PREFIXES: Record<Key, RegExp> = { ANTHROPIC_API_KEY: /^sk-ant-/, NOTION_TOKEN: /^(ntn|secret)_/ };
+const PREFIXES: Record<Key, RegExp> = {
+  ANTHROPIC_API_KEY: /^sk-ant-/,
+  NOTION_TOKEN: /^(ntn|secret)_/,
+  MENTOR_CALENDAR: /^webcals?:|^https?:.*\.ics$/i,
+};
 
 export const kindOfKey = (value: string): Key | undefined => KEYS.find((key) => PREFIXES[key].test(value));
 
@@ -12,5 +17,8 @@ export const kindOfKey = (value: string): Key | undefined => KEYS.find((key) => 
 export function keyProblem(key: Key, value: string): string | undefined {
   const kind = kindOfKey(value) ?? key;
   if (kind !== key) return `looks like your ${SECRETS[kind].label}`;
+  if (key === "MENTOR_CALENDAR" && !feedAddress(value) && !isCalendarOff(value)) {
+    return "must start with https:// or webcal://, or be off, since the stack cannot read a file";
+  }
   return /^[!-~]{1,1000}$/.test(value) ? undefined : "must be one word of plain characters";
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { AppError, type ErrorCode } from "../base/errors.ts";
 import { groupBy } from "../base/group-by.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
+import { eraseFromCalendar } from "../runs/bookings/calendar-copy.ts";
 import { eraseBookings } from "../runs/bookings/record.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
@@ -43,6 +44,7 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   for (const { id } of found.runs) await deleteRun(services, id);
   await eraseBookings(services, found.student.id);
   const remains = await store.eraseStudent(found.student);
+  await eraseFromCalendar(services, found.student.id);
   // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
   const roster = [{ ...found.student, facts: {} }, ...(await store.roster())];
   for (const { id } of await runsAbout(practice, found, roster)) await deleteRun(services, id);

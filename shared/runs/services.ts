@@ -4,6 +4,7 @@ import type { Log } from "../base/log.ts";
 import type { Profile, WorkflowName } from "../base/names.ts";
 import type { Prompts } from "../drafting/prompts/prompts.ts";
 import type { RecordStore } from "../storage/records.ts";
+import type { Feed } from "../students/calendar/feed.ts";
 import type { OpenStore } from "../students/store.ts";
 import type { TraceSink } from "../trace/store.ts";
 
@@ -19,6 +20,8 @@ export type Services = {
   modelId: string;
   model(): Promise<Model>;
   openStore: OpenStore;
+  /** The mentor's calendar, if one is set. Read it with `readCalendar`. */
+  calendar?(): Promise<Feed | undefined>;
   records: RecordStore;
   /** True if students are kept in a DynamoDB table, whose backups outlive an erase. */
   hasBackups?: boolean;

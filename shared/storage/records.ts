@@ -22,6 +22,7 @@ export type Collection =
   | "notion-ids"
   | "approvals"
   | "bookings"
+  | "calendar"
   | "dismissed"
   | PerStudent;
 

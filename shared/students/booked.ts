@@ -18,7 +18,10 @@ export type Booking = {
 };
 
 /** Far enough for the rarest slot, a fifth weekday of the month, to come round after a skip. */
-const LOOK_AHEAD_DAYS = 240;
+export const LOOK_AHEAD_DAYS = 240;
+
+/** A typed slot counts only where the calendar has no event of the student's this near to it. */
+export const CALENDAR_WINS_WITHIN_DAYS = 28;
 
 export const readNextSession = (text: string, at: Now): When | undefined => findWhen(text, at);
 

@@ -7,6 +7,7 @@ import { fileRecords } from "../storage/file-records.ts";
 import type { RecordStore } from "../storage/records.ts";
 import { fileTraces } from "../trace/file-store.ts";
 import type { TraceStore } from "../trace/store.ts";
+import { openFeed } from "./calendar.ts";
 import { buildServices, type Secrets } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
@@ -36,6 +37,7 @@ export async function localServices(settings: Settings, log: Log, latest = () =>
         anthropicKey: async () => secretsOf(latest()).anthropicKey(),
         notionToken: async () => secretsOf(latest()).notionToken(),
       },
+      calendar: settings.calendar && (async () => openFeed(latest().calendar)),
       process: thisProcess(),
     }),
     traces,

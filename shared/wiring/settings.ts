@@ -3,6 +3,7 @@ import { AppError } from "../base/errors.ts";
 import { isClaudeModel, isLocalModel, LOCAL_MODEL, OFFLINE_MODEL, type Profile } from "../base/names.ts";
 import { collapseSpace } from "../base/text.ts";
 import { readRate } from "../students/rate.ts";
+import { readCalendarSetting } from "./calendar.ts";
 import { gatherSettings, type SettingSources, userDataFolder } from "./setting-sources.ts";
 
 export type Settings = {
@@ -12,6 +13,8 @@ export type Settings = {
   mentor: { names: string[]; currency?: string };
   /** `HH:MM`. */
   briefTime: string;
+  /** The address is a secret. */
+  calendar?: { address: string } | { file: string };
   home: string;
   promptsFolder?: string;
   exampleData?: string;
@@ -91,6 +94,7 @@ export function readSettings(sources: SettingSources, defaultModel: string = OFF
         read: (value) => matching(TIME_OF_DAY)(value.padStart(5, "0")),
         expected: "a 24-hour time, such as 06:00",
       }) ?? "06:00",
+    calendar: readCalendarSetting(find("MENTOR_CALENDAR"), findPath("MENTOR_CALENDAR")),
     home: home ?? userDataFolder(),
     promptsFolder: findPath("MENTOR_PROMPTS"),
     exampleData: findPath("MENTOR_EXAMPLE_DATA"),

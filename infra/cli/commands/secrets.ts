@@ -73,7 +73,11 @@ async function askForKeys(context: CommandContext, stack: StackSecrets): Promise
 /** `NAME=value` lines as in `.env`, or bare keys one to a line. With nothing piped, the keys in the settings. */
 async function readPipedKeys(context: CommandContext): Promise<Given> {
   const text = decodeText(await readInputBytes(context, "-"));
-  const given = !text.trim() ? keysInSettings(context) : text.includes("=") ? parse(text) : bareKeys(text);
+  const given = !text.trim()
+    ? keysInSettings(context)
+    : /^\s*(export\s+)?\w+\s*=/m.test(text)
+      ? withoutCalendarFile(parse(text))
+      : bareKeys(text);
   if (KEYS.some((key) => given[key])) return given;
   throw new AppError(
     "invalid_request",
@@ -97,7 +101,13 @@ function bareKeys(text: string): Given {
 
 function keysInSettings(context: CommandContext): Given {
   const { find } = gatherSettings(context);
-  return Object.fromEntries(KEYS.map((key) => [key, find(key)?.value]));
+  return withoutCalendarFile(Object.fromEntries(KEYS.map((key) => [key, find(key)?.value])));
+}
+
+/** A laptop's settings may name a calendar file. It is of no use to the stack, and must not stop the keys beside it. */
+function withoutCalendarFile({ MENTOR_CALENDAR: calendar, ...others }: Given): Given {
+  const isFile = calendar && keyProblem("MENTOR_CALENDAR", calendar) && Object.values(others).some(Boolean);
+  return isFile ? others : { ...others, MENTOR_CALENDAR: calendar };
 }
 
 function checkKey(key: Key, value: string | undefined): void {

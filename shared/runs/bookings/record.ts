@@ -15,6 +15,15 @@ type Stores = Pick<Services, "records" | "clock">;
 
 export const bookingFacts = studentFacts.pick({ meets: true, nextSession: true, status: true });
 
+/** What finds a student in the calendar. */
+export const contactFacts = studentFacts.pick({
+  email: true,
+  aliases: true,
+  path: true,
+  currentProject: true,
+  status: true,
+});
+
 const bookings = z.object({
   v: z.literal(2),
   /** The facts as they were last seen, and since when. No session before that time is owed on their account. */
@@ -22,6 +31,12 @@ const bookings = z.object({
   /** Past sessions that earlier facts had booked. */
   earlier: z.array(whenSchema),
   skipped: z.array(whenSchema),
+  /** When the student was first seen. If it is absent, `current.since` is the earliest that is known. */
+  firstSeen: z.number().optional(),
+  /** When they were paused or finished, up to `current`. The calendar's events in those times are not sessions. */
+  pauses: z.array(z.object({ from: z.number(), to: z.number() })).optional(),
+  /** As last seen. It is kept only for Notion, whose roster may not tell it, and only while a calendar is set. */
+  contact: contactFacts.optional(),
 });
 export type Bookings = z.output<typeof bookings>;
 

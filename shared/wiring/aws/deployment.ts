@@ -20,6 +20,11 @@ export const SECRETS = {
     label: "Anthropic API key",
   },
   NOTION_TOKEN: { name: `${STACK_NAME}/notion-token`, variable: "MENTOR_NOTION_SECRET_ARN", label: "Notion token" },
+  MENTOR_CALENDAR: {
+    name: `${STACK_NAME}/calendar`,
+    variable: "MENTOR_CALENDAR_SECRET_ARN",
+    label: "calendar address",
+  },
   MENTOR_TOKEN: { name: `${STACK_NAME}/api-token`, variable: "MENTOR_API_SECRET_ARN", label: "API token" },
 } as const;
 export type SecretKey = keyof typeof SECRETS;

@@ -4,11 +4,12 @@ import { systemClock } from "../../base/clock.ts";
 import type { Log } from "../../base/log.ts";
 import { shippedPath } from "../../base/package-root.ts";
 import type { RunQueue, Services } from "../../runs/services.ts";
+import { openFeed, readCalendarSetting } from "../calendar.ts";
 import { buildServices } from "../services.ts";
 import { readSettings } from "../settings.ts";
 import { awsClientConfig } from "./client-config.ts";
 import { OWN_PROMPTS_FOLDER, stackVariable, TRACE_QUEUE_VARIABLE } from "./deployment.ts";
-import { cachedSecrets } from "./secrets.ts";
+import { cachedSecrets, optionalSecrets } from "./secrets.ts";
 import { connectSqs, type Sqs, sqsRunQueue, sqsTraceSink } from "./sqs.ts";
 import { stackStudentsTable } from "./students-table.ts";
 import { recordsTable } from "./tables.ts";
@@ -24,13 +25,19 @@ export function lambdaHost(log: Log): LambdaHost {
   };
   const clock = systemClock;
   const sqs = connectSqs();
-  const secret = cachedSecrets(new SecretsManagerClient(awsClientConfig()), clock);
+  const secretsManager = new SecretsManagerClient(awsClientConfig());
+  const secret = cachedSecrets(secretsManager, clock);
+  const optionalSecret = optionalSecrets(secretsManager, clock);
   const records = recordsTable(stackVariable("MENTOR_RUNS_TABLE"), clock);
   const services = buildServices(settings, {
     records,
     studentRecords: settings.studentsTable ? stackStudentsTable(settings.studentsTable, records, clock) : records,
     traces: sqsTraceSink(sqs, stackVariable(TRACE_QUEUE_VARIABLE)),
     secrets: { anthropicKey: () => secret("ANTHROPIC_API_KEY"), notionToken: () => secret("NOTION_TOKEN") },
+    async calendar() {
+      const value = await optionalSecret("MENTOR_CALENDAR");
+      return value ? openFeed(readCalendarSetting({ value, place: "The stack's MENTOR_CALENDAR" })) : undefined;
+    },
     clock,
     log,
   });

@@ -27,6 +27,26 @@ export function cachedSecrets(client: SecretsManagerClient, clock: Clock): (key:
   };
 }
 
+/** An optional secret is mostly unset, so that is cached too, though for less long. */
+const UNSET_CACHED_MS = MINUTE;
+
+/** For the secret of a part that is off until it is set. Undefined if it is not. */
+export function optionalSecrets(
+  client: SecretsManagerClient,
+  clock: Clock,
+): (key: SecretKey) => Promise<string | undefined> {
+  const cache = new Map<SecretKey, { value?: string; until: number }>();
+
+  return async (key) => {
+    const cached = cache.get(key);
+    if (cached && clock.now() < cached.until) return cached.value;
+    const arn = process.env[SECRETS[key].variable];
+    const value = (arn && (await readSecret(client, arn, SECRETS[key].label))) || undefined;
+    cache.set(key, { value, until: clock.now() + (value ? CACHED_MS : UNSET_CACHED_MS) });
+    return value;
+  };
+}
+
 /** Empty for a secret that has no value yet, which Secrets Manager reports as not found. */
 async function readSecret(client: SecretsManagerClient, arn: string, label: string): Promise<string> {
   try {

@@ -90,6 +90,7 @@ describe("permissions", () => {
         AnthropicKey: "GetSecretValue",
         NotionToken: "GetSecretValue",
         ApiToken: "GetSecretValue",
+        Calendar: "GetSecretValue",
         [`${name}Logs`]: WRITE_LOGS,
       });
     },

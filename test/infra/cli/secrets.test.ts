@@ -50,7 +50,7 @@ test("one piped key leaves the other as it is, whatever the environment holds", 
   const result = await testCli({ ANTHROPIC_API_KEY: "sk-ant-other" }).mentor(["secrets", "--json"], {
     stdin: "ntn_n1",
   });
-  expect(result.json()).toEqual({ ANTHROPIC_API_KEY: "unchanged", NOTION_TOKEN: "stored" });
+  expect(result.json()).toEqual({ ANTHROPIC_API_KEY: "unchanged", NOTION_TOKEN: "stored", MENTOR_CALENDAR: "not set" });
   expect(stored[ANTHROPIC]).toBe("sk-ant-old");
 });
 
@@ -60,6 +60,7 @@ test("with nothing piped it takes the keys in the settings", async () => {
   expect((await mentor(["secrets", "--json"])).json()).toEqual({
     ANTHROPIC_API_KEY: "stored",
     NOTION_TOKEN: "not set",
+    MENTOR_CALENDAR: "not set",
   });
   expect(stored[ANTHROPIC]).toBe("sk-ant-a1");
 });
@@ -87,9 +88,21 @@ test("on a terminal it asks without echoing, and Enter keeps a stored key", asyn
   stdin.write("sk-ant-typed\r");
   await vi.waitUntil(() => shown.includes("Notion token (Enter keeps the stored one)"), 20_000);
   stdin.write("\r");
+  await vi.waitUntil(() => shown.includes("calendar address (Enter skips it)"), 20_000);
+  stdin.write("\r");
   expect(await exit).toBe(0);
   expect(stored).toMatchObject({ [ANTHROPIC]: "sk-ant-typed", [NOTION]: "ntn_old" });
   expect(shown).not.toContain("typed");
+});
+
+test("stores a calendar's address, and passes over a calendar file beside other keys", async () => {
+  const { mentor } = testCli();
+  const address = "webcal://calendar.example.test/feed?key=k1";
+  const { stdout, stderr } = await mentor(["secrets"], { stdin: address });
+  expect(stdout + stderr).not.toContain("k1");
+  expect((await mentor(["secrets"], { stdin: "MENTOR_CALENDAR=a.ics\nNOTION_TOKEN=ntn_n1" })).code).toBe(0);
+  expect((await mentor(["secrets"], { stdin: "MENTOR_CALENDAR=a.ics" })).stderr).toContain("cannot read a file");
+  expect(stored).toMatchObject({ "mentor-desk/calendar": address, [NOTION]: "ntn_n1" });
 });
 
 test("--show-token prints the token alone, with the sign-in link beside it", async () => {
