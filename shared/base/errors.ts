@@ -76,13 +76,15 @@ export const isTransient = (code: ErrorCode): boolean => ERRORS[code][1] === "tr
 
 export type Notice = { code: string; message: string };
 export type Candidate = { id: string; name: string };
-export type ErrorBody = { code: ErrorCode; message: string; candidates?: Candidate[] };
+export type ErrorBody = { code: ErrorCode; message: string; candidates?: Candidate[]; dates?: string[] };
 
 /** The message names the cause and the way out. It may hold student content, so only `code` is ever logged. */
 export class AppError extends Error {
   override readonly name = "AppError";
   readonly code: ErrorCode;
   readonly candidates?: Candidate[];
+  /** The days to choose from, for `ambiguous_date`. */
+  readonly dates?: string[];
   readonly retryAfterMs?: number;
   /** The cause alone, in a few words. A run that will be retried shows it, since the mentor need do nothing. */
   readonly summary?: string;
@@ -90,17 +92,19 @@ export class AppError extends Error {
   constructor(
     code: ErrorCode,
     message: string,
-    details: Pick<AppError, "candidates" | "retryAfterMs" | "summary"> = {},
+    details: Pick<AppError, "candidates" | "dates" | "retryAfterMs" | "summary"> = {},
   ) {
     super(message);
     this.code = code;
     this.candidates = details.candidates;
+    this.dates = details.dates;
     this.retryAfterMs = details.retryAfterMs;
     this.summary = details.summary;
   }
 
   toJSON(): ErrorBody {
-    return { code: this.code, message: this.message, ...(this.candidates && { candidates: this.candidates }) };
+    const { code, message, candidates, dates } = this;
+    return { code, message, ...(candidates && { candidates }), ...(dates && { dates }) };
   }
 }
 

@@ -12,4 +12,5 @@ export const errorSchema = z.object({
   code: z.enum(ERROR_CODES),
   message: z.string(),
   candidates: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
+  dates: z.array(z.string()).optional(),
 }) satisfies z.ZodType<ErrorBody>;

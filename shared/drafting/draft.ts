@@ -48,6 +48,7 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
     about: aboutDraft(model.id, allTurns),
     warnings: [
       ...warnings,
+      ...(job.notices ?? []),
       ...(job.transcript?.warnings ?? []),
       ...speakers.warnings,
       ...contextWarnings(job, fetched),

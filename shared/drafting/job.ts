@@ -1,6 +1,6 @@
 import type { Model } from "../agent/model.ts";
 import type { When } from "../base/dates.ts";
-import type { Candidate } from "../base/errors.ts";
+import type { Candidate, Notice } from "../base/errors.ts";
 import type { Attendance, Guard } from "../base/names.ts";
 import type { StudentStore } from "../students/store.ts";
 import type { Transcript } from "../transcript/types.ts";
@@ -30,6 +30,8 @@ export type Job = {
   instructions?: string;
   learningPath?: string;
   transcript?: Transcript;
+  /** Shown with the draft's warnings. No model sees them. */
+  notices?: Notice[];
 };
 
 /** What drafting needs from outside. */

@@ -19,7 +19,11 @@ export const minutesField = z.preprocess(
 
 export const commonFields = {
   student: oneLine(200).describe("A student ID, a name or the first words of a name."),
-  date: oneLine(100).describe("The session's date, and its time if you like. Today if left out.").optional(),
+  date: oneLine(100)
+    .describe(
+      "The session's date, and its time if you like. If left out, the day that the transcript states, or today.",
+    )
+    .optional(),
   instructions: z
     .string()
     .trim()
@@ -35,6 +39,12 @@ export const transcriptFields = {
     .union([z.string(), z.instanceof(Uint8Array)])
     .describe("The transcript or rough notes, as text or a file.")
     .optional(),
+  fileName: oneLine(300).describe("The file's name, which may state the day. A form's file gives its own.").optional(),
+};
+
+/** For a workflow that can find its student from the transcript. */
+export const foundStudentFields = {
+  student: commonFields.student.describe("A student ID or a name. Found from the transcript if left out.").optional(),
 };
 
 /** For a workflow with `toSave`. */
@@ -57,10 +67,10 @@ export const attendanceFields = {
 /** A request to any workflow. */
 export type RunRequest = z.output<
   z.ZodObject<
-    typeof commonFields &
+    Omit<typeof commonFields & typeof newStudentFields, "student"> &
+      typeof foundStudentFields &
       typeof transcriptFields &
       typeof approvalFields &
-      typeof newStudentFields &
       typeof attendanceFields
   >
 >;

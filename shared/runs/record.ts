@@ -16,12 +16,26 @@ export const RUN_STATUSES = ["queued", "running", "completed", "failed"] as cons
 const lease = z.object({ until: z.number(), holder: z.string().optional() });
 export type Lease = z.output<typeof lease>;
 
+/** What a file and its source say about whose session it was, and when. The most trusted date comes first. */
+export const clues = z.object({
+  titles: z.array(z.string()),
+  attendees: z.array(z.object({ name: z.string().optional(), email: z.string().optional() })),
+  dates: z.array(z.object({ from: z.enum(["source", "header", "name"]), readings: z.array(whenSchema) })),
+});
+export type Clues = z.output<typeof clues>;
+
 /** What was asked for: the request, with its date parsed and without its transcript. */
 const runParams = z.object({
   workflow: z.enum(WORKFLOWS),
-  /** Only the name that was typed, until the student is found. Retries and approval then use the ids. */
+  /** Only the name that was typed, which may be empty, until the student is found. Retries and approval then use the ids. */
   student: z.object({ name: z.string(), id: z.string().optional(), recordId: z.string().optional() }),
   when: whenSchema,
+  /** No date was given, so `when` stands only until the day is found. */
+  findsDay: z.literal(true).optional(),
+  /** Removed once the student and the day are found. */
+  clues: clues.optional(),
+  /** How code found them, in a sentence each. */
+  found: z.object({ student: z.string().optional(), day: z.string().optional() }).optional(),
   askedAt: z.string().optional(),
   attendance: z.enum(ATTENDANCES).optional(),
   minutes: z.number().optional(),

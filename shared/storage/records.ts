@@ -24,6 +24,8 @@ export type Collection =
   | "bookings"
   | "calendar"
   | "dismissed"
+  | "arrivals"
+  | "fingerprints"
   | PerStudent;
 
 /** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */

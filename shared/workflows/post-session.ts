@@ -18,7 +18,13 @@ import {
 } from "../drafting/answer/session-schema.ts";
 import { inert } from "../drafting/inert.ts";
 import { findNamed } from "../drafting/prompts/guide.ts";
-import { approvalFields, attendanceFields, commonFields, transcriptFields } from "../drafting/request.ts";
+import {
+  approvalFields,
+  attendanceFields,
+  commonFields,
+  foundStudentFields,
+  transcriptFields,
+} from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
 import { FACT_CHANGES_TITLE, factChangesIn } from "../students/notes/fact-changes.ts";
 import { milestoneText } from "../students/notes/lines.ts";
@@ -38,7 +44,13 @@ export const postSession: Workflow<PostSessionAnswer> = {
   name: "post-session",
   title: "Session notes",
   summary: "Draft a session's notes and report",
-  request: z.strictObject({ ...commonFields, ...transcriptFields, ...approvalFields, ...attendanceFields }),
+  request: z.strictObject({
+    ...commonFields,
+    ...foundStudentFields,
+    ...transcriptFields,
+    ...approvalFields,
+    ...attendanceFields,
+  }),
   takesTranscript: true,
   addsStudent: false,
   seesPrivate: false,

@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { formatWhen } from "../../../shared/base/dates.ts";
 import { AppError, toAppError } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
@@ -12,7 +13,7 @@ import { runText, viewOf } from "../../../shared/runs/view.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import type { Stage } from "../../../shared/trace/events.ts";
-import { SCHEDULED_WORKFLOW } from "../../../shared/workflows/index.ts";
+import { SCHEDULED_WORKFLOW, WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
 import { reportFailure, showCause } from "../failure.ts";
 import { readInputBytes } from "../input.ts";
@@ -47,14 +48,17 @@ export async function workflowCommand(
 ): Promise<number> {
   const { format: _format, json: _json, due, approve, transcript, ...fields } = options;
   if (due) return briefsDue(context, options);
-  if (fields.student === undefined) {
+  if (fields.student === undefined && (transcript === undefined || WORKFLOW_BY_NAME[workflow].addsStudent)) {
     throw new AppError(
       "invalid_request",
       `Say who it is for, with --student NAME${workflow === SCHEDULED_WORKFLOW.name ? " or --due" : ""}.`,
     );
   }
   const services = await context.services();
-  const file = transcript === undefined ? {} : { transcript: await readInputBytes(context, transcript) };
+  const file =
+    transcript === undefined
+      ? {}
+      : { transcript: await readInputBytes(context, transcript), fileName: fileNameOf(transcript) };
   const stored = await storeRun(
     services,
     readSubmission(services, workflow, readRunRequest(workflow, { ...fields, ...file })),
@@ -72,6 +76,12 @@ export async function workflowCommand(
     (approved) => showRun(context, approved, options),
     (error: unknown) => showRun(context, run, options, toAppError(error).toJSON()),
   );
+}
+
+/** With its folder if Zoom made that, since Zoom dates the folder and not the file. */
+function fileNameOf(path: string): string {
+  const folder = basename(dirname(path));
+  return `${/^\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d /.test(folder) ? `${folder}/` : ""}${basename(path)}`.slice(0, 300);
 }
 
 export async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {

@@ -5,8 +5,8 @@ import { takesField, type Workflow } from "../../../shared/drafting/workflow.ts"
 import { SCHEDULED_WORKFLOW } from "../../../shared/workflows/index.ts";
 import { allowOption, formatOption, STUDENT_HELP, TRANSCRIPT_HELP } from "./options.ts";
 
-/** A command always starts a new run, so `rerun` has no flag. */
-type FlagField = Exclude<keyof RunRequest, "rerun">;
+/** A command always starts a new run, so `rerun` has no flag, and `fileName` comes from `--transcript`. */
+type FlagField = Exclude<keyof RunRequest, "rerun" | "fileName">;
 
 const OPTION_OF_FIELD: Record<FlagField, (workflow: Workflow) => Option> = {
   student: ({ addsStudent }) =>
@@ -19,7 +19,7 @@ const OPTION_OF_FIELD: Record<FlagField, (workflow: Workflow) => Option> = {
     new Option(
       "--date <date>",
       takesTranscript
-        ? "the session's date, such as 2026-12-22 or yesterday (default: today)"
+        ? "the session's date, such as 2026-12-22 or yesterday (default: as the file states, or today)"
         : "use only notes from before this date (default: the latest notes)",
     ),
   attendance: () =>

@@ -105,12 +105,12 @@ function parseJson(bytes: Uint8Array): unknown {
 async function formFields(form: FormData, shape: Shape): Promise<Record<string, unknown>> {
   const values = new Map<string, unknown>();
   const lists = new Map<string, unknown[]>();
-  const empty = new Map<string, null | Uint8Array>();
+  const defaults = new Map<string, null | Uint8Array | string>();
   for (const [name, part] of form) {
     if (name === "token") continue;
     if (typeof part === "string" ? part.trim() === "" : part.size === 0) {
-      if (part === "" && canBeCleared(shape[name])) empty.set(name, null);
-      if (typeof part !== "string" && part.name && kindOf(shape[name]) === "file") empty.set(name, new Uint8Array());
+      if (part === "" && canBeCleared(shape[name])) defaults.set(name, null);
+      if (typeof part !== "string" && part.name && kindOf(shape[name]) === "file") defaults.set(name, new Uint8Array());
       continue;
     }
     if (values.has(name)) throw invalid(`"${name.slice(0, 60)}" was sent twice. Send one value, as text or as a file.`);
@@ -121,8 +121,11 @@ async function formFields(form: FormData, shape: Shape): Promise<Record<string, 
       list.push(value);
       lists.set(name, list);
     } else values.set(name, value);
+    if (kind === "file" && shape.fileName && typeof part !== "string" && part.name.trim()) {
+      defaults.set("fileName", part.name.slice(-300));
+    }
   }
-  return Object.fromEntries([...empty, ...values, ...[...lists].map(([name, list]) => [name, list.flat()])]);
+  return Object.fromEntries([...defaults, ...values, ...[...lists].map(([name, list]) => [name, list.flat()])]);
 }
 
 async function formValue(name: string, part: string | Blob, kind: FieldKind): Promise<unknown> {

@@ -10,15 +10,16 @@ import type { RunRequest } from "../../drafting/request.ts";
 import { takesField } from "../../drafting/workflow.ts";
 import { parseStored } from "../../storage/stored-value.ts";
 import { transcriptMinutes } from "../../transcript/length.ts";
-import { readForRun } from "../../transcript/read.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
-import type { RunParams, RunRecord } from "../record.ts";
+import type { Clues, RunParams, RunRecord } from "../record.ts";
 import type { RedoRequest } from "../requests.ts";
 import { changeRun, createRun, findRun, getRun, readInput, retryWrite } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
+import { readWithClues } from "./clues.ts";
 import { inWorkflow } from "./other-workflow.ts";
+import { statedReadings } from "./which-day.ts";
 
 const JOIN_COMPLETED_MS = 10 * MINUTE;
 /** Nobody is still waiting for a request this old. */
@@ -37,7 +38,7 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
   const wasHeld = takesTranscript && (attendance ?? "held") === "held";
   const params: RunParams = {
     workflow,
-    student: { name: student },
+    student: { name: student ?? "" },
     when: date ? readWhen(date, { now, timeZone: services.timeZone, preferPast: wasHeld }) : { date: today.date },
     askedAt: !takesTranscript && !date ? today.time : undefined,
     attendance: takesAttendance ? (attendance ?? "held") : undefined,
@@ -47,13 +48,27 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
     allow: [...new Set(allow)].sort(),
     approve: approve || undefined,
   };
+  if (!student && (!wasHeld || request.transcript === undefined)) {
+    throw new AppError(
+      "invalid_request",
+      '"student" is missing. Say who it is for, or give a transcript that shows it.',
+    );
+  }
   if (!wasHeld) return { params, rerun };
 
   if (request.transcript === undefined) {
     const otherwise = takesAttendance ? ", or set the attendance to cancelled or no-show" : "";
     throw new AppError("invalid_request", `A transcript is required. Give one, or your own rough notes${otherwise}.`);
   }
-  return { params, transcript: readForRun(request.transcript), rerun };
+  const { transcript, clues, ...stated } = readWithClues(services, request.transcript, { fileName: request.fileName });
+  const toFind = date ? { clues: student ? undefined : clues } : undated(clues, today.date);
+  return { params: { ...params, ...toFind, minutes: minutes ?? stated.minutes }, transcript, rerun };
+}
+
+/** For a transcript that was given no date. The worker settles the day, since that may take the calendar. */
+export function undated(clues: Clues, otherwise: string): Pick<RunParams, "when" | "findsDay" | "clues"> {
+  const [stated, another] = statedReadings(clues);
+  return { when: { date: stated && !another ? stated.date : otherwise }, findsDay: true, clues };
 }
 
 export function newRun(
@@ -114,6 +129,9 @@ export async function startRedo(
 ): Promise<RunRecord> {
   const earlier = await getRun(services, id);
   const { workflow, askedAt, attendance, minutes, learningPath, student } = inWorkflow(earlier, changes.workflow);
+  if (WORKFLOW_BY_NAME[workflow].addsStudent && !(changes.student ?? student.name)) {
+    throw new AppError("invalid_request", 'Give the new student\'s name as "student".');
+  }
   const at = { now: services.clock.now(), timeZone: services.timeZone, preferPast: earlier.fingerprint !== undefined };
   // What was allowed for one student is not allowed for another.
   const allow = [...(changes.student ? [] : earlier.allow), ...(changes.allow ?? [])];
@@ -121,6 +139,12 @@ export async function startRedo(
     workflow,
     student: changes.student ? { name: changes.student } : student,
     when: changes.date ? readWhen(changes.date, at) : earlier.when,
+    findsDay: changes.date ? undefined : earlier.findsDay,
+    clues: earlier.clues,
+    found: earlier.found && {
+      student: changes.student ? undefined : earlier.found.student,
+      day: changes.date ? undefined : earlier.found.day,
+    },
     askedAt: changes.date ? undefined : askedAt,
     attendance,
     minutes,
@@ -149,8 +173,8 @@ async function joinOrCreate(services: Services, queue: RunQueue, submission: Sub
   const { records, clock } = services;
   const { params, transcript } = submission;
   const startedAt = clock.now();
-  // The minute at which a brief was asked for does not make it another request.
-  const compared = { ...params, askedAt: params.askedAt !== undefined };
+  // The minute at which a brief was asked for, or what a file is called, does not make it another request.
+  const compared = { ...params, clues: undefined, askedAt: params.askedAt !== undefined };
   const key = sha256(
     JSON.stringify([compared, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
   );

@@ -10,7 +10,9 @@ import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
 import { openTracedStore } from "../run-trace.ts";
 import type { Services } from "../services.ts";
+import { noteTranscript } from "../submit/same-transcript.ts";
 import { guardNewName, resolveStudent } from "./resolve-student.ts";
+import { foundNotices, settleDay, settleStudent } from "./settle.ts";
 
 /** A run's record id is valid only in the profile that it came from. */
 export function assertSameProfile(services: Services, run: RunRecord): void {
@@ -32,26 +34,38 @@ export const changeOwnRun = (
 /** Finds the student and drafts. Returns undefined if the run was deleted or taken over before the model was asked. */
 export async function attemptRun(
   services: Services,
-  run: RunRecord,
+  begun: RunRecord,
   { tracker, signal, mayRetry }: Pick<DraftOptions, "tracker" | "signal" | "mayRetry">,
 ): Promise<Draft | undefined> {
   const { tracer } = tracker;
+  let run = begun;
   const workflow = WORKFLOW_BY_NAME[run.workflow];
   assertSameProfile(services, run);
   const [transcript, store] = await Promise.all([readInput(services, run), openTracedStore(services, tracer, signal)]);
 
   tracker.enter("resolve");
-  let { student } = run;
-  if (workflow.addsStudent) {
-    await guardNewName(student.name, run.allow, { store, tracer });
-  } else if (!student.recordId) {
-    student = refOf(await resolveStudent(student.name, { store, tracer }));
-    tracer.identify(student.id);
-    if (!(await changeOwnRun(services, run, (current) => ({ ...current, student })))) return undefined;
+  const lookup = { services, store, tracer, signal };
+  /** Stores what was found at once, so that a retry or a redo starts from it. */
+  async function keep(found: Partial<RunRecord>): Promise<boolean> {
+    run = { ...run, ...found };
+    if (found.student?.id) tracer.identify(found.student.id);
+    const changes = { ...found, clues: run.findsDay && run.clues };
+    return (await changeOwnRun(services, run, (current) => ({ ...current, ...changes }))) !== undefined;
   }
+  if (workflow.addsStudent) {
+    await guardNewName(run.student.name, run.allow, lookup);
+  } else if (!run.student.recordId) {
+    const found =
+      transcript && !run.student.name
+        ? await settleStudent(lookup, run, transcript)
+        : { student: refOf(await resolveStudent(run.student.name, lookup)) };
+    if (!(await keep(found))) return undefined;
+  }
+  if (run.findsDay && !(await keep(await settleDay(lookup, run)))) return undefined;
+  const notices = [...(await noteTranscript(services, run)), ...foundNotices(run)];
   const roster = transcript ? await store.roster() : [];
 
-  const { when, askedAt, attendance, minutes, instructions, learningPath } = run;
+  const { student, when, askedAt, attendance, minutes, instructions, learningPath } = run;
   const job: Job = {
     workflow,
     student,
@@ -69,6 +83,7 @@ export async function attemptRun(
     instructions,
     learningPath,
     transcript,
+    notices,
   };
   const { model, prompts, timeZone } = services;
   const calendar = { timeZone, skipped: (studentId: string) => skippedSessions(services, studentId) };
