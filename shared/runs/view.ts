@@ -109,6 +109,8 @@ export function runText(run: Run, format: TextFormat): string {
     const title = `${WORKFLOW_BY_NAME[run.workflow].title}: ${run.student.name}, ${formatWhen(run)}`;
     return editedDraftText(run, run.keptEdits, title);
   }
+  if (format === "report" && !run.report && WORKFLOW_BY_NAME[run.workflow].writesReport)
+    return "There is no report, because this student's form is none.";
   const text =
     format === "report" ? run.report && reportText(run.report) : format === "recap" ? undefined : run[format];
   return (
@@ -118,9 +120,12 @@ export function runText(run: Run, format: TextFormat): string {
   );
 }
 
-export const reportText = (report: readonly { question: string; answer: string; flagged?: boolean }[]): string =>
+type TextAnswer = { question: string; answer: string; flagged?: boolean; forStudent?: false };
+
+export const reportText = (report: readonly TextAnswer[]): string =>
   report
-    .map(
-      ({ question, answer, flagged }) => `${question}${flagged ? " [⚠ flagged: check before sending]" : ""}\n${answer}`,
-    )
+    .map(({ question, answer, flagged, forStudent }) => {
+      const marks = [forStudent === false && "[not for the student]", flagged && "[⚠ flagged: check before sending]"];
+      return `${[question, ...marks].filter(Boolean).join(" ")}\n${answer}`;
+    })
     .join("\n\n");

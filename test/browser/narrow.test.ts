@@ -4,6 +4,7 @@ import { AppError } from "../../shared/base/errors.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
 import { brokenWords, checkNarrow } from "./check-narrow.ts";
 import { concernAndFlagsModel, sessionWithConcern } from "./drafts.ts";
+import { openRecord, WEEK_NOTES } from "./record.ts";
 import { example, openSite, press, region, sees } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
@@ -44,6 +45,26 @@ test("a draft, a failure and Today keep whole words", async () => {
   await checkNarrow(page, "today");
 });
 
+test("a student, a session, the hours and the traces keep whole words", { timeout: 240_000 }, async () => {
+  const { page, mentor, open, api } = await openRecord();
+  await mentor.add("Ana Silva", { rate: "£35", payer: "Northern Academy", meets: "Tuesdays 6 PM", form: "programme" });
+  await mentor.writeUp("Ana", "2026-12-15", WEEK_NOTES);
+  const [{ id }] = (await api("students")).items;
+  const [session] = (await api(`students/${id}`)).sessions;
+  for (const [name, link, text] of [
+    ["students", "students", "Ana Silva"],
+    ["student", `students/${id}`, "Redo the query"],
+    ["session", `sessions/${session.id}`, "Indexes"],
+    ["hours", "hours", "Northern Academy"],
+    ["week", "", "Send the slides"],
+    ["traces", "traces", "Session notes"],
+  ]) {
+    await open(link);
+    await sees(page, text);
+    await checkNarrow(page, name);
+  }
+});
+
 test("a run that waits keeps whole words", async () => {
   const busy = new AppError("model_unavailable", "HTTP 529.", { summary: "Claude is busy.", retryAfterMs: 600_000 });
   const { page, api } = await openSite({ model: { ...offlineModel, reply: () => Promise.reject(busy) } });
@@ -57,7 +78,7 @@ test("Back from a row of a long list returns to that row, with the list still ex
   for (let day = 1; day <= 20; day++)
     await api("post-session", { student: "Hana", date: `${day} Dec 2026`, attendance: "no-show", approve: true });
   await page.reload();
-  await press(page, /^Show all \d+/);
+  await region(page, "Earlier").getByRole("button", { name: "Show all" }).click();
   const row = region(page, "Earlier").getByRole("link").nth(16);
   await row.scrollIntoViewIfNeeded();
   const { y } = await row.boundingBox();

@@ -7,6 +7,7 @@ import { readModelInput } from "../../../shared/drafting/conversation/model-inpu
 import { loadPrompts } from "../../../shared/drafting/prompts/prompts.ts";
 import { approveRun } from "../../../shared/runs/approve/approve.ts";
 import { changeBookings } from "../../../shared/runs/bookings/record.ts";
+import { runText } from "../../../shared/runs/view.ts";
 import { deadlineOf, manualClock, runOnce, testServices } from "../../support/services.ts";
 import { tempFolder } from "../../support/temp.ts";
 
@@ -76,6 +77,8 @@ it("fills in what code knows, leaves the mentor's question empty, and asks the m
   expect(run.report[2]).toMatchObject({ kind: "choice", options: ["On track", "At risk", "Behind"] });
   expect(run.report.filter(({ forStudent }) => forStudent === false)).toMatchObject([{ id: "support" }]);
   expect(run.checks.flagged).toBe(0);
+  expect(run.draft).toContain("For you to choose: On track, At risk, Behind.");
+  expect(runText(run, "report")).toContain("step in? [not for the student]\n");
 });
 
 it("sends the usual form's questions exactly as report.json has them", async () => {
@@ -161,6 +164,7 @@ it.for(["held", "no-show"])("writes no report for the form none, in a session th
   const { run, sent = [] } = await writeUp({ facts: { form: "None" }, request: { attendance } });
   expect([run.report, sent]).toEqual([undefined, []]);
   expect(run.draft).not.toContain("Report");
+  expect(runText(run, "report")).toContain("form is none");
 });
 
 it.for(["held", "no-show"])("keeps the draft of a %s session whose form has gone, and says so", async (attendance) => {

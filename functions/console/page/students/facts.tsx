@@ -3,6 +3,7 @@ import { isCalendarDate } from "../../../../shared/base/dates.ts";
 import { minutesText } from "../../../../shared/base/wording.ts";
 import { formatDay, formatSessionTime } from "../client/format.ts";
 import { useRoster } from "../client/hooks.ts";
+import { More } from "../components/more.tsx";
 import { changeStudent, getStudent, type StudentPage, type StudentView } from "./api.ts";
 import { FACT_FIELDS, factFields, STATUS_LABELS, versionOfStudent } from "./fact-fields.ts";
 import { FactList } from "./parts.tsx";
@@ -69,10 +70,9 @@ function ShownFacts({ student }: { student: StudentPage }): VNode {
     <>
       <FactList facts={Object.entries(FACT_FIELDS).map(([name, { label }]) => [label, shown[name]])} />
       {background && (
-        <details class="more">
-          <summary>Background</summary>
+        <More name="background" summary="Background">
           <p class="as-typed">{background}</p>
-        </details>
+        </More>
       )}
     </>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { formatDay, plural } from "../client/format.ts";
+import { More } from "../components/more.tsx";
 import type { StudentPage } from "./api.ts";
 
 const SESSIONS_CHARTED = 20;
@@ -39,8 +40,7 @@ export function Progress({ student: { sessions, milestones } }: { student: Stude
           A bar for each session since {formatDay(first.date)}. A solid bar is a session that reached a milestone.
         </p>
       </figure>
-      <details class="more">
-        <summary>{plural(milestones.length, "milestone")}</summary>
+      <More name="milestones" summary={plural(milestones.length, "milestone")}>
         <ul class="text-list">
           {milestones.toReversed().map(({ date, project, name, percent }, at) => (
             <li key={at}>
@@ -48,7 +48,7 @@ export function Progress({ student: { sessions, milestones } }: { student: Stude
             </li>
           ))}
         </ul>
-      </details>
+      </More>
     </section>
   );
 }

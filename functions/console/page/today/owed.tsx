@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { OWED_TITLES } from "../../../../shared/base/wording.ts";
 import { formatDay, formatSessionTime, runTitle, studentNameOf } from "../client/format.ts";
 import { links } from "../client/links.ts";
+import { More } from "../components/more.tsx";
 import { Badge } from "../components/notices.tsx";
 import { Entry, List, ToggleButton, useToggle } from "./entry.tsx";
 import type { GroupedRun } from "./group-runs.ts";
@@ -44,14 +45,13 @@ export function OwedLists({ week, drafts }: { week?: Week; drafts: GroupedRun[] 
 export function Dismissed({ week }: { week: Week }): VNode | null {
   if (week.dismissed.length === 0) return null;
   return (
-    <details class="more">
-      <summary>Dismissed ({week.dismissed.length})</summary>
+    <More name="dismissed" summary={`Dismissed (${week.dismissed.length})`}>
       <ul class="card rows">
         {week.dismissed.map((entry) => (
           <OwedEntry key={entry.id} {...{ entry, week }} wasDismissed />
         ))}
       </ul>
-    </details>
+    </More>
   );
 }
 
