@@ -45,16 +45,16 @@ test("a draft, a failure and Today keep whole words", async () => {
   await checkNarrow(page, "today");
 });
 
-test("a student, a session, the hours and the traces keep whole words", { timeout: 240_000 }, async () => {
+test("the programme's form, the hours, the week and the traces keep whole words", { timeout: 240_000 }, async () => {
   const { page, mentor, open, api } = await openRecord();
   await mentor.add("Ana Silva", { rate: "£35", payer: "Northern Academy", meets: "Tuesdays 6 PM", form: "programme" });
   await mentor.writeUp("Ana", "2026-12-15", WEEK_NOTES);
   const [{ id }] = (await api("students")).items;
   const [session] = (await api(`students/${id}`)).sessions;
+  const missed = await api("post-session", { student: id, attendance: "no-show" });
   for (const [name, link, text] of [
-    ["students", "students", "Ana Silva"],
-    ["student", `students/${id}`, "Redo the query"],
-    ["session", `sessions/${session.id}`, "Indexes"],
+    ["programme-draft", `runs/${missed.id}`, "sorry we missed each other"],
+    ["programme-session", `sessions/${session.id}`, "Not for the student"],
     ["hours", "hours", "Northern Academy"],
     ["week", "", "Send the slides"],
     ["traces", "traces", "Session notes"],
