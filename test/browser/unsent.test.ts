@@ -127,6 +127,19 @@ test("signing out asks first, only if something is unsent", async () => {
   await page.getByLabel("Token").waitFor();
 });
 
+test("erasing a student removes their unsent notes and file", async () => {
+  const { page, api, origin } = await formWith("Hana Sato", "About Hana.");
+  await page.getByLabel("Add a file").setInputFiles(FILE);
+  const storedKeys = () => page.evaluate("Object.keys(localStorage)");
+  await expect.poll(storedKeys).toHaveLength(3);
+  const { id } = (await api("students")).items.find(({ name }) => name === "Hana Sato");
+  await page.goto(`${origin}/#/students/${id}`);
+  await press(page, /^Erase/);
+  await sees(page, "This removes their facts");
+  await press(page, "Erase for good");
+  await expect.poll(storedKeys, { timeout: 20_000 }).toEqual(["mentor-desk:token"]);
+});
+
 test("a file comes along when the student turns out to be new, even after a reload", async () => {
   const { page, api } = await openSite({ students: [] });
   await page.getByLabel("Write up a session").setInputFiles(FILE);

@@ -86,6 +86,10 @@ export function removeForm(key: string): void {
   saveFile(key, undefined);
 }
 
+export function removeFormsAbout(studentId: string): void {
+  for (const key of storedKeys("form:")) if (readForm(key)?.values.studentId === studentId) removeForm(key);
+}
+
 function saveFile(key: string, file: File | undefined): void {
   writeStored(fileKey(key), undefined);
   if (file) files.set(key, file);

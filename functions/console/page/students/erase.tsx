@@ -8,6 +8,7 @@ import { clearStored } from "../client/storage.ts";
 import { Dialog } from "../components/dialog.tsx";
 import { LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
+import { removeFormsAbout } from "../forms/unsent-forms.ts";
 import { type Erased, eraseStudent, getErasePlan, type StudentView } from "./api.ts";
 import { ExportButton } from "./export-button.tsx";
 import { TextList } from "./parts.tsx";
@@ -25,6 +26,7 @@ export function EraseDialog({ student: { id, name }, onErased, onClose }: Props)
     if (!plan) throw notShownYet();
     const erased = await eraseStudent(id);
     clearStored(id);
+    removeFormsAbout(id);
     onErased(erased);
   }
   return (
