@@ -7,8 +7,8 @@ import { AppError } from "../base/errors.ts";
 export class ServerError extends AppError {
   readonly #words: unknown;
 
-  constructor({ code, message, retryAfterMs }: AppError, words: unknown) {
-    super(code, message, { retryAfterMs });
+  constructor({ code, message, retryAfterMs, summary }: AppError, words: unknown) {
+    super(code, message, { retryAfterMs, summary });
     this.#words = words;
   }
 
