@@ -2,7 +2,7 @@
 
 /** A draft's fixed headings. Every other heading comes from its workflow. */
 export const DRAFT_HEADINGS = {
-  concerns: "⚠ Concerns (private: not saved, not shared)",
+  concerns: "⚠ Concerns (for you alone)",
   flags: "⚠ Check before you use this draft",
   warnings: "Worth knowing",
   notes: "Notes (saved when you approve)",

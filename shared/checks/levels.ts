@@ -53,11 +53,5 @@ export type Problem = { code: ProblemCode; message: string };
 export const isHint = ({ code }: Problem): boolean => LEVELS[code] === "hint";
 export const isFault = ({ code }: Problem): boolean => LEVELS[code] === "fault";
 
-/** Hints that also stop an approval unread: a wrong owner or due date would go out under the mentor's name. */
-export const NEEDS_READING: ReadonlySet<string> = new Set<ProblemCode>([
-  "owner_mismatch",
-  "owner_guessed",
-  "due_not_cited",
-  "due_of_other_task",
-  "due_changed",
-]);
+/** Any other hint on an action item stops an approval unread: the item goes into the record, and to the student. */
+export const MINOR_ITEM_HINTS: ReadonlySet<string> = new Set<ProblemCode>(["name_unsupported", "open_item_dropped"]);

@@ -24,7 +24,8 @@ const OPTION_OF_FIELD: Record<FlagField, (workflow: Workflow) => Option> = {
     ),
   attendance: () =>
     new Option("--attendance <how>", "a transcript is needed only if it was held (default: held)").choices(ATTENDANCES),
-  minutes: () => new Option("--minutes <number>", "how long it took (default: the student's usual length)"),
+  minutes: () =>
+    new Option("--minutes <number>", "how long it took (default: the transcript's length, or else the usual one)"),
   approve: () => new Option("--approve", "save the notes at once, unless the draft has flags or concerns"),
   instructions: () => new Option("--instructions <text>", "what you want done differently in this draft"),
   allow: allowOption,

@@ -40,13 +40,25 @@ function piecesOf(text: string): string[] {
   return pieces.map((piece) => piece.trim()).filter(Boolean);
 }
 
+/** Slow speech, and a long pause. */
+const [SECONDS_PER_CHARACTER, PAUSE_SECONDS] = [0.15, 10];
+
+/** After a silence the words are a new sentence, with a time of their own. */
+const followsAtOnce = (before: Turn | undefined, start: number): boolean =>
+  before?.start !== undefined && start - before.start <= before.text.length * SECONDS_PER_CHARACTER + PAUSE_SECONDS;
+
 export function numberSentences(turns: readonly Turn[]): Speech {
   const sentences: NumberedSentence[] = [];
-  turns.forEach(({ text }, index) => {
+  turns.forEach(({ text, start = 0 }, index) => {
     const turn = index + 1;
     piecesOf(text).forEach((piece, at) => {
       const last = sentences.at(-1);
-      const continuesLast = last && at === 0 && continuesInNextCue(turns, turn - 1) && !SENTENCE_END.test(last.quote);
+      const continuesLast =
+        last &&
+        at === 0 &&
+        continuesInNextCue(turns, turn - 1) &&
+        !SENTENCE_END.test(last.quote) &&
+        followsAtOnce(turns[index - 1], start);
       if (continuesLast && last.quote.length + piece.length < MAX_LENGTH) {
         last.quote += ` ${piece}`;
         last.fragments.push({ turn, text: piece });

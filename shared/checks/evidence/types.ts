@@ -4,6 +4,9 @@ export type Evidence = { turn: number; quote: string; sentence?: number };
 /** Stands for the mentor's instructions, as a sentence's number and as a turn's. */
 export const INSTRUCTIONS = 0;
 
+export const citesInstructions = (evidence: readonly Evidence[]): boolean =>
+  evidence.some(({ turn }) => turn === INSTRUCTIONS);
+
 export type Claim = { text: string; evidence: Evidence[] };
 
 /** A claim to check. With `isTask` the text is work to be done, so any time that it names is a due date. */

@@ -1,6 +1,6 @@
 import type { Grounding } from "../evidence/grounding.ts";
 import type { Place } from "../evidence/quotes.ts";
-import { type Claim, firstAndLast } from "../evidence/types.ts";
+import { type Claim, citesInstructions, firstAndLast } from "../evidence/types.ts";
 import type { Clause } from "../language/clauses.ts";
 import { duePhrasesIn, findDueWords, stemsWithoutDueWords, timeMeantBy } from "../language/due-phrases.ts";
 import { dayMeantBy, dayPhrasesIn } from "../language/spoken-dates.ts";
@@ -20,7 +20,8 @@ export function findDueDate(words: string, task: Claim, grounding: Grounding): D
   const evidence = firstAndLast(task.evidence, MAX_QUOTES);
   const { sessionDate, instructions = "" } = grounding;
   const asGiven = (said: DueDate["said"]): DueDate => ({ words, said, ...dayMeantBy(words, sessionDate) });
-  if (wordingsIn(instructions, words, sessionDate).length > 0) return asGiven("of this task");
+  if (citesInstructions(evidence) && wordingsIn(instructions, words, sessionDate).length > 0)
+    return asGiven("of this task");
 
   const cited = evidence.flatMap((each) => grounding.quotes.locate(each) ?? []);
   const found = [...new Set(cited.map(({ turn }) => turn))].flatMap((turn) => {

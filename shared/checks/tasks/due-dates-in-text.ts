@@ -1,5 +1,5 @@
 import type { Grounding } from "../evidence/grounding.ts";
-import type { Evidence, Statement } from "../evidence/types.ts";
+import { citesInstructions, type Evidence, type Statement } from "../evidence/types.ts";
 import { clausesOf } from "../language/clauses.ts";
 import { duePhrasesIn, isExplicitDueDate, timeMeantBy, timesImpliedBy } from "../language/due-phrases.ts";
 import { indexFacts } from "../language/facts.ts";
@@ -37,12 +37,15 @@ function dueWordsIn(sentence: string, isTask: boolean, today: string): string[] 
   });
 }
 
-/** The text of the cited turns and of the adjacent subtitle cues, and the mentor's instructions. */
+/** The text of the cited turns and of the adjacent subtitle cues, and the mentor's instructions if those are cited. */
 function citedSpeech(evidence: Evidence[], { turns, quotes, instructions = "" }: Grounding): string {
   const cited = evidence.flatMap((each) => quotes.locate(each)?.map(({ turn }) => turn) ?? each.turn);
   const isCue = (turn: number): boolean => continuesInNextCue(turns, turn);
   const spoken = cited.flatMap((turn) => [isCue(turn - 1) ? turn - 1 : turn, turn, isCue(turn) ? turn + 1 : turn]);
-  return [...[...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? ""), instructions].join(" ");
+  return [
+    ...[...new Set(spoken)].map((turn) => turns[turn - 1]?.text ?? ""),
+    citesInstructions(evidence) ? instructions : "",
+  ].join(" ");
 }
 
 /** The project's deadline is a date in the record. A weekday there is no source: "Meets: Tuesdays" makes nothing due. */

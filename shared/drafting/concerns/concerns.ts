@@ -3,7 +3,7 @@ import { parseAnswer } from "../../agent/json-schema.ts";
 import type { Notice } from "../../base/errors.ts";
 import { countCodePoints, plural } from "../../base/text.ts";
 import type { Speech } from "../../checks/evidence/sentences.ts";
-import { checkNoEcho } from "../../checks/flags/concern-echo.ts";
+import { checkNoEcho, echoes } from "../../checks/flags/concern-echo.ts";
 import { isHint } from "../../checks/levels.ts";
 import { MIN_RUN_CHARS } from "../../transcript/limits.ts";
 import { type CheckedAnswer, type CheckedLine, citedLine, type Sources, withCheck } from "../answer/checked-answer.ts";
@@ -28,15 +28,19 @@ export const enoughIsLeft = ({ turns }: Speech): boolean =>
   turns.reduce((sum, { text }) => sum + countCodePoints(text), 0) >= MIN_RUN_CHARS;
 
 /** A sentence that the model did not cite may still bear on a concern, and its writer could not know. */
-export function flagEchoes(checked: CheckedAnswer, stems: readonly string[]): CheckedAnswer {
-  const check = ({ text, evidence }: CheckedLine) => checkNoEcho([text, ...evidence.map(({ quote }) => quote)], stems);
-  return { ...checked, notes: withCheck(checked.notes, check), report: withCheck(checked.report, check) };
+export function flagEchoes(checked: CheckedAnswer, terms: readonly string[]): CheckedAnswer {
+  const check = ({ text, evidence }: CheckedLine) => checkNoEcho([text, ...evidence.map(({ quote }) => quote)], terms);
+  // "Possibly missed" would invite the mentor to add such a task.
+  const warnings = checked.warnings.filter(
+    ({ code, message }) => code !== "possibly_missed" || !echoes(message, terms),
+  );
+  return { ...checked, notes: withCheck(checked.notes, check), report: withCheck(checked.report, check), warnings };
 }
 
 /** The mentor has chosen to keep the concerns in the notes. The report is shared, so its own words are still checked. */
-export const flagEchoesInReport = (checked: CheckedAnswer, stems: readonly string[]): CheckedAnswer => ({
+export const flagEchoesInReport = (checked: CheckedAnswer, terms: readonly string[]): CheckedAnswer => ({
   ...checked,
-  report: withCheck(checked.report, ({ text }) => checkNoEcho([text], stems)),
+  report: withCheck(checked.report, ({ text }) => checkNoEcho([text], terms)),
 });
 
 const TO_OVERRULE = "To draft from the whole transcript, run it again and allow concern.";
@@ -49,7 +53,7 @@ export const redraftNotice = (sentencesCut: number): Notice => ({
 export const OVERRULED: Notice = {
   code: "concern_overruled",
   message:
-    "You overruled the concerns, so this was drafted from the whole transcript. Read the report for anything private before you send it.",
+    "You overruled the concerns, so this was drafted from the whole transcript. The notes may hold them, and approval saves the notes. Read the report for anything private before you send it.",
 };
 
 /** No notes, and no answers for the report's form. */

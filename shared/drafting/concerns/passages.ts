@@ -11,13 +11,9 @@ function phrasesOf({ quote }: NumberedSentence): string[] {
   const words = wordsOf(quote);
   const stems = contentStems(words.filter(({ key }) => !monthNumber(key)));
   const isTelling = (pair: string): boolean => !isUnspaced(pair) && !pair.split(" ").some(isEverydayStem);
-  return [
-    ...ngrams(stems, 2).filter(isTelling),
-    ...ngrams(
-      words.map(({ key }) => key),
-      5,
-    ),
-  ];
+  // Japanese writes its grammatical endings in hiragana, and most sentences share those.
+  const keys = words.map(({ key }) => key).filter((key) => !/\p{sc=Hiragana}/u.test(key));
+  return [...ngrams(stems, 2).filter(isTelling), ...ngrams(keys, 5)];
 }
 
 /** A phrase that was used this often before the disclosure, such as "data pipeline", is just the session's subject. */

@@ -2,7 +2,7 @@ import { MAX_MODEL_CALLS } from "../../agent/loop.ts";
 import { AppError, isTransient, type Notice } from "../../base/errors.ts";
 import { type Speech, withoutSentences } from "../../checks/evidence/sentences.ts";
 import { INSTRUCTIONS, type ShownEvidence } from "../../checks/evidence/types.ts";
-import { concernStems } from "../../checks/flags/concern-echo.ts";
+import { concernTerms, echoes } from "../../checks/flags/concern-echo.ts";
 import { type CheckedLine, isFlagged, showEvidence } from "../answer/checked-answer.ts";
 import type { Writer, Written } from "../conversation/writer.ts";
 import type { DraftOptions, Job } from "../job.ts";
@@ -23,9 +23,9 @@ export async function writeAroundConcerns(
   { tracker, mayRetry }: DraftOptions,
 ): Promise<Outcome> {
   let { concerns, written } = await writer.write(whole, job.instructions);
-  const stems = (): string[] => concernStems(concerns, whole.sentences, writer.records);
+  const terms = (): string[] => concernTerms(concerns, whole.sentences, writer.known);
   if (written && job.allow?.includes("concern")) {
-    const checked = flagEchoesInReport(written.checked, stems());
+    const checked = flagEchoesInReport(written.checked, terms());
     return { written: { ...written, checked }, concerns, leftOut: [], warnings: [OVERRULED] };
   }
   if (concerns.length === 0) return { written, concerns, leftOut: [], warnings: [] };
@@ -34,6 +34,7 @@ export async function writeAroundConcerns(
   while (!written) {
     const cited = concerns.flatMap(({ evidence }) => evidence.flatMap(({ sentence }) => sentence ?? []));
     cut = sentencesToCut(whole.sentences, new Set(cited));
+    if (echoes(job.instructions ?? "", terms())) cut.add(INSTRUCTIONS);
     const speech = withoutSentences(whole, cut);
     // A concern is flagged when its sentences are not known, and then nothing is safe to draft from.
     if (concerns.some(isFlagged) || !enoughIsLeft(speech) || tracker.calls >= MAX_MODEL_CALLS) break;
@@ -53,6 +54,6 @@ export async function writeAroundConcerns(
   const leftOut = [instructions, ...whole.sentences]
     .filter(({ sentence }) => cut.has(sentence))
     .map((each) => showEvidence(each, whole.turns));
-  const checked = flagEchoes(written.checked, stems());
+  const checked = flagEchoes(written.checked, terms());
   return { written: { ...written, checked }, concerns, leftOut, warnings: [redraftNotice(leftOut.length)] };
 }

@@ -4,6 +4,7 @@ import type { Message, Model } from "../../agent/model.ts";
 import { createGrounding, namesByRole } from "../../checks/evidence/grounding.ts";
 import type { Speech } from "../../checks/evidence/sentences.ts";
 import { citationReader } from "../../checks/faults/citations.ts";
+import type { KnownTexts } from "../../checks/flags/concern-echo.ts";
 import { isFault } from "../../checks/levels.ts";
 import type { Roles } from "../../transcript/types.ts";
 import { type CheckedAnswer, type CheckedLine, isFlagged, linesOf } from "../answer/checked-answer.ts";
@@ -26,7 +27,7 @@ export type Writer = {
   /** Each call is a new conversation, which knows only this speech, these instructions and the fetched context. */
   write(speech: Speech, instructions: string | undefined): Promise<Result>;
   /** The fetched context, as plain text. */
-  records: string[];
+  known: KnownTexts;
   repairs(): number;
 };
 
@@ -58,34 +59,29 @@ export function createWriter(
     roles,
     questions,
   };
-  const retrievedIn = (history: Message[]): string[] => [job.student.name, ...plainTexts(history, facts)];
   let repairs = 0;
 
   async function write(speech: Speech, instructions: string | undefined): Promise<Result> {
     const readCitations = citationReader(speech.sentences, instructions);
-    let miscited: CheckedLine[] | undefined;
+    // A repair may correct a concern's sentence numbers. It may not make a concern go away.
+    let concerns: CheckedLine[] = [];
 
     function review(text: string, history: Message[]): Review<Result> {
       const grounding = createGrounding({
         turns: speech.turns,
         roles,
-        context: retrievedIn(history),
+        context: [job.student.name, ...textsIn([facts, ...toolResultsIn(history)])],
         instructions,
         sessionDate: job.when.date,
         student: job.student.name,
         otherNames: namesByRole(record.facts.aliases, job.mentorNames),
       });
       const input = { job, context, record, history: earlier, grounding, readCitations, roles, prompts, questions };
-      const concerns = workflow.takesTranscript ? concernLines(text, input) : [];
-      if (!concernsOverruled) {
-        // A repair may correct a concern's sentence numbers. It may not make a concern go away.
-        if (concerns.length >= (miscited?.length ?? 1) && !concerns.some(isFlagged))
-          return { result: { concerns }, faults: [] };
-        if (concerns.length > 0) miscited ??= concerns;
-        if (miscited) {
-          const faults = ["Every concern must cite the numbers of its sentences.", ...faultsOf(miscited)];
-          return { result: { concerns: miscited }, faults };
-        }
+      const reported = workflow.takesTranscript ? concernLines(text, input) : [];
+      if (reported.length >= concerns.length) concerns = reported;
+      if (concerns.length > 0 && !concernsOverruled) {
+        const faults = ["Every concern must cite the numbers of its sentences.", ...faultsOf(concerns)];
+        return { result: { concerns }, faults: concerns.some(isFlagged) ? faults : [] };
       }
       const parsed = parseAnswer(workflow.answer, text);
       if ("fault" in parsed) return { faults: [`The answer does not fit the schema. ${parsed.fault}`] };
@@ -101,25 +97,28 @@ export function createWriter(
     return result;
   }
 
-  return { write, records: retrievedIn([{ role: "user", content: results }]), repairs: () => repairs };
+  const labels = job.transcript?.turns.flatMap(({ speaker }) => speaker ?? []) ?? [];
+  const names = new Set([job.student.name, ...(job.mentorNames ?? []), ...labels]);
+  const known = { work: [...names, ...textsIn(context.path)], notes: textsIn([context.student, context.notes]) };
+  return { write, known, repairs: () => repairs };
 }
 
 const faultsOf = (lines: CheckedLine[]): string[] =>
   lines.flatMap(({ text, problems }) => problems.filter(isFault).map(({ message }) => `"${text}": ${message}`));
 
-/** The words and figures of the session's facts and of every tool result so far, without the JSON around them. */
-function plainTexts(history: Message[], facts: object): string[] {
+const toolResultsIn = (history: Message[]): unknown[] =>
+  history.flatMap(({ content }) =>
+    content.flatMap((block) => (block.type === "tool_result" && !block.is_error ? JSON.parse(block.content) : [])),
+  );
+
+/** The words and figures in a value, without the JSON around them. */
+function textsIn(data: unknown): string[] {
   const texts: string[] = [];
-  const collect = (key: string, value: unknown): unknown => {
+  JSON.stringify(data, (key, value: unknown) => {
     if (typeof value === "string") texts.push(value);
     else if (key === "daysAgo") texts.push(`${value} days`);
     else if (/minutes$/i.test(key) && value !== undefined) texts.push(`${value} minutes`);
     return value;
-  };
-  JSON.stringify(facts, collect);
-  for (const { content } of history) {
-    for (const block of content)
-      if (block.type === "tool_result" && !block.is_error) JSON.parse(block.content, collect);
-  }
+  });
   return texts;
 }

@@ -21,9 +21,12 @@ import type { Job } from "../job.ts";
 import type { Draft, ShownClaim } from "./draft-schema.ts";
 import { savedLines, shownLine, toDraftAnswer, toSections } from "./sections.ts";
 
+/** Stored drafts end this heading in other words. */
+const CONCERNS_HEADING_START = "⚠ Concerns (";
+
 /** A command prints the whole draft, so a mentor can easily edit that and send it back as the notes by mistake. */
 export const isWholeDraft = (text: string): boolean =>
-  text.includes(DRAFT_HEADINGS.concerns) || text.includes(DRAFT_HEADINGS.report);
+  text.includes(CONCERNS_HEADING_START) || text.includes(DRAFT_HEADINGS.report);
 
 export const notesMarkdown = (attendance: Attendance | undefined, lines: readonly NoteLine[]): string =>
   toMarkdown([attendanceBlock(attendance ?? "held"), ...lines.map(toBlock)], { escaped: true });

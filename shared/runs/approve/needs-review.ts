@@ -1,7 +1,7 @@
 import { AppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { plural } from "../../base/text.ts";
-import { NEEDS_READING } from "../../checks/levels.ts";
+import { MINOR_ITEM_HINTS } from "../../checks/levels.ts";
 import type { RunRecord } from "../record.ts";
 
 /** Throws if the draft may not be saved without the mentor reading it. */
@@ -13,7 +13,8 @@ export function assertNeedsNoReview({ id, output, allow: asked }: RunRecord, all
     );
   }
   if (allow.includes("needs_review")) return;
-  const doubted = output?.claims.filter(({ hints }) => hints?.some(({ code }) => NEEDS_READING.has(code))) ?? [];
+  const items = output?.sections?.flatMap(({ lines }) => lines.filter(({ item }) => item)) ?? [];
+  const doubted = items.filter(({ hints }) => hints?.some(({ code }) => !MINOR_ITEM_HINTS.has(code)));
   const counts: [count: number, noun: string][] = [
     [output?.checks.flagged ?? 0, "flag"],
     [output?.concerns.length ?? 0, "concern"],

@@ -24,6 +24,11 @@ describe("a transcript's sentences", () => {
     expect(numberSentences([line("baseline done"), line("charts next")]).sentences).toHaveLength(2);
   });
 
+  it("do not run on across a silence", () => {
+    const late = cues("so that is the plan", "i will send the notes").map((turn, at) => ({ ...turn, start: at * 540 }));
+    expect(numberSentences(late).sentences).toHaveLength(2);
+  });
+
   it("lose and change no character, and are short enough to read, whatever the text", () => {
     const piece = fc.constantFrom(
       "so i think",

@@ -145,6 +145,25 @@ describe("a disclosure that the session comes back to", () => {
     );
   });
 
+  it("is still shown when it was overruled and a repair leaves it out", async () => {
+    const model = scriptedModel([{ text: modelAnswer({ concerns }, transcript) }, replyTo(transcript, written)]);
+    const run = await runOnce(testServices({ model }), "post-session", { ...request, allow: ["concern"] });
+    expect([run.concerns.length, run.report[4].flagged]).toEqual([1, true]);
+  });
+
+  it("is kept from the writer when the mentor's instructions repeat it", async () => {
+    const requests = [];
+    const model = scriptedModel([
+      replyTo(transcript, { concerns }),
+      (sent) => requests.push(sent) && replyTo(transcript),
+    ]);
+    await runOnce(testServices({ model }), "post-session", {
+      ...request,
+      instructions: "She has depression, so be gentle.",
+    });
+    expect(readModelInput(requests[0].messages).instructions).toBeUndefined();
+  });
+
   it("keeps the mentor's instructions from the writer, if that is where it stands", async () => {
     const requests = [];
     const inInstructions = { concerns: [{ text: "Trouble at home.", evidence: [{ sentence: 0 }] }] };

@@ -31,6 +31,10 @@ describe("cutting a disclosure", () => {
     expect(cutOf(dark, 1)).toEqual([1, 3]);
   });
 
+  it("keeps Japanese sentences that only share an ending", () => {
+    expect(cutOf([student("うつ病で困っています。"), student("パイプラインを作っています。")], 1)).toEqual([1]);
+  });
+
   it("keeps sentences that only share the session's subject, or a short reply", () => {
     const work = mentor("Back to the data pipeline.");
     expect(

@@ -64,7 +64,7 @@ describe("a post-session draft", () => {
     const model = scriptedModel([
       sampleReply({
         topics: [{ text: "The session took 35 minutes", evidence }],
-        actionItems: [{ ...rebuildItem, dueWords: "by Sunday" }],
+        actionItems: [{ ...rebuildItem, dueWords: "by Sunday", evidence: [...rebuildItem.evidence, ...evidence] }],
       }),
     ]);
     const instructions = "The session was 35 minutes. The pipeline is due by Sunday, we agreed afterwards.";
@@ -98,11 +98,26 @@ describe("a post-session draft", () => {
       { topics: [claim("Split the data before scaling, as Priya does", 3, "split the data before you scale it")] },
       undefined,
     ],
+    [
+      "a tick",
+      { earlierItems: emptyAnswer().earlierItems.with(2, { item: 3, status: "done", evidence: cite(8, "Will do") }) },
+      "needs_review",
+    ],
+    [
+      "a day that only the instructions mention",
+      { actionItems: [{ ...rebuildItem, dueWords: "Monday" }] },
+      "needs_review",
+    ],
+    [
+      "a task that cites the instructions",
+      { actionItems: [{ ...rebuildItem, dueWords: null, evidence: [{ sentence: 0 }] }] },
+      "needs_review",
+    ],
     ["an owner", { actionItems: [{ ...rebuildItem, owner: "mentor" }] }, "needs_review"],
     ["a deadline", { actionItems: [{ ...rebuildItem, dueWords: "tonight" }] }, "needs_review"],
   ])("marks a doubt about %s quietly, with no second call and nothing saved of it", async (_, changes, refusal) => {
     const services = testServices({ model: scriptedModel([sampleReply(changes)]) });
-    const run = await runOnce(services, "post-session", sampleSession);
+    const run = await runOnce(services, "post-session", { ...sampleSession, instructions: "I was ill on Monday." });
     expect([flags(run), hints(run).length]).toEqual([[], 1]);
     expect(run.draft).toContain("> Hint: ");
     expect(run.notes).not.toMatch(/Hint|unconfirmed/);
