@@ -70,6 +70,10 @@ describe("other layouts", () => {
     expect(linesOf(`speaker\ttext\n${rows.join("\n").replaceAll("|", "\t")}`)).toEqual(rows);
   });
 
+  it.each(["1,200.5", "1.200,5", "1 200,5", "1.2005E+03", "１２００.５"])("reads %s in a table as seconds", (start) => {
+    expect(readTranscript(`start;speaker;text\n${start};Dana;Hello.`).turns[0].start).toBe(1200.5);
+  });
+
   it("counts a time of day from the first words, across midnight", () => {
     const { turns } = readTranscript("[Dana] 23:59:50\nLate.\n\n[Maya] 00:00:05\nVery.");
     expect(turns.map((turn) => turn.start)).toEqual([0, 15]);

@@ -51,9 +51,17 @@ function speakerOf(segment: Fields): string | null {
 function startOf(segment: Fields): number | undefined {
   const field = pick(segment, START_KEYS);
   const start = Array.isArray(field) ? field[0] : isObject(field) ? field.from : field;
-  if (typeof start === "number") return start >= 0 && start < 1e9 ? start : undefined;
-  if (typeof start !== "string" || !/^\d{1,9}(?::\d\d){0,2}(?:[.,]\d{1,9})?s?$/.test(start)) return undefined;
-  return secondsOf(start);
+  const seconds = typeof start === "string" ? secondsIn(start.normalize("NFKC").trim()) : start;
+  return typeof seconds === "number" && seconds >= 0 && seconds < 1e9 ? seconds : undefined;
+}
+
+/** Reads a clock time, or a number as a spreadsheet may have saved it: `1,200.5`, `1.200,5`, `1 200` or `1.2E+03`. */
+function secondsIn(time: string): number | undefined {
+  if (/^\d+(?:\.\d+)?e[+-]?\d\d?$/i.test(time)) return Number(time);
+  // `1,200` alone is taken for a decimal, as captions write it.
+  const isGrouped = /^\d{1,3}(?:(?:[ ']\d{3})+(?:[.,]\d+)?|(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+)$/.test(time);
+  const plain = isGrouped ? time.replace(/[ ']|[.,](?=.*[.,])/g, "") : time;
+  return /^\d{1,9}(?::\d\d){0,2}(?:[.,]\d{1,9})?s?$/.test(plain) ? secondsOf(plain) : undefined;
 }
 
 export function toPieces(segments: readonly Fields[]): Turn[] {
