@@ -1,6 +1,8 @@
 import { isCalendarDate, weekdayOf } from "../../base/dates.ts";
+import { withPlainLineEnds } from "../../base/decode.ts";
 import type { Notice } from "../../base/errors.ts";
 import { lazy } from "../../base/lazy.ts";
+import { withoutInvisibles } from "../../transcript/clean-text.ts";
 import type { Turn } from "../../transcript/types.ts";
 import { findUnsupported } from "../evidence/unsupported-facts.ts";
 import { indexFacts } from "../language/facts.ts";
@@ -39,7 +41,7 @@ export function checkNotes(notes: string, turns: readonly Turn[]): NotesCheck {
   const names = topicStems(speakers.join(" "));
   const far = lazy(() => [indexFacts([...turns.map(({ text }) => text), ...speakers])]);
 
-  const lines = readNoteLines(notes);
+  const lines = readNoteLines(withoutInvisibles(withPlainLineEnds(notes)));
   const claims = aboutThisSession(lines).map((line, index) => {
     const text = line.replace(ISO_DATE, " ").replace(TRANSCRIPT_REFERENCE, " ");
     const topic = new Set([...topicStems(text, REPORTING_WORDS)].filter((stem) => !names.has(stem)));

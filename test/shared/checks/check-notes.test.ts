@@ -99,3 +99,9 @@ describe("an item that mentor-desk saved as replaced", () => {
     expect(claims.map(({ flagged }) => flagged)).toEqual([false, false]);
   });
 });
+
+it("reads notes that were copied with no-break spaces or terminal colours like plain ones", () => {
+  const turns = [{ speaker: "Maya", text: "I will rebuild the pipeline." }];
+  const copied = "\u001b[32m-\u00a0Maya\u00a0will rebuild the pipeline.\u001b[0m";
+  expect(checkNotes(copied, turns)).toEqual(checkNotes("- Maya will rebuild the pipeline.", turns));
+});
