@@ -6,7 +6,11 @@ import { Icon } from "../components/icon.tsx";
 type Props = { title: string; hint?: string; onFile(file: File): void };
 
 /** Takes a file dropped anywhere on the page. It sets no `accept`, since phones grey out types they do not know. */
-export function FileDrop({ title, hint = "Choose or drop a transcript", onFile }: Props): VNode {
+export function FileDrop({
+  title,
+  hint = "Choose or drop a transcript: captions, text, Word, PDF or JSON",
+  onFile,
+}: Props): VNode {
   const [isOver, setOver] = useState(false);
   const take = (files: FileList | null | undefined): void => files?.[0] && onFile(files[0]);
   function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
