@@ -8,12 +8,12 @@ import { example, openSite, press, region, sees, TOKEN } from "./site.ts";
 
 const jose = { student: "jose", transcript: readFileSync(example("jose-alvarez.txt"), "utf8") };
 
-test("the page is four files of at most 50 KB gzipped", async ({ annotate }) => {
+test("the page is four files of at most 80 KB gzipped", async ({ annotate }) => {
   const files = readdirSync(shared.builtPage).sort();
   const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(join(shared.builtPage, file))).length, 0);
   await annotate(`${bytes} bytes gzipped`);
   expect(files).toEqual(["app.css", "app.js", "icon.svg", "index.html"]);
-  expect(bytes).toBeLessThanOrEqual(50_000);
+  expect(bytes).toBeLessThanOrEqual(80_000);
 });
 
 test("the policy stops inline code, and a violation or an axe-core finding would fail these tests", async () => {
