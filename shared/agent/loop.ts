@@ -1,5 +1,15 @@
 import type { Ending } from "./endings.ts";
-import { type JsonSchema, type Message, type Model, type ModelReply, type ModelRequest, textOf } from "./model.ts";
+import {
+  type JsonSchema,
+  type Message,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  NO_USAGE,
+  type RequestListener,
+  textOf,
+  type Usage,
+} from "./model.ts";
 import { runTools, type Tool, type ToolOutcome } from "./tools.ts";
 
 export const MAX_MODEL_CALLS = 5;
@@ -7,7 +17,7 @@ export const MAX_MODEL_CALLS = 5;
 export type AgentEvent =
   | { type: "model_asked" }
   | { type: "model_replied"; reply: ModelReply; durationMs: number }
-  | { type: "model_failed"; durationMs: number }
+  | { type: "model_failed"; durationMs: number; usage: Usage; httpStatus?: number }
   | ({ type: "tool_ran" } & ToolOutcome);
 
 export type Agent = {
@@ -76,12 +86,23 @@ async function ask(agent: Agent, history: Message[], toolChoice: ModelRequest["t
   const { model, system, tools, answerSchema, signal, onEvent } = agent;
   signal.throwIfAborted();
   onEvent?.({ type: "model_asked" });
-  const started = performance.now();
+  let started = performance.now();
+  let isReported = false;
+  const listener: RequestListener = {
+    onFailure(failed) {
+      isReported = true;
+      onEvent?.({ type: "model_failed", durationMs: performance.now() - started, ...failed });
+    },
+    onRetry() {
+      isReported = false;
+      started = performance.now();
+    },
+  };
   let reply: ModelReply;
   try {
-    reply = await model.reply({ system, messages: [...history], tools, toolChoice, answerSchema, signal });
+    reply = await model.reply({ system, messages: [...history], tools, toolChoice, answerSchema, signal, listener });
   } catch (error) {
-    onEvent?.({ type: "model_failed", durationMs: performance.now() - started });
+    if (!isReported) onEvent?.({ type: "model_failed", durationMs: performance.now() - started, usage: NO_USAGE });
     throw error;
   }
   onEvent?.({ type: "model_replied", reply, durationMs: performance.now() - started });

@@ -19,6 +19,12 @@ export type ToolSpec = { name: string; description: string; inputSchema: JsonSch
 export type Usage = { inputTokens: number; outputTokens: number; cacheReadTokens: number; cacheWriteTokens: number };
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
+/** `httpStatus` is 0 if nothing answered, and 200 if the reply broke off or could not be used. */
+export type FailedRequest = { httpStatus: number; usage: Usage };
+
+/** One reply can take several requests. A model that has a server reports each that failed, and the start of a retry. */
+export type RequestListener = { onFailure(failed: FailedRequest): void; onRetry(): void };
+
 export type ModelRequest = {
   system: string;
   messages: readonly Message[];
@@ -27,6 +33,7 @@ export type ModelRequest = {
   /** When set, the final text must be JSON of this schema. */
   answerSchema?: JsonSchema;
   signal: AbortSignal;
+  listener?: RequestListener;
 };
 
 export type ModelReply = {

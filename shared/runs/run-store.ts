@@ -16,6 +16,7 @@ import {
   tombstone,
 } from "./record.ts";
 import { indexRun, isIndexed, listIndexedRuns } from "./run-index.ts";
+import { type TraceServices, traceDeletion } from "./run-trace.ts";
 import type { Services } from "./services.ts";
 import { expireIfOverdue, RUNS_KEPT_MS } from "./state.ts";
 
@@ -132,16 +133,19 @@ export async function deleteInput({ records }: Stores, id: string): Promise<void
 }
 
 /** Deletes a run's transcript and draft. Its trace and its approved notes stay. Deleting twice is not an error. */
-export async function deleteRun(stores: Stores, id: string): Promise<void> {
+export async function deleteRun(stores: Stores & TraceServices, id: string): Promise<void> {
   if (!RUN_ID.test(id)) throw runNotFound();
   // The input is deleted first. If this is interrupted, the run is still listed and can be deleted again.
   await deleteInput(stores, id);
+  let deleted: RunRecord | undefined;
   const current = await updateRecord(stores.records, "runs", id, (stored) => {
+    deleted = stored && parseUnlessDamaged(runRecord, stored);
     if (!stored || isDeleted(stored)) return undefined;
     // A damaged run can be deleted too.
     return recordBody(stored.createdAt, tombstoneOf(parseUnlessDamaged(approvalState, stored) ?? TOMBSTONE));
   });
   if (!current) throw runNotFound();
+  if (deleted) await traceDeletion(stores, deleted);
 }
 
 function tombstoneOf({ approval, approvedAt }: ApprovalState): Tombstone {

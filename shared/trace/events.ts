@@ -69,8 +69,21 @@ const event = <Name extends string, Fields extends z.ZodRawShape>(name: Name, fi
   z.strictObject({ event: z.literal(name), ...everyEvent, ...fields });
 
 export const traceEvent = z.discriminatedUnion("event", [
-  event("run_started", { trigger: z.enum(TRIGGERS), transcriptChars: count, promptHash: hex16 }),
-  event("model_call", { ...timed, ...tokens, turn: count, ok: z.boolean(), stopReason: z.enum(STOP_REASONS) }),
+  event("run_started", {
+    trigger: z.enum(TRIGGERS),
+    transcriptChars: count,
+    promptHash: hex16,
+    hasInstructions: z.boolean().optional(),
+    sinceRequestMs: count.optional(),
+  }),
+  event("model_call", {
+    ...timed,
+    ...tokens,
+    turn: count,
+    ok: z.boolean(),
+    stopReason: z.enum(STOP_REASONS),
+    httpStatus: count.optional(),
+  }),
   event("tool_execution", {
     ...timed,
     tool: z.enum(TRACED_TOOLS),
@@ -98,6 +111,8 @@ export const traceEvent = z.discriminatedUnion("event", [
     willRetry: z.boolean(),
   }),
   event("draft_approved", { ...timed, editedShare: z.number().min(0).max(1) }),
+  event("approval_failed", { ...timed, reason: errorCode }),
+  event("run_deleted", {}),
 ]);
 
 export type TraceEvent = z.infer<typeof traceEvent>;

@@ -2,6 +2,8 @@ import type { ErrorCode } from "../base/errors.ts";
 import type { EventOf, TraceEvent } from "./events.ts";
 import { eventsNamed } from "./events-named.ts";
 
+export type Failure = EventOf<"run_failed" | "approval_failed">;
+
 /** Errors that come from what a look-up of the student found, each with that look-up's outcome. */
 const LOOKUP_OUTCOMES: Partial<Record<ErrorCode, EventOf<"notion_retrieval">["outcome"]>> = {
   student_not_found: "not_found",
@@ -14,13 +16,11 @@ const LOOKUP_OUTCOMES: Partial<Record<ErrorCode, EventOf<"notion_retrieval">["ou
 const UNUSABLE_REPLY: readonly ErrorCode[] = ["invalid_answer", "turn_limit"];
 
 /**
- * The innermost step that caused an attempt to fail, or undefined if no traced step did. It is chosen by the error,
+ * The innermost step that caused an attempt or an approval to fail, or undefined if no traced step did. It is chosen by the error,
  * so that a step that the run got past, such as a request that was retried, is not blamed for an unrelated failure.
  */
-export function failureOrigin(
-  { reason, stage }: EventOf<"run_failed">,
-  attempt: readonly TraceEvent[],
-): TraceEvent | undefined {
+export function failureOrigin(failure: Failure, attempt: readonly TraceEvent[]): TraceEvent | undefined {
+  const { reason } = failure;
   const lookups = eventsNamed(attempt, "notion_retrieval");
   const failedLookup = lookups.find(({ outcome }) => outcome === "error");
   const lastCall = eventsNamed(attempt, "model_call").at(-1);
@@ -33,6 +33,8 @@ export function failureOrigin(
   if (reason.startsWith("notion_")) {
     return eventsNamed(attempt, "notion_request").findLast(({ ok }) => !ok) ?? failedLookup;
   }
+  if (failure.event === "approval_failed") return undefined;
+  const { stage } = failure;
   if (UNUSABLE_REPLY.includes(reason)) return lastCall;
   if (stage === "model" || stage === "check") return lastCall?.ok ? undefined : lastCall;
   if (stage !== "resolve" && stage !== "tools") return undefined;

@@ -6,7 +6,7 @@ import { type EventFields, type EventName, listedOr, TRACED_MODELS, type TraceEv
 import type { TraceSink } from "./store.ts";
 
 type TimedName = Extract<TraceEvent, { spanId: string }>["event"];
-type ClosingName = "run_completed" | "run_failed" | "draft_approved";
+type ClosingName = "run_completed" | "run_failed" | "draft_approved" | "approval_failed";
 
 /** Records one attempt, or one approval. Nothing here throws: tracing never fails a run. */
 export type Tracer = {

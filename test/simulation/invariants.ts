@@ -166,8 +166,8 @@ function checkTrace(world: World, run: RunRecord, events: TraceEvent[]) {
     if (before) check((event.attempt - before.attempt || event.seq - before.seq) > 0, "is out of order");
     if (follows) check(before.at <= event.at, "goes back in time");
     if (follows) check(before.parentSpanId !== null, `goes on after ${before.event}`);
-    // Each attempt counts from 0, and each try at approval from a multiple of 10,000.
-    else check(event.seq % 10_000 === 0, `has a gap before ${event.event}`);
+    // Each attempt counts from 0, and each try at approval from a multiple of 10,000. A deletion comes last in its attempt.
+    else check(event.seq % 10_000 === (event.event === "run_deleted" ? 9_999 : 0), `has a gap before ${event.event}`);
     check(!event.studentId || !run.student.id || event.studentId === run.student.id, "names another student");
   }
   const named = (name: string) => events.filter(({ event }) => event === name);

@@ -75,6 +75,10 @@ function detailsOf(event: TraceEvent): string {
       return `${plural(event.turns, "model call")}${tokenText(event)}`;
     case "run_failed":
       return `${event.reason}, in stage ${event.stage}${event.willRetry ? "; will retry" : ""}`;
+    case "run_deleted":
+      return "deleted before it finished";
+    case "approval_failed":
+      return event.reason;
     case "draft_approved":
       return `${formatPercent(event.editedShare)} edited`;
   }

@@ -1,8 +1,8 @@
-import Anthropic from "@anthropic-ai/sdk";
+import Anthropic, { APIError } from "@anthropic-ai/sdk";
 import { type Clock, SECOND, systemClock } from "../../base/clock.ts";
 import { isTransient } from "../../base/errors.ts";
 import { systemWithSchema } from "../json-schema.ts";
-import type { Model, ModelReply, ModelRequest, ReplyBlock } from "../model.ts";
+import { type Model, type ModelReply, type ModelRequest, NO_USAGE, type ReplyBlock, type Usage } from "../model.ts";
 import { claudeError, isGrammarRefusal } from "./claude-errors.ts";
 
 /** The model's thinking counts against this limit too. */
@@ -42,13 +42,14 @@ export function claudeModel(options: ClaudeOptions): Model {
     const schemaInPrompt = settled.get(conversation) ?? (schema !== undefined && refusedSchemas.has(schema));
     const sent = schemaInPrompt ? { ...request, system: systemWithSchema(request), answerSchema: undefined } : request;
     try {
-      const reply = toReply(await streamMessage(client, toParams(id, sent), request.signal));
+      const reply = toReply(await streamMessage(client, toParams(id, sent), request));
       settled.set(conversation, schemaInPrompt);
       return schemaInPrompt ? { ...reply, schemaInPrompt } : reply;
     } catch (error) {
       if (!schema || schemaInPrompt || !isGrammarRefusal(error)) throw error;
       refusedSchemas.add(schema);
       if (settled.has(conversation)) throw error;
+      request.listener?.onRetry();
       return send(request);
     }
   }
@@ -67,6 +68,7 @@ export function claudeModel(options: ClaudeOptions): Model {
           const wait = error.retryAfterMs ?? 250 * 2 ** attempt;
           if (!isTransient(error.code) || attempt === MAX_ATTEMPTS || wait > LONGEST_WAIT_MS) throw error;
           await clock.sleep(wait, signal);
+          request.listener?.onRetry();
         }
       }
     },
@@ -106,24 +108,30 @@ function createClient({ apiKey, workspaceId, baseUrl, fetch }: Connection): Anth
 async function streamMessage(
   client: Anthropic,
   params: Anthropic.MessageStreamParams,
-  signal: AbortSignal,
+  { signal, listener }: ModelRequest,
 ): Promise<Anthropic.Message> {
   const inputJsonByBlock: string[] = [];
-  const message = await client.messages
-    .stream(params, { signal })
-    .on("streamEvent", (event) => {
-      if (event.type === "content_block_start") {
-        if (event.index !== inputJsonByBlock.length) throw new Error("The stream skipped or repeated a block.");
-        inputJsonByBlock.push("");
-      } else if (event.type === "content_block_delta") {
-        if (!(event.index in inputJsonByBlock)) throw new Error("The stream added to a block that never started.");
-        if (event.delta.type === "input_json_delta") inputJsonByBlock[event.index] += event.delta.partial_json;
-      }
-    })
-    .finalMessage();
-  // With any other stop reason no tool runs, and an unfinished input must not hide that reason.
-  if (message.stop_reason === "tool_use") for (const json of inputJsonByBlock) JSON.parse(json || "{}");
-  return message;
+  let usage = NO_USAGE;
+  const stream = client.messages.stream(params, { signal }).on("streamEvent", (event, soFar) => {
+    usage = toUsage(soFar.usage);
+    if (event.type === "content_block_start") {
+      if (event.index !== inputJsonByBlock.length) throw new Error("The stream skipped or repeated a block.");
+      inputJsonByBlock.push("");
+    } else if (event.type === "content_block_delta") {
+      if (!(event.index in inputJsonByBlock)) throw new Error("The stream added to a block that never started.");
+      if (event.delta.type === "input_json_delta") inputJsonByBlock[event.index] += event.delta.partial_json;
+    }
+  });
+  try {
+    const message = await stream.finalMessage();
+    // With any other stop reason no tool runs, and an unfinished input must not hide that reason.
+    if (message.stop_reason === "tool_use") for (const json of inputJsonByBlock) JSON.parse(json || "{}");
+    return message;
+  } catch (error) {
+    const refusedWith = error instanceof APIError ? error.status : undefined;
+    listener?.onFailure({ httpStatus: refusedWith ?? stream.response?.status ?? 0, usage });
+    throw error;
+  }
 }
 
 function toReply({ content, stop_reason, stop_details, usage }: Anthropic.Message): ModelReply {
@@ -133,14 +141,16 @@ function toReply({ content, stop_reason, stop_details, usage }: Anthropic.Messag
     content: content as ReplyBlock[],
     stopReason: stop_reason ?? "unknown",
     ...(typeof category === "string" && PLAIN_IDENTIFIER.test(category) && { refusalCategory: category }),
-    usage: {
-      inputTokens: usage.input_tokens ?? 0,
-      outputTokens: usage.output_tokens ?? 0,
-      cacheReadTokens: usage.cache_read_input_tokens ?? 0,
-      cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
-    },
+    usage: toUsage(usage),
   };
 }
+
+const toUsage = (usage: Anthropic.Usage): Usage => ({
+  inputTokens: usage.input_tokens ?? 0,
+  outputTokens: usage.output_tokens ?? 0,
+  cacheReadTokens: usage.cache_read_input_tokens ?? 0,
+  cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
+});
 
 function toParams(
   model: string,

@@ -38,11 +38,13 @@ export class AttemptTracker {
         void this.tracer.flush();
         return;
       case "model_failed":
+        this.usage = addUsage(this.usage, event.usage);
         this.tracer.span("model_call", event.durationMs, {
           turn: this.calls,
           ok: false,
           stopReason: "error",
-          ...NO_USAGE,
+          ...(event.httpStatus !== undefined && { httpStatus: event.httpStatus }),
+          ...event.usage,
         });
         return;
       case "model_replied": {

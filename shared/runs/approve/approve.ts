@@ -126,6 +126,9 @@ async function save(
     tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", markdown) });
     return approved;
   } catch (error) {
+    tracer.close("approval_failed", {
+      reason: toAppError(deadline.signal.aborted ? deadline.signal.reason : error).code,
+    });
     const lease = mayHaveWritten ? leaseUntilWriteIsVisible(services.clock.now()) : undefined;
     // If releasing the lease fails, it expires anyway.
     await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});

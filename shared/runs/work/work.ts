@@ -92,6 +92,8 @@ async function work(services: Services, run: RunRecord, { signal }: Deadline, op
     trigger: run.trigger,
     transcriptChars: run.transcriptChars,
     promptHash: services.prompts.hash,
+    hasInstructions: run.instructions !== undefined,
+    sinceRequestMs: Math.max(0, Math.round(services.clock.now() - run.createdAt)),
   });
   // Awaited, so that a run that is killed still shows that it started.
   await tracer.flush();

@@ -38,8 +38,9 @@ function SegmentChart({ segment }: { segment: Segment }): VNode {
         <div class="notice bad">
           <Icon name="alert" />
           <p>
-            Failed while {STAGES[failure.stage]}: <code>{failure.reason}</code>.
-            {failure.willRetry && " It was queued again."}
+            Failed while {failure.event === "run_failed" ? STAGES[failure.stage] : "saving the notes"}:{" "}
+            <code>{failure.reason}</code>.
+            {failure.event === "run_failed" && failure.willRetry && " It was queued again."}
           </p>
         </div>
       )}

@@ -70,24 +70,32 @@ const STOP_REASONS = new Map([
   ["content_filter", "refusal"],
 ]);
 
-async function ask(server: LocalServer, chat: Chat, { messages, signal }: ModelRequest): Promise<ModelReply> {
+async function ask(server: LocalServer, chat: Chat, { messages, signal, listener }: ModelRequest): Promise<ModelReply> {
+  let httpStatus = 0;
+  let usage = NO_USAGE;
   async function send(sent: Chat) {
-    const answered = await complete(server, sent, signal);
+    httpStatus = 0;
+    const answered = await complete(server, sent, signal, (status) => {
+      httpStatus = status;
+    });
     if (!answered.usage) throw noTokenCounts(server);
     return { answered, promptTokens: answered.usage.prompt_tokens, answerTokens: answered.usage.completion_tokens };
   }
 
-  const { answered, ...used } = await send(chat);
-  const content = blocksOf(answered, messages.length);
-  let stopReason = STOP_REASONS.get(answered.choices[0].finish_reason ?? "") ?? "unknown";
-  if (stopReason === "max_tokens" && used.answerTokens < chat.max_tokens) throw cutOffByServer(used.answerTokens);
-  // Some servers say `stop` after a tool call.
-  if (stopReason === "end_turn" && content.some(({ type }) => type === "tool_use")) stopReason = "tool_use";
+  try {
+    const { answered, ...used } = await send(chat);
+    usage = { ...NO_USAGE, inputTokens: used.promptTokens, outputTokens: used.answerTokens };
+    const content = blocksOf(answered, messages.length);
+    let stopReason = STOP_REASONS.get(answered.choices[0].finish_reason ?? "") ?? "unknown";
+    if (stopReason === "max_tokens" && used.answerTokens < chat.max_tokens) throw cutOffByServer(used.answerTokens);
+    // Some servers say `stop` after a tool call.
+    if (stopReason === "end_turn" && content.some(({ type }) => type === "tool_use")) stopReason = "tool_use";
 
-  await assertNothingCut(chat, used, async (probe) => (await send(probe)).promptTokens);
-  return {
-    content,
-    stopReason,
-    usage: { ...NO_USAGE, inputTokens: used.promptTokens, outputTokens: used.answerTokens },
-  };
+    await assertNothingCut(chat, used, async (probe) => (await send(probe)).promptTokens);
+    return { content, stopReason, usage };
+  } catch (error) {
+    // A model with no tools is not a failure: the caller goes on without them.
+    if (!(error instanceof ToolsUnsupported)) listener?.onFailure({ httpStatus, usage });
+    throw error;
+  }
 }

@@ -7,13 +7,20 @@ import { notChatServer, refusalError, unreachable } from "./errors.ts";
 /** `url` ends in `/v1`, and `name` is the model's name there. */
 export type LocalServer = { url: string; name: string };
 
-export async function complete(server: LocalServer, chat: Chat, signal: AbortSignal): Promise<Completion> {
+/** `onStatus` is called if the server answers at all. */
+export async function complete(
+  server: LocalServer,
+  chat: Chat,
+  signal: AbortSignal,
+  onStatus?: (status: number) => void,
+): Promise<Completion> {
   const { status, body } = await post(`${server.url}/chat/completions`, { model: server.name, ...chat }, signal).catch(
     (error: unknown) => {
       signal.throwIfAborted();
       throw unreachable(server, error);
     },
   );
+  onStatus?.(status);
   if (status !== 200) throw refusalError(server, status, body);
   const parsed = completion.safeParse(body);
   if (!parsed.success) throw notChatServer(server);
