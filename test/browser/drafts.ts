@@ -22,11 +22,11 @@ const reply = (changes: object) => replyTo(sessionWithConcern.transcript, change
 const concern = reply({ concerns: [claim("She spoke of losing her home.", 2, "My landlord is evicting me")] });
 const flawed = reply({
   actionItems: [rebuildItem],
-  progress: [claim("Recall is 85 percent.", 6, "recall is about 60 percent")],
+  progress: [claim("Recall is 93 percent.", 6, "recall is about 60 percent")],
   report: reportWith("topics", [claim("We covered deployment.", 5, "let us deploy the model")]),
 });
 
-/** Reports the concern, then gets a number wrong and invents a quote, and does not repair either. */
+/** Reports the concern, then gets a number wrong and cites a sentence that does not exist, and does not repair either. */
 export const concernAndFlagsModel = () => scriptedModel([concern, flawed, flawed]);
 
 /** Reports the concern in the first run, and not in the second. */

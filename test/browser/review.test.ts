@@ -21,7 +21,7 @@ test("concerns and flags come first, marked private, and the concern is nowhere 
   const order = await page.getByRole("region").evaluateAll((all) => all.map((each) => each.ariaLabel));
   expect(order).toEqual(["Concerns", "Flags", "Notes", "Report"]);
   expect(await region(page, "Concerns").innerText()).toMatch(/Private.*My landlord is evicting me/s);
-  expect(await region(page, "Flags").innerText()).toMatch(/Private.*Recall is 85 percent.*about 60 percent/s);
+  expect(await region(page, "Flags").innerText()).toMatch(/Private.*Recall is 93 percent.*about 60 percent/s);
   const elsewhere = await page.locator("section:not([aria-label=Concerns])").allTextContents();
   expect(elsewhere.join()).not.toContain("landlord");
   await sees(region(page, "Report"), "Check before sending");
