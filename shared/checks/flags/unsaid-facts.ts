@@ -1,14 +1,19 @@
 import type { Grounding, SpeechIndex } from "../evidence/grounding.ts";
 import { hasLikelyYear, type Unsupported } from "../evidence/unsupported-facts.ts";
 import { type Fact, type FactIndex, isSpeltOut } from "../language/facts.ts";
+import { countShared } from "../language/words.ts";
 import type { Problem } from "../levels.ts";
 
-/** A record's dates and percentages hold many numbers by chance: the 90 of "90%" is no source for "90 minutes". */
+/**
+ * A record's dates and a guide's milestones hold many numbers by chance. The 90 of "90%" is no source for "90 minutes",
+ * nor for a recall of 90%.
+ */
 function isOnRecord(fact: Fact, { list, subjects }: FactIndex): boolean {
   if (fact.kind !== "number") return subjects.has(fact.key);
   return list.some(
     (other) =>
-      (other.key === fact.key && !!other.isPercent === !!fact.isPercent) ||
+      (other.key === fact.key &&
+        (other.isPercent ? countShared(other.about, new Set(fact.about)) > 0 : !fact.isPercent)) ||
       other.equivalents.includes(fact.key) ||
       fact.equivalents.includes(other.key),
   );

@@ -130,6 +130,11 @@ describe("a statement", () => {
     expect(codes({ instructions: "The session was 45 minutes." })).toEqual([]);
   });
 
+  it("is flagged for a percentage that only the guide's milestones have", () => {
+    const problems = problemsOf("recall is about 60 percent", "Recall is 85 percent.", ["| Model tuned | 85% |"]);
+    expect(codesOf(problems)).toEqual(["number_unsupported"]);
+  });
+
   it("gets only a hint for a number that a record holds about something else", () => {
     const problems = problemsOf("I did the rest of them", "Ran the two calls.", ["Do two more interviews"]);
     expect(codesOf(problems)).toEqual(["number_not_cited"]);
