@@ -2,7 +2,7 @@ import { MINUTE } from "../../shared/base/clock.ts";
 import { addDays, instantOf, whenAt } from "../../shared/base/dates.ts";
 import { isTransient, toAppError } from "../../shared/base/errors.ts";
 import type { RunQueue, Services } from "../../shared/runs/services.ts";
-import { queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
+import { isWorthRepeating, queueDueBriefs } from "../../shared/runs/submit/schedule.ts";
 import { withDeadline } from "./deadline.ts";
 
 /** Timers pause while a laptop sleeps and ignore changes to the system clock, so the time is checked often. */
@@ -10,11 +10,11 @@ const CHECK_INTERVAL_MS = MINUTE;
 const FIRST_RETRY_MS = MINUTE;
 const LONGEST_RETRY_MS = 30 * MINUTE;
 
-type Schedule = { services: Services; queue: RunQueue; briefTime: string; stopping: AbortSignal };
+type Schedule = { services: Services; queue: RunQueue; briefTime: string; catchUp?: boolean; stopping: AbortSignal };
 
 /** Queues the due briefs each day at `briefTime`, until `stopping`. If the laptop is asleep, it does so on waking. */
 export async function runSchedule(schedule: Schedule): Promise<void> {
-  const { services, briefTime, stopping } = schedule;
+  const { services, briefTime, catchUp, stopping } = schedule;
   const { clock, timeZone } = services;
 
   function nextBriefTime(now: number): number {
@@ -23,7 +23,8 @@ export async function runSchedule(schedule: Schedule): Promise<void> {
     return today > now ? today : instantOf({ date: addDays(date, 1), time: briefTime }, timeZone);
   }
 
-  let dueAt = nextBriefTime(clock.now());
+  const todaysTime = instantOf({ date: whenAt(clock.now(), timeZone).date, time: briefTime }, timeZone);
+  let dueAt = catchUp ? todaysTime : nextBriefTime(clock.now());
   let retries = 0;
   while (!stopping.aborted) {
     const now = clock.now();
@@ -43,10 +44,8 @@ export async function runSchedule(schedule: Schedule): Promise<void> {
 /** Returns false if it should be retried: a transient error left some student without a brief. */
 async function tryQueueBriefs({ services, queue, stopping }: Schedule): Promise<boolean> {
   try {
-    const { failures } = await withDeadline(services, stopping, ({ signal }) =>
-      queueDueBriefs(services, queue, signal),
-    );
-    return !failures.some(({ error }) => isTransient(error.code));
+    const tick = await withDeadline(services, stopping, ({ signal }) => queueDueBriefs(services, queue, signal));
+    return !isWorthRepeating(tick);
   } catch (error) {
     const { code } = toAppError(error);
     services.log({ event: "brief_failed", code });

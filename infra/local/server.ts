@@ -15,11 +15,20 @@ type ServerOptions = {
   port: number;
   /** `HH:MM` in the mentor's time zone. */
   briefTime: string;
+  /** If today's `briefTime` has passed, make the briefs at once. One that exists is not made again. */
+  catchUp?: boolean;
   page: PageFiles;
 };
 
 /** The routes, the workers and the schedule in one process. Closing leaves unfinished runs for the next server. */
-export async function startServer({ services, token, port, briefTime, page }: ServerOptions): Promise<Listener> {
+export async function startServer({
+  services,
+  token,
+  port,
+  briefTime,
+  catchUp,
+  page,
+}: ServerOptions): Promise<Listener> {
   const stop = new AbortController();
   const stopping = stop.signal;
   // Every run that is waiting for a retry listens to this signal, so Node's warning at ten listeners does not apply.
@@ -29,7 +38,7 @@ export async function startServer({ services, token, port, briefTime, page }: Se
 
   // Open the port first, so that a server that cannot start takes no lease on a run.
   const listener = await listen(services, port, localRoutes(api, page));
-  const schedule = runSchedule({ services, queue, briefTime, stopping });
+  const schedule = runSchedule({ services, queue, briefTime, catchUp, stopping });
 
   async function close(): Promise<void> {
     // A transient error, so that an interrupted run is queued again rather than failed.

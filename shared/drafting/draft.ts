@@ -31,7 +31,8 @@ export async function draftRun(job: Job, options: DraftOptions): Promise<Draft> 
   const speakers = checkSpeakers(job, fetched.record.facts.aliases);
   const form = job.workflow.writesReport ? formOf(prompts, fetched.record.facts.form) : { warnings: [] };
   const questions = questionsForModel(form.questions ?? []);
-  const writer = createWriter({ job, model, roles: speakers.roles, fetched, questions }, options);
+  const booked = job.transcript && job.student.id ? await options.calendar?.booked?.(job.student.id) : undefined;
+  const writer = createWriter({ job, model, roles: speakers.roles, fetched, questions, booked }, options);
   const { written, concerns, leftOut, warnings } = await writeAroundConcerns(
     writer,
     job,

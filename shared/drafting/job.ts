@@ -2,6 +2,7 @@ import type { Model } from "../agent/model.ts";
 import type { When } from "../base/dates.ts";
 import type { Candidate, Notice } from "../base/errors.ts";
 import type { Attendance, Guard } from "../base/names.ts";
+import type { StudentCalendar } from "../students/calendar/sessions.ts";
 import type { StudentStore } from "../students/store.ts";
 import type { Transcript } from "../transcript/types.ts";
 import type { AttemptTracker } from "./conversation/attempt-tracker.ts";
@@ -41,7 +42,11 @@ export type DraftOptions = {
   model: () => Promise<Model>;
   prompts: Prompts;
   /** For a report that asks for the next session. `skipped` gives the booked sessions that will not take place. */
-  calendar?: { timeZone: string; skipped(studentId: string): Promise<When[]> };
+  calendar?: {
+    timeZone: string;
+    skipped(studentId: string): Promise<When[]>;
+    booked?(studentId: string): Promise<StudentCalendar>;
+  };
   /** Counts calls and tokens, also after a failure. `new AttemptTracker(NO_TRACER)` traces nothing. */
   tracker: AttemptTracker;
   signal: AbortSignal;

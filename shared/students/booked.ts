@@ -2,10 +2,11 @@ import { DAY } from "../base/clock.ts";
 import { addDays, daysBetween, formatWhen, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import type { Candidate, Notice } from "../base/errors.ts";
 import { findWhen } from "../base/typed-date.ts";
-import type { StudentFacts } from "./facts.ts";
+import type { StudentCalendar } from "./calendar/sessions.ts";
+import { isActive, type StudentFacts } from "./facts.ts";
 import { readMeets, SLOT_EXAMPLES, type Slot } from "./slots.ts";
 
-// The sessions that a student's `Meets` and `Next session` facts book.
+// The sessions that a student's `Meets` and `Next session` facts book, and the calendar, which wins over both.
 
 type Now = { now: number; timeZone: string };
 
@@ -15,6 +16,7 @@ export type Booking = {
   sessions?: readonly { when: When }[];
   /** Booked sessions that the mentor has skipped. */
   skipped?: readonly When[];
+  calendar?: StudentCalendar;
 };
 
 /** Far enough for the rarest slot, a fifth weekday of the month, to come round after a skip. */
@@ -53,13 +55,32 @@ export function upcomingSession(booking: Booking, at: Now): When | undefined {
   return next && instantOf({ date: next.date, time: next.time ?? "12:00" }, timeZone) <= horizon ? next : undefined;
 }
 
-/**
- * The sessions booked from `first` to `last`, in order, skipped ones included. `Next session` takes the place of every
- * slot between `at` and itself, and of the nearest slot in its own week.
- */
-export function* bookedBetween(booking: Booking, first: string, last: string, at: Now): Generator<When> {
-  const { meets = "", nextSession = "", status = "active" } = booking.facts;
-  if (status !== "active") return;
+/** The sessions booked from `first` to `last`, in order, skipped ones included. */
+export function bookedBetween(booking: Booking, first: string, last: string, at: Now): Iterable<When> {
+  const { facts, calendar } = booking;
+  if (!isActive(facts)) return [];
+  const typed = typedBetween(booking, first, last, at);
+  return calendar?.days.length ? withCalendar([...typed], calendar, [first, last]) : typed;
+}
+
+/** The calendar's sessions on these days, and those of `typed` that it does not overrule, in order. */
+export function withCalendar(
+  typed: readonly When[],
+  calendar: StudentCalendar | undefined,
+  [first, last]: readonly [string, string],
+): When[] {
+  const { sessions = [], days = [] } = calendar ?? {};
+  const isOverruled = ({ date }: When): boolean =>
+    days.some((day) => Math.abs(daysBetween(day, date)) <= CALENDAR_WINS_WITHIN_DAYS);
+  return [
+    ...typed.filter((when) => !isOverruled(when)),
+    ...sessions.filter(({ date }) => date >= first && date <= last).map(({ date, time }) => ({ date, time })),
+  ].sort((a, b) => formatWhen(a).localeCompare(formatWhen(b)));
+}
+
+/** `Next session` takes the place of every slot between `at` and itself, and of the nearest slot in its own week. */
+function* typedBetween(booking: Booking, first: string, last: string, at: Now): Generator<When> {
+  const { meets = "", nextSession = "" } = booking.facts;
   const stated = readNextSession(nextSession, at);
   const slots = readMeets(meets)
     .map((slot) => ({ ...slot, anchors: anchorsOf(slot, booking, stated) }))

@@ -8,6 +8,7 @@ import { localServices } from "../../../shared/wiring/local-services.ts";
 import type { Settings } from "../../../shared/wiring/settings.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
+import { checkCalendar } from "../doctor/calendar.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
 import { checkModel } from "../doctor/model.ts";
 import { checkStudents } from "../doctor/students.ts";
@@ -55,6 +56,9 @@ async function* examine(context: CommandContext): AsyncGenerator<Check> {
   yield* await checkStudents({ services, guides, signal, onProgress: terminal.progress }).catch((error) => [
     failed("students", error),
   ]);
+
+  if (settings.calendar) terminal.progress("Reading the calendar…");
+  yield* await checkCalendar(services, signal).catch((error) => [failed("calendar", error)]);
 }
 
 function checkPrompts({ promptsFolder }: Settings): Check {

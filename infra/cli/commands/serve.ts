@@ -26,6 +26,7 @@ export async function serveCommand(
     token,
     port,
     briefTime,
+    catchUp: true,
     page: loadPage(shippedPath("dist", "page")),
   });
 

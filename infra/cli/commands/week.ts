@@ -19,14 +19,14 @@ const TO_SETTLE: Record<Owed["kind"], string> = {
   promise: "mentor items done ID",
 };
 
-/** Exits 1 if not every student was read. */
+/** Exits 1 if a student or the calendar could not be read. */
 export async function weekCommand(
   context: CommandContext,
   options: WeekRequest & { json?: boolean; dismissed?: boolean },
 ): Promise<number> {
   const { terminal } = context;
   const practice = await openRecords(context, READING);
-  const week = await readWeek(practice, options, longRead(context, practice, READING));
+  const week = await readWeek(practice, { ...options, fresh: true }, longRead(context, practice, READING));
   if (options.json) terminal.printJson(week);
   else {
     printSessions(terminal, week);

@@ -107,7 +107,8 @@ async function briefsDue(context: CommandContext, options: WorkflowOptions): Pro
   }
 
   if (wantsJson(options)) terminal.printJson(runs.map(viewOf));
-  else if (runs.length + tick.failures.length === 0) terminal.print("No student has a session in the next 24 hours.");
+  else if (runs.length + tick.failures.length === 0 && !tick.calendarError)
+    terminal.print("No student has a session in the next 24 hours.");
   else for (const run of runs) if (run.output) terminal.printMarkdown(`${runText(viewOf(run), "draft")}\n`);
 
   for (const { message } of tick.warnings) terminal.warn(message);
@@ -115,5 +116,5 @@ async function briefsDue(context: CommandContext, options: WorkflowOptions): Pro
   const codes = failures.map(({ student, error }) =>
     reportFailure(context, { code: error.code, message: `No brief for ${student.name}. ${error.message}` }),
   );
-  return Math.max(0, ...codes);
+  return Math.max(tick.calendarError ? 1 : 0, ...codes);
 }

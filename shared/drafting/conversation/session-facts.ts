@@ -1,5 +1,6 @@
 import { addDays, formatWhen, instantOf } from "../../base/dates.ts";
 import { nextSessionOf } from "../../students/booked.ts";
+import type { StudentCalendar } from "../../students/calendar/sessions.ts";
 import type { StudentFacts } from "../../students/facts.ts";
 import { transcriptMinutes } from "../../transcript/length.ts";
 import type { FetchedContext } from "../context/fetch-context.ts";
@@ -12,13 +13,13 @@ export type SessionFacts = { attendance?: "held"; minutes?: number; nextSession?
 export const heldMinutes = ({ minutes, transcript }: Job, { sessionMinutes }: StudentFacts): number | undefined =>
   minutes ?? transcriptMinutes(transcript?.turns ?? []) ?? sessionMinutes;
 
-export function sessionFacts(job: Job, { record, history }: FetchedContext): SessionFacts {
+export function sessionFacts(job: Job, { record, history }: FetchedContext, calendar?: StudentCalendar): SessionFacts {
   const { transcript, when } = job;
   if (!transcript) return {};
   // Both dates are the mentor's own, so any one zone will do.
   const dayAfter = { now: instantOf({ date: addDays(when.date, 1), time: "00:00" }, "UTC"), timeZone: "UTC" };
   const next = nextSessionOf(
-    { facts: record.facts, sessions: [...(history.last ? [history.last] : []), { when }] },
+    { facts: record.facts, sessions: [...(history.last ? [history.last] : []), { when }], calendar },
     dayAfter,
   );
   return {

@@ -6,6 +6,7 @@ import type { Speech } from "../../checks/evidence/sentences.ts";
 import { citationReader } from "../../checks/faults/citations.ts";
 import type { KnownTexts } from "../../checks/flags/concern-echo.ts";
 import { isFault } from "../../checks/levels.ts";
+import type { StudentCalendar } from "../../students/calendar/sessions.ts";
 import type { Roles } from "../../transcript/types.ts";
 import { type CheckedAnswer, type CheckedLine, isFlagged, linesOf } from "../answer/checked-answer.ts";
 import { flagOtherStudents } from "../answer/other-students.ts";
@@ -31,10 +32,17 @@ export type Writer = {
   repairs(): number;
 };
 
-type WriterInput = { job: Job; model: Model; roles: Roles; fetched: FetchedContext; questions: ReportQuestion[] };
+type WriterInput = {
+  job: Job;
+  model: Model;
+  roles: Roles;
+  fetched: FetchedContext;
+  questions: ReportQuestion[];
+  booked?: StudentCalendar;
+};
 
 export function createWriter(
-  { job, model, roles, fetched, questions }: WriterInput,
+  { job, model, roles, fetched, questions, booked }: WriterInput,
   { prompts, tracker, signal }: DraftOptions,
 ): Writer {
   const { workflow } = job;
@@ -47,7 +55,7 @@ export function createWriter(
     signal,
     onEvent: tracker.onAgentEvent,
   };
-  const facts = sessionFacts(job, fetched);
+  const facts = sessionFacts(job, fetched, booked);
   const concernsOverruled = (workflow.takesTranscript && job.allow?.includes("concern")) || undefined;
   const modelInput = {
     workflow: workflow.name,

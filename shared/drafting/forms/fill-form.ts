@@ -64,12 +64,19 @@ async function nextSessionAnswer(
 ): Promise<ReportAnswer> {
   // When the notes are withheld, nobody knows whether the session agreed another date.
   if (!notes) return leftForMentor(question);
-  const [{ facts }, { sessions }, skipped = []] = await Promise.all([
+  const [{ facts }, { sessions }, skipped = [], booked] = await Promise.all([
     record.student(),
     record.sessions(),
     job.student.id ? calendar?.skipped(job.student.id) : undefined,
+    job.student.id ? calendar?.booked?.(job.student.id) : undefined,
   ]);
   const lines = notes.flatMap((section) => section.lines);
-  const next = sessionAfter(job.when, lines, { facts, sessions, skipped, timeZone: calendar?.timeZone ?? "UTC" });
+  const next = sessionAfter(job.when, lines, {
+    facts,
+    sessions,
+    skipped,
+    booked,
+    timeZone: calendar?.timeZone ?? "UTC",
+  });
   return next ? byCode(question, whenAnswers(next.when), next.evidence) : leftForMentor(question);
 }

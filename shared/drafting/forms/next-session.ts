@@ -2,6 +2,7 @@ import { HOUR } from "../../base/clock.ts";
 import { instantOf, type When } from "../../base/dates.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
 import { nextSessionOf } from "../../students/booked.ts";
+import type { StudentCalendar } from "../../students/calendar/sessions.ts";
 import { type FactName, type StudentFacts, toFacts } from "../../students/facts.ts";
 import type { Session } from "../../students/session.ts";
 import { type CheckedLine, isFlagged } from "../answer/checked-answer.ts";
@@ -11,6 +12,7 @@ export type Calendar = {
   facts: StudentFacts;
   sessions: readonly Session[];
   skipped: readonly When[];
+  booked?: StudentCalendar;
   timeZone: string;
 };
 
@@ -24,7 +26,7 @@ const BOOKING_FACTS: readonly FactName[] = ["nextSession", "meets", "status"];
  * record has it. There is none if the notes hold a change that may be wrong, since the record may then be wrong too.
  */
 export function sessionAfter(held: When, notes: readonly CheckedLine[], calendar: Calendar): NextSession | undefined {
-  const { facts, sessions, skipped, timeZone } = calendar;
+  const { facts, sessions, skipped, booked, timeZone } = calendar;
   const changes = notes.filter(({ fact }) => fact && BOOKING_FACTS.includes(fact.name));
   const isUnreadable = notes.some(({ problems }) => problems.some(({ code }) => code === "fact_unreadable"));
   if (isUnreadable || changes.some(isFlagged)) return undefined;
@@ -38,6 +40,8 @@ export function sessionAfter(held: When, notes: readonly CheckedLine[], calendar
     facts: { ...facts, ...agreed },
     sessions: [...sessions, { when: held }],
     skipped: [...thisDay, ...(agreed.nextSession ? [] : [...skipped, ...notHeld])],
+    // What was just agreed may not be in the calendar yet.
+    calendar: changes.length > 0 ? undefined : booked,
   };
   const when = nextSessionOf(booking, { now, timeZone });
   return when && { when, evidence: changes.flatMap(({ evidence }) => evidence) };

@@ -1,10 +1,13 @@
 import * as z from "zod";
+import { addDays } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import type { Attendance } from "../../base/names.ts";
 import { noticeSchema, whenSchema } from "../../base/schemas.ts";
 import { fold, plural } from "../../base/text.ts";
 import { skippedSessions } from "../../runs/bookings/record.ts";
-import { type Booking, bookingProblems, nextSessionOf } from "../../students/booked.ts";
+import { type Booking, bookingProblems, LOOK_AHEAD_DAYS, nextSessionOf } from "../../students/booked.ts";
+import { calendarOf } from "../../students/calendar/sessions.ts";
+import { calendarWarnings } from "../../students/calendar/warnings.ts";
 import { isActive, type StudentFacts } from "../../students/facts.ts";
 import type { Item } from "../../students/items.ts";
 import type { MilestoneLine } from "../../students/notes/lines.ts";
@@ -14,11 +17,12 @@ import type { Practice } from "../practice.ts";
 /** How a student is doing. It is worked out from their record each time, and never stored. */
 export const standingView = z.object({
   attention: z.array(noticeSchema).describe("Why the student needs attention. Empty if they do not."),
-  next: whenSchema.describe("Their next session, from `nextSession` and `meets`.").optional(),
+  next: whenSchema.describe("Their next session, from the calendar, `nextSession` and `meets`.").optional(),
   lastMet: z.string().describe("The date of the latest session that was held.").optional(),
 });
 export type Standing = z.output<typeof standingView>;
 
+const NOTHING_BOOKED: Notice = { code: "nothing_booked", message: "No next session is booked." };
 const RECENT_SESSIONS = 4;
 const ABSENCES_TO_NOTICE = 2;
 const SESSIONS_WITHOUT_PROGRESS = 3;
@@ -29,11 +33,16 @@ type StudentRecord = { id?: string; facts: StudentFacts; sessions: readonly Sess
 
 /** A session that was skipped, or called off in advance, is not the next one. */
 export async function bookingOf(
-  { services }: Practice,
+  { services, calendar }: Practice,
   { id, facts, sessions }: StudentRecord,
 ): Promise<Required<Booking>> {
   const calledOff = sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when));
-  return { facts, sessions, skipped: [...(id ? await skippedSessions(services, id) : []), ...calledOff] };
+  return {
+    facts,
+    sessions,
+    skipped: [...(id ? await skippedSessions(services, id) : []), ...calledOff],
+    calendar: calendarOf(await calendar(), id),
+  };
 }
 
 /** A student who is paused or finished needs no attention. */
@@ -46,10 +55,18 @@ export async function standingOf(practice: Practice, record: StudentRecord, item
   if (!isActive(record.facts)) return { attention: [], lastMet };
 
   const problems = bookingProblems(booking, at);
-  const unbooked =
-    next || problems.length > 0 ? [] : [{ code: "nothing_booked", message: "No next session is booked." }];
+  const unbooked = next || problems.length > 0 ? [] : [await whyUnbooked(practice, record.id)];
   const attention = [...absences(past), ...overdue(items, today), ...noProgress(past), ...unbooked, ...problems];
   return { attention, next, lastMet };
+}
+
+/** If the calendar could not be read, or an event of theirs could not, a session may well be booked. */
+async function whyUnbooked({ calendar, store, today }: Practice, id: string | undefined): Promise<Notice> {
+  const read = await calendar();
+  const days = [today, addDays(today, LOOK_AHEAD_DAYS)] as const;
+  const warnings = read ? calendarWarnings(read, await store.roster(), days, (each) => each === id) : [];
+  const { code, message } = warnings.find(({ code }) => code !== "calendar_no_sessions") ?? NOTHING_BOOKED;
+  return { code, message };
 }
 
 function absences(past: readonly Session[]): Notice[] {

@@ -1,8 +1,9 @@
 import { MINUTE } from "../../base/clock.ts";
 import { addDays, formatWhen, instantOf, type When, whenAt } from "../../base/dates.ts";
-import { knownBookings, noteFacts } from "../../runs/bookings/history.ts";
+import { knownBookings, noteFacts, pausesUntil } from "../../runs/bookings/history.ts";
 import type { Bookings } from "../../runs/bookings/record.ts";
-import { bookedBetween, hasPassed } from "../../students/booked.ts";
+import { bookedBetween, hasPassed, withCalendar } from "../../students/booked.ts";
+import type { StudentCalendar } from "../../students/calendar/sessions.ts";
 import type { Now } from "../../students/fact-values.ts";
 import type { StudentFacts } from "../../students/facts.ts";
 import type { Session } from "../../students/session.ts";
@@ -10,7 +11,7 @@ import { refOf, type StudentRef } from "../../students/store.ts";
 import type { Practice } from "../practice.ts";
 import type { BookedSession } from "./view.ts";
 
-// The source of the week's sessions. Nothing else in this folder knows that they come from slots.
+// The source of the week's sessions. Nothing else in this folder knows that they come from slots and the calendar.
 
 /** `sessions` are the recorded ones, and are absent if they could not be read. */
 export type BookedStudent = StudentRef & {
@@ -18,6 +19,7 @@ export type BookedStudent = StudentRef & {
   incomplete: boolean;
   bookings: Bookings;
   sessions?: Session[];
+  calendar?: StudentCalendar;
 };
 
 export async function readBookedStudent({ services, store }: Practice, student: StudentRef): Promise<BookedStudent> {
@@ -26,32 +28,56 @@ export async function readBookedStudent({ services, store }: Practice, student: 
 }
 
 /** The sessions that can be owed. Skipped ones are included. */
-export const sessionsSinceKnown = ({ bookings, sessions }: BookedStudent, days: [string, string], at: Now): When[] =>
-  knownBookings(bookings, sessions, days, at.timeZone);
+export function sessionsSinceKnown(student: BookedStudent, days: [string, string], at: Now): When[] {
+  const { bookings, sessions } = student;
+  const since = bookings.firstSeen ?? bookings.current?.since ?? at.now;
+  return withCalendar(knownBookings(bookings, sessions, days, at.timeZone), calendarSince(student, since), days);
+}
+
+/** An event that was left in the calendar while the student was paused is no session. */
+function calendarSince({ calendar, bookings }: BookedStudent, since: number): StudentCalendar | undefined {
+  const pauses = pausesUntil(bookings, Infinity);
+  const counts = (start: number): boolean =>
+    start >= since && !pauses.some(({ from, to }) => start >= from && start < to);
+  return calendar && { ...calendar, sessions: calendar.sessions.filter(({ start }) => counts(start)) };
+}
 
 /** The sessions to show. For the time before mentor-desk knew of any, today's facts are the best guess. */
 export function sessionsToShow(student: BookedStudent, days: [string, string], at: Now): When[] {
-  const { current, earlier } = student.bookings;
-  const known = sessionsSinceKnown(student, days, at);
-  if (!current || earlier.length > 0) return known;
-  const since = whenAt(current.since, at.timeZone);
-  return [...[...bookedBetween(student, ...days, at)].filter((when) => hasPassed(when, since)), ...known];
+  const { facts, sessions, bookings } = student;
+  const since = bookings.current && bookings.earlier.length === 0 && whenAt(bookings.current.since, at.timeZone);
+  const guessed = since
+    ? [...bookedBetween({ facts, sessions }, ...days, at)].filter((when) => hasPassed(when, since))
+    : [];
+  return withCalendar(
+    [...guessed, ...knownBookings(bookings, sessions, days, at.timeZone)],
+    calendarSince(student, 0),
+    days,
+  );
 }
 
-const startOf = ({ date, time = "00:00" }: When, timeZone: string): number => instantOf({ date, time }, timeZone);
-
-export function hasEnded({ facts }: BookedStudent, when: When, { now, timeZone }: Now): boolean {
-  if (!when.time) return startOf({ date: addDays(when.date, 1) }, timeZone) <= now;
-  return startOf(when, timeZone) + (facts.sessionMinutes ?? 0) * MINUTE <= now;
+function timingOf(
+  { facts, calendar }: BookedStudent,
+  { date, time = "00:00" }: When,
+  timeZone: string,
+): { start: number; minutes?: number } {
+  const event = calendar?.sessions.find((each) => each.date === date && each.time === time);
+  return {
+    start: event?.start ?? instantOf({ date, time }, timeZone),
+    minutes: event?.minutes ?? facts.sessionMinutes,
+  };
 }
 
-export const viewOfBooked = ({ id, name, facts }: BookedStudent, when: When, { timeZone }: Now): BookedSession => ({
-  studentId: id,
-  name,
-  start: new Date(startOf(when, timeZone)).toISOString(),
-  ...when,
-  minutes: facts.sessionMinutes,
-});
+export function hasEnded(student: BookedStudent, when: When, { now, timeZone }: Now): boolean {
+  if (!when.time) return instantOf({ date: addDays(when.date, 1), time: "00:00" }, timeZone) <= now;
+  const { start, minutes = 0 } = timingOf(student, when, timeZone);
+  return start + minutes * MINUTE <= now;
+}
+
+export function viewOfBooked(student: BookedStudent, when: When, { timeZone }: Now): BookedSession {
+  const { start, minutes } = timingOf(student, when, timeZone);
+  return { studentId: student.id, name: student.name, start: new Date(start).toISOString(), ...when, minutes };
+}
 
 /** A session with no time comes last in its day. */
 export function earliestFirst<Entry extends When & { name: string }>(entries: Entry[]): Entry[] {

@@ -5,8 +5,9 @@ import { readWhen } from "../../base/typed-date.ts";
 import { commonFields, oneLine } from "../../drafting/request.ts";
 import { changeBookings } from "../../runs/bookings/record.ts";
 import { isSkipped, needsSessions } from "../../students/booked.ts";
+import { calendarOf } from "../../students/calendar/sessions.ts";
 import { type LongRead, type Practice, studentNamed } from "../practice.ts";
-import { earliestFirst, readBookedStudent, sessionsToShow, viewOfBooked } from "./bookings.ts";
+import { type BookedStudent, earliestFirst, readBookedStudent, sessionsToShow, viewOfBooked } from "./bookings.ts";
 import { storeDismissal } from "./dismissed.ts";
 import { owedDraft } from "./owed.ts";
 import { readWeekRuns } from "./runs.ts";
@@ -35,9 +36,13 @@ export async function skipSessions(practice: Practice, request: SkipRequest): Pr
   const time = request.until === undefined ? first.time : undefined;
   const roster = request.student === undefined ? await store.roster() : [await studentNamed(practice, request.student)];
 
+  const students: BookedStudent[] = [];
+  for (const listed of roster) students.push(await readBookedStudent(practice, listed));
+  const calendar = await practice.calendar({ days: [first.date, last] });
+
   const changed: BookedSession[] = [];
-  for (const listed of roster) {
-    const student = await readBookedStudent(practice, listed);
+  for (const student of students) {
+    student.calendar = calendarOf(calendar, student.id);
     if (needsSessions(student.facts))
       student.sessions = (await store.sessions(student, { reread: "overview" })).sessions;
     const booked = sessionsToShow(student, [first.date, last], at);
@@ -54,6 +59,7 @@ export async function skipSessions(practice: Practice, request: SkipRequest): Pr
     changed.push(...chosen.map((when) => viewOfBooked(student, when, at)));
   }
   if (changed.length > 0) return earliestFirst(changed);
+  if (calendar?.failure) throw new AppError(calendar.failure.code, calendar.failure.warning.message);
   const days = last === first.date ? `on ${formatWhen({ date: last, time })}` : `from ${first.date} to ${last}`;
   throw new AppError("session_not_found", `No session is booked ${days}. See mentor week for those that are.`);
 }

@@ -62,4 +62,11 @@ async function reports({ services }: Practice, { facts, sessions = [] }: BookedS
 const promises = ({ today }: Practice, { sessions = [] }: BookedStudent): Entry[] =>
   itemsOf(sessions, { today })
     .filter(({ status, owner }) => status === "open" && owner === "mentor")
-    .map(({ id, since, text, due }) => ({ id, kind: "promise", date: since, text, due }));
+    .map(({ id, since, text, due, private: isPrivate }) => ({
+      id,
+      kind: "promise",
+      date: since,
+      text,
+      due,
+      private: isPrivate,
+    }));

@@ -11,7 +11,7 @@ export const bookedSession = z.object({
   start: z.string().describe("An ISO 8601 instant. Without `time`, it is the start of the mentor's day."),
   date: z.string().describe("In the mentor's time zone, as `time` is."),
   time: z.string().optional(),
-  minutes: z.number().describe("The student's usual length.").optional(),
+  minutes: z.number().describe("The calendar event's length, or else the student's usual one.").optional(),
 });
 export type BookedSession = z.output<typeof bookedSession>;
 
@@ -35,6 +35,7 @@ export const owedEntry = z.object({
   time: z.string().optional(),
   text: z.string().describe("What was promised.").optional(),
   due: z.string().optional(),
+  private: z.boolean().describe("A promise from a private part of the notes.").optional(),
 });
 export type Owed = z.output<typeof owedEntry>;
 
@@ -47,7 +48,9 @@ export const weekView = z.object({
   skipped: z.array(bookedSession),
   owed: z.array(owedEntry).describe("As of now, whichever week was asked for. By kind, and then oldest first."),
   dismissed: z.array(owedEntry).describe("What would be owed, had it not been dismissed."),
-  complete: z.boolean().describe("False if a student could not be read, or not in time. A warning says which."),
+  complete: z
+    .boolean()
+    .describe("False if a student or the calendar could not be read, or not in time. A warning says which."),
   warnings: z.array(noticeSchema.extend({ studentId: z.string().optional() })),
 });
 export type Week = z.output<typeof weekView>;

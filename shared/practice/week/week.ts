@@ -1,7 +1,10 @@
 import { addDays } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import { readWhen } from "../../base/typed-date.ts";
+import type { CalendarRequest } from "../../runs/bookings/calendar.ts";
 import { bookingWarnings, isSkipped, needsSessions } from "../../students/booked.ts";
+import { calendarOf } from "../../students/calendar/sessions.ts";
+import { calendarWarnings } from "../../students/calendar/warnings.ts";
 import { isActive } from "../../students/facts.ts";
 import type { StudentRef } from "../../students/store.ts";
 import { type LongRead, type Practice, studentNamed } from "../practice.ts";
@@ -21,8 +24,8 @@ import { readWeekRuns, type WeekRuns } from "./runs.ts";
 import { OWED_KINDS, type Owed, type Week } from "./view.ts";
 import { matchWriteUps } from "./write-ups.ts";
 
-/** `date` is the first day, as typed. `student` leaves out everyone else. */
-export type WeekRequest = { date?: string; student?: string };
+/** `date` is the first day, as typed. `student` leaves out everyone else. `fresh` fetches the calendar anew. */
+export type WeekRequest = { date?: string; student?: string; fresh?: boolean };
 
 /** Seven days of sessions, and what the mentor owes now. */
 export async function readWeek(practice: Practice, request: WeekRequest, read: LongRead = {}): Promise<Week> {
@@ -33,7 +36,14 @@ export async function readWeek(practice: Practice, request: WeekRequest, read: L
   const damaged = only ? [] : await damagedStudentWarnings(practice);
   const runs = await readWeekRuns(services);
   const dismissed = await dismissedIds(services);
-  const { students, owed, complete, warnings } = await readStudents(practice, roster, runs, read);
+  const shown = [from, addDays(from, 6)] as const;
+  const { students, owed, complete, warnings } = await readStudents(practice, roster, runs, read, {
+    days: shown,
+    fresh: request.fresh,
+  });
+  const calendar = await practice.calendar();
+  const isShown = (id: string): boolean => students.some((each) => each.id === id && isActive(each.facts));
+  const doubts = calendar ? calendarWarnings(calendar, await store.roster(), shown, isShown) : [];
 
   const days = students.map((student) => sessionsOf(practice, student, runs, from));
   const entries = earliestFirst([
@@ -52,8 +62,10 @@ export async function readWeek(practice: Practice, request: WeekRequest, read: L
     skipped: earliestFirst(days.flatMap(({ skipped }) => skipped)),
     owed: entries.filter(({ id }) => !dismissed.has(id)),
     dismissed: entries.filter(({ id }) => dismissed.has(id)),
-    complete: complete && damaged.length === 0,
-    warnings: [...new Map([...damaged, ...warnings, ...unreadable].map((each) => [each.message, each])).values()],
+    complete: complete && damaged.length === 0 && !calendar?.failure,
+    warnings: [
+      ...new Map([...damaged, ...doubts, ...warnings, ...unreadable].map((each) => [each.message, each])).values(),
+    ],
   };
 }
 
@@ -63,12 +75,16 @@ async function readStudents(
   roster: readonly StudentRef[],
   runs: WeekRuns,
   read: LongRead,
+  calendarRequest: CalendarRequest,
 ): Promise<{ students: BookedStudent[]; owed: Owed[]; complete: boolean; warnings: Notice[] }> {
   const facts = await readEach(practice, roster, read, async (listed, warnings) => {
     const student = await readBookedStudent(practice, listed);
     if (student.incomplete) warnings.push(incompleteWarning(student.name));
     return student;
   });
+  // After the facts, since on Notion those tell the students' addresses.
+  const calendar = await practice.calendar(calendarRequest);
+  for (const student of facts.found) student.calendar = calendarOf(calendar, student.id);
   const sessions = await readEach(practice, facts.found, read, async (student, warnings) => {
     student.sessions = await allSessionsOf(practice, student, { reread: "overview", until: read.until }, warnings);
     return student.sessions && owedTo(practice, student, runs.draftsOf(student.id));

@@ -9,7 +9,7 @@ import type { Calendar, CalendarContent } from "../../students/calendar/sessions
 import type { RosterEntry, StudentStore } from "../../students/store.ts";
 import type { Services } from "../services.ts";
 import { type CalendarCopy, onlyStudents, readCopy, storeCopy } from "./calendar-copy.ts";
-import { OWED_FOR_DAYS } from "./history.ts";
+import { noteFacts, OWED_FOR_DAYS } from "./history.ts";
 import { readBookings } from "./record.ts";
 
 const FRESH_FOR_MS = 5 * MINUTE;
@@ -74,6 +74,22 @@ export async function readCalendar(
     });
   }
   return toCalendar(services, roster, copy.read, copy.error);
+}
+
+/** The same, from the feed and the students' records as they are now. On Notion it reads every student's page. */
+export async function readFreshCalendar(
+  services: Services,
+  store: StudentStore,
+  signal: AbortSignal,
+): Promise<Calendar | undefined> {
+  if (services.profile === "notion" && (await services.calendar?.().catch(() => undefined))) {
+    for (const student of await store.roster()) {
+      // The caller reports a student who cannot be read.
+      const record = await store.student(student).catch(() => undefined);
+      if (record) await noteFacts(services, store, student, { facts: record.facts }).catch(expected);
+    }
+  }
+  return readCalendar(services, store, { fresh: true, signal });
 }
 
 function expected(error: unknown): AppError {

@@ -1,10 +1,20 @@
-import { formatWhen, type When } from "../../base/dates.ts";
-import { type AppError, isInputError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
+import { addDays, formatWhen, type When, whenAt } from "../../base/dates.ts";
+import {
+  type AppError,
+  type ErrorCode,
+  isInputError,
+  isTransient,
+  type Notice,
+  toAppError,
+} from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
 import { bookingWarnings, needsSessions, upcomingSession } from "../../students/booked.ts";
+import { type Calendar, calendarOf } from "../../students/calendar/sessions.ts";
+import { calendarWarnings } from "../../students/calendar/warnings.ts";
 import { isActive } from "../../students/facts.ts";
 import { type RosterEntry, refOf, type StudentStore } from "../../students/store.ts";
 import { SCHEDULED_WORKFLOW } from "../../workflows/index.ts";
+import { readFreshCalendar } from "../bookings/calendar.ts";
 import { noteFacts } from "../bookings/history.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, createRun } from "../run-store.ts";
@@ -14,8 +24,17 @@ import { newRun } from "./submit.ts";
 
 const STUDENTS_AT_ONCE = 4;
 
-/** The result of one run of the schedule. It is worth repeating if any of `failures` is transient. */
-export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error: AppError }[]; warnings: Notice[] };
+/** The result of one run of the schedule. `calendarError` says why the calendar could not be read. */
+export type Tick = {
+  runs: RunRecord[];
+  failures: { student: RosterEntry; error: AppError }[];
+  warnings: Notice[];
+  calendarError?: ErrorCode;
+};
+
+/** Whether a transient error may have left some student without a brief. */
+export const isWorthRepeating = ({ failures, calendarError }: Tick): boolean =>
+  [...failures.map(({ error }) => error.code), calendarError ?? []].flat().some(isTransient);
 
 /**
  * Queues a brief for every active student with a session in the next 24 hours. One student's failure does not stop the rest.
@@ -24,13 +43,18 @@ export type Tick = { runs: RunRecord[]; failures: { student: RosterEntry; error:
 export async function queueDueBriefs(services: Services, queue: RunQueue, signal: AbortSignal): Promise<Tick> {
   const now = services.clock.now();
   const store = await services.openStore({ signal });
-  const waiting = (await store.roster()).values();
-  const tick: Tick = { runs: [], failures: [], warnings: [] };
+  const roster = await store.roster();
+  const calendar = await readFreshCalendar(services, store, signal);
+  const today = whenAt(now, services.timeZone).date;
+  const warnings = calendarWarnings(calendar, roster, [today, addDays(today, 1)]);
+  const tick: Tick = { runs: [], failures: [], warnings, calendarError: calendar?.failure?.code };
+  if (tick.calendarError) services.log({ event: "brief_failed", code: tick.calendarError });
+  const waiting = roster.values();
 
   async function takeStudents(): Promise<void> {
     for (const student of waiting) {
       try {
-        const { when, warnings } = await dueSession(services, store, student, now);
+        const { when, warnings } = await dueSession(services, store, student, now, calendar);
         tick.warnings.push(...warnings);
         const run = when && (await briefFor(services, student, when, now));
         if (run?.status === "queued") await queue.send(run.workflow, run.id);
@@ -53,12 +77,13 @@ async function dueSession(
   store: StudentStore,
   student: RosterEntry,
   now: number,
+  calendar: Calendar | undefined,
 ): Promise<{ when?: When; warnings: Notice[] }> {
   const { facts } = await store.student(student);
   const { skipped } = await noteFacts(services, store, student, { facts });
   if (!isActive(facts)) return { warnings: [] };
   const list = needsSessions(facts) ? await store.sessions(student, { reread: "overview" }) : undefined;
-  const booking = { facts, sessions: list?.sessions, skipped };
+  const booking = { facts, sessions: list?.sessions, skipped, calendar: calendarOf(calendar, student.id) };
   const at = { now, timeZone: services.timeZone };
   return { when: upcomingSession(booking, at), warnings: bookingWarnings(student, booking, at) };
 }

@@ -3,8 +3,10 @@ import { fold } from "../../base/text.ts";
 import { draftRun } from "../../drafting/draft.ts";
 import type { DraftOptions, Job } from "../../drafting/job.ts";
 import type { Draft } from "../../drafting/render/draft-schema.ts";
+import { calendarOf } from "../../students/calendar/sessions.ts";
 import { refOf } from "../../students/store.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
+import { readCalendar } from "../bookings/calendar.ts";
 import { skippedSessions } from "../bookings/record.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, readInput } from "../run-store.ts";
@@ -86,6 +88,10 @@ export async function attemptRun(
     notices,
   };
   const { model, prompts, timeZone } = services;
-  const calendar = { timeZone, skipped: (studentId: string) => skippedSessions(services, studentId) };
+  const calendar = {
+    timeZone,
+    skipped: (studentId: string) => skippedSessions(services, studentId),
+    booked: async (studentId: string) => calendarOf(await readCalendar(services, store, { signal }), studentId),
+  };
   return draftRun(job, { store, model, prompts, calendar, tracker, signal, mayRetry });
 }

@@ -39,6 +39,7 @@ export function eventMatcher(
     words: wordsOf(student.name),
     subject: wordsOf(`${student.facts.path ?? ""} ${student.facts.currentProject ?? ""}`),
   }));
+  const givenNames = new Set(firstNames.map(({ words }) => words[0]));
 
   function inTitle(title: string, among: readonly CalendarStudent[]): CalendarStudent[] {
     const words = wordsOf(title);
@@ -52,7 +53,9 @@ export function eventMatcher(
       // "Sam" beside a student's name is the mentor, whatever another student is called.
       if (mentorWords.has(given) && telling.length > 0) return false;
       const isTheirs = (word: string): boolean => others.some((other) => other === word || other[0] === word);
-      return among !== roster || telling.every((word) => word === given || subject.includes(word) || isTheirs(word));
+      return (
+        among !== roster || telling.every((word) => givenNames.has(word) || subject.includes(word) || isTheirs(word))
+      );
     });
     return preferActive([...new Set([...named, ...byFirstName.map(({ student }) => student)])]);
   }

@@ -40,6 +40,15 @@ export type Calendar = CalendarContent & {
   failure?: { code: ErrorCode; warning: Notice };
 };
 
+/** One student's part. `days` are those with any event of theirs, even one that was called off. */
+export type StudentCalendar = { sessions: CalendarSession[]; days: string[] };
+
+export function calendarOf(calendar: Calendar | undefined, id: string | undefined): StudentCalendar {
+  const isTheirs = ({ studentId }: { studentId: string }): boolean => studentId === id;
+  const sessions = calendar?.sessions.filter(isTheirs) ?? [];
+  return { sessions, days: [...sessions, ...(calendar?.calledOff.filter(isTheirs) ?? [])].map(({ date }) => date) };
+}
+
 /** The students' sessions on a day in the mentor's time zone. */
 export const sessionsOn = (calendar: Calendar | undefined, date: string): CalendarSession[] =>
   calendar?.sessions.filter((session) => session.date === date) ?? [];

@@ -8,7 +8,7 @@ import { listRuns } from "../../../shared/runs/run-store.ts";
 import { testServices } from "../../support/services.ts";
 import { steppedClock } from "./setup.ts";
 
-function scheduleFrom(start, { briefTime = "06:00", ...options } = {}) {
+function scheduleFrom(start, { briefTime = "06:00", catchUp = false, ...options } = {}) {
   const clock = steppedClock(start);
   const ticks = [];
   const log = ({ event }) => event === "tick" && ticks.push(new Date(clock.now()).toISOString().slice(5, 16));
@@ -16,7 +16,7 @@ function scheduleFrom(start, { briefTime = "06:00", ...options } = {}) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const queue = localQueue(services, stop.signal);
-  void runSchedule({ services, queue, briefTime, stopping: stop.signal });
+  void runSchedule({ services, queue, briefTime, catchUp, stopping: stop.signal });
   return { clock, services, queue, ticks };
 }
 
@@ -35,6 +35,15 @@ it("ticks once on waking from a sleep through the brief time", async () => {
   clock.jumpTo("2026-12-24T09:00:00Z");
   await clock.runFor(DAY);
   expect(ticks).toEqual(["12-24T09:01", "12-25T06:00"]);
+});
+
+it.each([
+  ["09:30", ["12-24T09:30", "12-25T06:00"]],
+  ["05:00", ["12-24T06:00"]],
+])("started at %s, catches up on the day's briefs only if their time has passed", async (time, expected) => {
+  const { clock, ticks } = scheduleFrom(`2026-12-24T${time}:00Z`, { students: [], catchUp: true });
+  await clock.runFor(23 * HOUR);
+  expect(ticks).toEqual(expected);
 });
 
 it("makes one brief per student when a clock that is set back fires it twice", async () => {

@@ -50,6 +50,7 @@ export function expandRule({ parts, count }: Rule, start: WallTime, from: WallTi
   const timesADay = listed("BYHOUR") * listed("BYMINUTE") * listed("BYSECOND");
   if (/SECOND|MINUTE|HOUR/.test(parts.get("FREQ") ?? "") || timesADay > MAX_TIMES_A_DAY)
     throw new UnreadableEvent("endless");
+  if (namesNoRealDay(parts)) throw new UnreadableEvent();
 
   const stamp = new Date(start).toISOString().replace(/[-:]|\.\d+/g, "");
   const rule = [...withDayOfMonth(parts, start)].map((part) => part.join("=")).join(";");
@@ -69,6 +70,13 @@ export function expandRule({ parts, count }: Rule, start: WallTime, from: WallTi
     found.push(...between(first, Math.min(first + COUNTING_STEP - 1, to)));
   }
   return found.slice(0, count).filter((each) => each >= from);
+}
+
+/** Such as 30 February, which the library would look for through ten thousand years. */
+function namesNoRealDay(parts: Rule["parts"]): boolean {
+  const [months, days] = ["BYMONTH", "BYMONTHDAY"].map((name) => parts.get(name)?.split(",").map(Number));
+  const lengthInLeapYear = (month: number): number => new Date(Date.UTC(2028, month, 0)).getUTCDate();
+  return months?.every((month) => days?.every((day) => Math.abs(day) > lengthInLeapYear(month))) ?? false;
 }
 
 /** Left to itself, the library moves a monthly event on the 31st to the 30th for good. A short month should have none. */
