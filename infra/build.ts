@@ -3,6 +3,7 @@ import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildPage } from "../functions/console/page/build.ts";
 import { shippedPath } from "../shared/base/package-root.ts";
+import { commandBuild } from "./command-build.ts";
 
 // Builds `dist/`: the command, the demo and the web page. The Lambdas are bundled by the CDK app.
 const dist = shippedPath("dist");
@@ -12,21 +13,6 @@ const { npm_command: command, npm_lifecycle_event: event } = process.env;
 if (command === "exec" && event === "prepare" && existsSync(dist)) process.exit(0);
 
 await rm(dist, { recursive: true, force: true });
-await Promise.all([
-  build({
-    absWorkingDir: shippedPath(),
-    entryPoints: { mentor: "infra/cli/bin.ts", demo: "infra/cli/demo.ts" },
-    outdir: dist,
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    logLevel: "warning",
-  }),
-  buildPage(shippedPath("dist", "page")),
-]);
+await Promise.all([build(commandBuild(dist)), buildPage(shippedPath("dist", "page"))]);
 // A worker thread starts from a file of its own, which is looked for beside the code that starts it.
 await copyFile(shippedPath("shared/transcript/bytes/pdf/pdf-worker.mjs"), shippedPath("dist/chunks/pdf-worker.mjs"));

@@ -14,7 +14,7 @@ const ROWS = [
   ["workflows"],
   ["offline", "runs"],
   ["practice"],
-  ["eval", "http"],
+  ["eval", "http", "mcp"],
   ["wiring"],
   ["functions"],
   ["infra"],

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { type Command, Help } from "commander";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { type Dispatch, examples } from "./definitions/add-command.ts";
+import { defineAssistants } from "./definitions/assistants.ts";
 import { defineDrafting } from "./definitions/drafting.ts";
 import { defineHours } from "./definitions/hours.ts";
 import { defineItems } from "./definitions/items.ts";
@@ -18,7 +19,7 @@ const GROUPS = {
   "The students' records:": [defineStudents, defineSessions, defineItems],
   "Looking things up:": [defineLookups],
   "Quality:": [defineQuality],
-  "Running it:": [defineRunning],
+  "Running it:": [defineRunning, defineAssistants],
 };
 
 /** Names, flags and help. Each command's code is loaded only when it runs, which keeps the command quick. */

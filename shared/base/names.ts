@@ -28,7 +28,7 @@ export const QUESTION_KINDS = [
 ] as const;
 export type QuestionKind = (typeof QUESTION_KINDS)[number];
 
-export const TRIGGERS = ["cli", "http", "schedule", "folder", "webhook"] as const;
+export const TRIGGERS = ["cli", "http", "schedule", "folder", "webhook", "mcp"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
 export const OFFLINE_MODEL = "offline";

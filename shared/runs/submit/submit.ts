@@ -110,8 +110,13 @@ export async function storeRun(services: Services, submission: Submission): Prom
 }
 
 /** Stores and queues a run, or joins an identical one. If queueing fails, sending the request again queues it. */
-export async function submitRun(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
-  const run = await joinOrCreate(services, queue, submission);
+export async function submitRun(
+  services: Services,
+  queue: RunQueue,
+  submission: Submission,
+  trigger: Trigger = "http",
+): Promise<RunRecord> {
+  const run = await joinOrCreate(services, queue, submission, trigger);
   if (run.status === "queued") await queue.send(run.workflow, run.id);
   return run;
 }
@@ -169,7 +174,12 @@ const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
  * Identical requests share one record, which holds their run's id. That record is written first, and any request
  * that finds the run missing creates it. So a race or a crash still leaves exactly one run.
  */
-async function joinOrCreate(services: Services, queue: RunQueue, submission: Submission): Promise<RunRecord> {
+async function joinOrCreate(
+  services: Services,
+  queue: RunQueue,
+  submission: Submission,
+  trigger: Trigger,
+): Promise<RunRecord> {
   const { records, clock } = services;
   const { params, transcript } = submission;
   const startedAt = clock.now();
@@ -179,7 +189,7 @@ async function joinOrCreate(services: Services, queue: RunQueue, submission: Sub
     JSON.stringify([compared, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
   );
   const create = (id: string): Promise<RunRecord | undefined> =>
-    createRun(services, newRun(services, id, submission, "http"), transcript);
+    createRun(services, newRun(services, id, submission, trigger), transcript);
 
   for (;;) {
     const stored = await records.get("requests", key);
