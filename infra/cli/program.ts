@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { type Command, Help } from "commander";
 import { shippedPath } from "../../shared/base/package-root.ts";
 import { type Dispatch, examples } from "./definitions/add-command.ts";
+import { defineArrivals } from "./definitions/arrivals.ts";
 import { defineAssistants } from "./definitions/assistants.ts";
 import { defineDrafting } from "./definitions/drafting.ts";
 import { defineHours } from "./definitions/hours.ts";
@@ -15,7 +16,7 @@ import { defineWeek } from "./definitions/week.ts";
 
 /** In the order of `mentor --help`. */
 const GROUPS = {
-  "Sessions:": [defineWeek, defineDrafting, defineHours],
+  "Sessions:": [defineWeek, defineDrafting, defineArrivals, defineHours],
   "The students' records:": [defineStudents, defineSessions, defineItems],
   "Looking things up:": [defineLookups],
   "Quality:": [defineQuality],

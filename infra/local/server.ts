@@ -7,6 +7,7 @@ import { localQueue } from "./queue.ts";
 import { resumeRuns } from "./resume.ts";
 import { localRoutes } from "./routes.ts";
 import { runSchedule } from "./schedule.ts";
+import { type WatchedFolder, watchFolder } from "./watch/watch.ts";
 
 type ServerOptions = {
   services: LocalServices;
@@ -18,6 +19,7 @@ type ServerOptions = {
   /** If today's `briefTime` has passed, make the briefs at once. One that exists is not made again. */
   catchUp?: boolean;
   page: PageFiles;
+  watch?: WatchedFolder;
 };
 
 /** The routes, the workers and the schedule in one process. Closing leaves unfinished runs for the next server. */
@@ -27,6 +29,7 @@ export async function startServer({
   port,
   briefTime,
   catchUp,
+  watch,
   page,
 }: ServerOptions): Promise<Listener> {
   const stop = new AbortController();
@@ -40,16 +43,21 @@ export async function startServer({
   const listener = await listen(services, port, localRoutes(api, page));
   const schedule = runSchedule({ services, queue, briefTime, catchUp, stopping });
 
+  let watching: { stopped: Promise<void> } | undefined;
+
   async function close(): Promise<void> {
     // A transient error, so that an interrupted run is queued again rather than failed.
     stop.abort(new AppError("timeout", "The server was stopped. Start it again to finish this run."));
-    await Promise.all([listener.close(), schedule]);
+    await Promise.all([listener.close(), watching?.stopped, schedule]);
     await queue.drained();
   }
 
-  await resumeRuns(services, queue).catch(async (error: unknown) => {
+  try {
+    watching = watch && (await watchFolder({ services, queue, stopping }, watch));
+    await resumeRuns(services, queue);
+  } catch (error) {
     await close();
     throw error;
-  });
+  }
   return { url: listener.url, close };
 }

@@ -5,7 +5,16 @@ import { WORKFLOWS } from "./names.ts";
 
 /** Like a trace event, a log line has no free-text field. */
 const logLine = z.object({
-  event: z.enum(["request", "handler_failed", "work_failed", "trace_lost", "trace_dropped", "brief_failed", "tick"]),
+  event: z.enum([
+    "request",
+    "handler_failed",
+    "work_failed",
+    "trace_lost",
+    "trace_dropped",
+    "brief_failed",
+    "watch_failed",
+    "tick",
+  ]),
   code: z.enum(ERROR_CODES).optional(),
   runId: z.string().regex(RUN_ID).optional(),
   studentId: z.string().regex(STUDENT_ID).optional(),

@@ -47,6 +47,10 @@ export const foundStudentFields = {
   student: commonFields.student.describe("A student ID or a name. Found from the transcript if left out.").optional(),
 };
 
+export const notionFields = {
+  fromNotion: z.boolean().describe("Take the transcript from the session's page in Notion.").optional(),
+};
+
 /** For a workflow with `toSave`. */
 export const approvalFields = {
   approve: z.boolean().describe("Save the notes at once, unless the draft has flags or concerns.").optional(),
@@ -69,6 +73,7 @@ export type RunRequest = z.output<
   z.ZodObject<
     Omit<typeof commonFields & typeof newStudentFields, "student"> &
       typeof foundStudentFields &
+      typeof notionFields &
       typeof transcriptFields &
       typeof approvalFields &
       typeof attendanceFields

@@ -4,6 +4,7 @@ import type { ConsoleApi } from "./api.ts";
 import { type App, createApp } from "./app.ts";
 import type { Route } from "./define-route.ts";
 import { PAGE_FILES, type PageFiles, pageResponse } from "./page.ts";
+import { arrivalRoutes } from "./routes/arrivals.ts";
 import { hoursRoutes } from "./routes/hours.ts";
 import { importExportRoutes } from "./routes/import-export.ts";
 import { itemRoutes } from "./routes/items.ts";
@@ -22,6 +23,7 @@ const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
   ...studentRoutes,
   ...sessionRoutes,
   ...itemRoutes,
+  ...arrivalRoutes,
   ...weekRoutes,
   ...hoursRoutes,
   ...traceRoutes,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { AppError, type ErrorCode } from "../base/errors.ts";
 import { groupBy } from "../base/group-by.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
+import { eraseArrivals } from "../runs/arrivals/erase.ts";
 import { eraseFromCalendar } from "../runs/bookings/calendar-copy.ts";
 import { eraseBookings } from "../runs/bookings/record.ts";
 import type { RunRecord } from "../runs/record.ts";
@@ -42,6 +43,8 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   await store.assertCanErase?.(found.student);
   // Runs go first, since some are found only through the record. Deleting one also stops its approval.
   for (const { id } of found.runs) await deleteRun(services, id);
+  const listed = (await store.roster()).find(({ id }) => id === found.student.id);
+  await eraseArrivals(services, listed ?? { ...found.student, facts: {} });
   await eraseBookings(services, found.student.id);
   const remains = await store.eraseStudent(found.student);
   await eraseFromCalendar(services, found.student.id);
@@ -107,7 +110,9 @@ async function runsAbout(
   const runs: RunRecord[] = [];
   for await (const run of allRuns(services)) {
     const isTheirs = run.student.id ? run.student.id === student.id : namesOnly(student, run.student.name, roster);
-    if (isTheirs || savedBy.has(run.id)) runs.push(run);
+    // With no name typed, a candidate was found in the transcript itself.
+    const mayBeTheirs = !run.student.name && run.error?.candidates?.some(({ id }) => id === student.id);
+    if (isTheirs || mayBeTheirs || savedBy.has(run.id)) runs.push(run);
   }
   return runs;
 }

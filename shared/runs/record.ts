@@ -36,6 +36,8 @@ const runParams = z.object({
   clues: clues.optional(),
   /** How code found them, in a sentence each. */
   found: z.object({ student: z.string().optional(), day: z.string().optional() }).optional(),
+  /** The transcript is on the session's page. The run has a `fingerprint` once it is fetched. */
+  fromNotion: z.literal(true).optional(),
   askedAt: z.string().optional(),
   attendance: z.enum(ATTENDANCES).optional(),
   minutes: z.number().optional(),

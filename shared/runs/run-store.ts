@@ -120,6 +120,15 @@ export async function readInput({ records }: Stores, run: RunRecord): Promise<Tr
   );
 }
 
+/** For a transcript that is fetched after its run was made. An earlier attempt's is kept, and returned in its place. */
+export async function addInput(stores: Stores, run: RunRecord, transcript: Transcript): Promise<Transcript> {
+  const input: RunInput = { v: 1, transcript };
+  await stores.records.put("inputs", run.id, recordBody(run.createdAt, input), undefined);
+  // A run that was deleted in the meantime had no input to delete.
+  if (!(await findRun(stores, run.id))) await deleteInput(stores, run.id);
+  return (await readInput(stores, { ...run, fingerprint: transcript.fingerprint })) ?? transcript;
+}
+
 export async function deleteInput({ records }: Stores, id: string): Promise<void> {
   try {
     await updateRecord(records, "inputs", id, (stored) =>

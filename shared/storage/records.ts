@@ -25,6 +25,7 @@ export type Collection =
   | "calendar"
   | "dismissed"
   | "arrivals"
+  | "watched"
   | "fingerprints"
   | PerStudent;
 

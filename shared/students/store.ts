@@ -1,3 +1,4 @@
+import type { When } from "../base/dates.ts";
 import { AppError, type Notice } from "../base/errors.ts";
 import { sha256 } from "../base/text.ts";
 import type { NotionOperation } from "../trace/events.ts";
@@ -86,6 +87,8 @@ export type StudentStore = {
   sessions(student: StudentRef, read: ReadSessions): Promise<SessionList>;
   /** Never from an index. Undefined if this student has no such session, which costs no more than listing them. */
   session(student: StudentRef, id: string): Promise<Session | undefined>;
+  /** For a store whose sessions can hold a transcript. With `orEarlier`, that of the latest session up to `when`. */
+  keptTranscript?(student: StudentRef, when: When, options: { orEarlier: boolean }): Promise<KeptTranscript>;
   /** For a store in which `session` is slow: a quick guess at whether it will find this one. */
   wasSeenWith?(student: StudentRef, id: string): Promise<boolean>;
   /**
@@ -99,6 +102,8 @@ export type StudentStore = {
   moveSession(from: StudentRef, to: StudentRef, current: Session, next: SessionContent): Promise<Moved>;
   withdrawSession(student: StudentRef, current: Session): Promise<Notice[]>;
 };
+
+export type KeptTranscript = { when: When; text: string };
 
 export type Moved = { id: string; warnings: Notice[] };
 

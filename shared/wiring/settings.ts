@@ -15,6 +15,8 @@ export type Settings = {
   briefTime: string;
   /** The address is a secret. */
   calendar?: { address: string } | { file: string };
+  /** The folder in which `mentor serve` looks for new transcripts. */
+  watch?: string;
   home: string;
   promptsFolder?: string;
   exampleData?: string;
@@ -96,6 +98,7 @@ export function readSettings(sources: SettingSources, defaultModel: string = OFF
       }) ?? "06:00",
     calendar: readCalendarSetting(find("MENTOR_CALENDAR"), findPath("MENTOR_CALENDAR")),
     home: home ?? userDataFolder(),
+    watch: findPath("MENTOR_WATCH"),
     promptsFolder: findPath("MENTOR_PROMPTS"),
     exampleData: findPath("MENTOR_EXAMPLE_DATA"),
     token: secret("MENTOR_TOKEN"),

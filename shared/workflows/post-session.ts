@@ -23,6 +23,7 @@ import {
   attendanceFields,
   commonFields,
   foundStudentFields,
+  notionFields,
   transcriptFields,
 } from "../drafting/request.ts";
 import type { CheckInput, Workflow } from "../drafting/workflow.ts";
@@ -48,6 +49,7 @@ export const postSession: Workflow<PostSessionAnswer> = {
     ...commonFields,
     ...foundStudentFields,
     ...transcriptFields,
+    ...notionFields,
     ...approvalFields,
     ...attendanceFields,
   }),

@@ -12,6 +12,7 @@ import { checkCalendar } from "../doctor/calendar.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
 import { checkModel } from "../doctor/model.ts";
 import { checkStudents } from "../doctor/students.ts";
+import { checkWatchedFolder } from "../doctor/watch.ts";
 import type { Terminal } from "../terminal.ts";
 
 export async function doctorCommand(context: CommandContext, options: { json?: boolean }): Promise<number> {
@@ -48,6 +49,8 @@ async function* examine(context: CommandContext): AsyncGenerator<Check> {
   const promptsFolder = prompts.status === "ok" ? settings.promptsFolder : undefined;
   const services = await localServices({ ...settings, promptsFolder }, () => {});
   yield await checkStorage(services, settings).catch((error) => failed("storage", error));
+
+  yield* await checkWatchedFolder(settings);
 
   terminal.progress("Asking the model…");
   yield* await checkModel(services, signal).catch((error) => [failed("model", error)]);

@@ -44,7 +44,13 @@ export async function runsCommand(
   if (wantsJson(options)) terminal.printJson(runs.map(viewOf));
   else if (runs.length === 0) terminal.print('No runs in the last 30 days. Try: mentor pre-session --student "NAME"');
   else {
-    const rows = runs.map((run) => [run.id, run.workflow, run.student.name, formatWhen(run.when), stateOf(run, runs)]);
+    const rows = runs.map((run) => [
+      run.id,
+      run.workflow,
+      run.student.name || "(not known)",
+      formatWhen(run.when),
+      stateOf(run, runs),
+    ]);
     terminal.printTable(["RUN", "WORKFLOW", "STUDENT", "SESSION", "STATE"], rows);
   }
   return 0;

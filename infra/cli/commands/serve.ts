@@ -5,6 +5,7 @@ import { shippedPath } from "../../../shared/base/package-root.ts";
 import { loadPage } from "../../../shared/http/page.ts";
 import { startServer } from "../../local/server.ts";
 import { readOrCreateToken } from "../../local/token-file.ts";
+import type { WatchedFolder } from "../../local/watch/watch.ts";
 import type { CommandContext } from "../context.ts";
 
 const DEFAULT_PORT = 8787;
@@ -27,6 +28,7 @@ export async function serveCommand(
     port,
     briefTime,
     catchUp: true,
+    watch: watchedFolder(context),
     page: loadPage(shippedPath("dist", "page")),
   });
 
@@ -38,10 +40,21 @@ export async function serveCommand(
     `Model: ${services.modelId}. Profile: ${services.profile}. Briefs: ${briefTime} ${services.timeZone}. Press Ctrl-C to stop.`,
   );
 
+  if (settings.watch) terminal.note(`Watching ${settings.watch} for new transcripts.`);
+
   if (!signal.aborted) await once(signal, "abort");
   await close();
   terminal.note("Stopped. Any unfinished run goes on at the next start.");
   return 0;
+}
+
+function watchedFolder({ settings, stderr, terminal }: CommandContext): WatchedFolder | undefined {
+  const { watch: path, home } = settings();
+  // Anywhere but on a terminal this output is a log, which holds no file's name. Today lists the file in any case.
+  const onUnreadable = (name: string, why: string): void => {
+    if (stderr.isTTY) terminal.warn(`${name} was left alone. ${why}`);
+  };
+  return path ? { path, home, onUnreadable } : undefined;
 }
 
 function readPort(given: string | undefined): number {

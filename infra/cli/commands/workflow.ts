@@ -22,6 +22,7 @@ import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
 export type WorkflowOptions = FormatOptions & {
   student?: string;
   transcript?: string;
+  fromNotion?: boolean;
   date?: string;
   attendance?: string;
   minutes?: string;

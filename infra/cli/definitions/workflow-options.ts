@@ -14,6 +14,7 @@ const OPTION_OF_FIELD: Record<FlagField, (workflow: Workflow) => Option> = {
       ? new Option("--student <name>", "the new student's name")
       : new Option("--student <student>", STUDENT_HELP),
   transcript: () => new Option("--transcript <file>", TRANSCRIPT_HELP),
+  fromNotion: () => new Option("--from-notion", "take the transcript from the session's page in Notion"),
   learningPath: () => new Option("--learning-path <path>", "their learning path, if you know it"),
   date: ({ takesTranscript }) =>
     new Option(
@@ -50,6 +51,7 @@ export function workflowOptions(workflow: Workflow): Option[] {
 
 export const WORKFLOW_EXAMPLES: Partial<Record<WorkflowName, string[]>> = {
   "post-session": [
+    "post-session --transcript session.vtt",
     'post-session --student "Maya Okafor" --transcript session.vtt --date yesterday',
     'post-session --student "Maya Okafor" --attendance cancelled --approve',
   ],

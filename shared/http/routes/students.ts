@@ -20,6 +20,7 @@ const studentList = z
   .object({
     items: z.array(listedStudentView).describe("Each with the facts that the roster itself tells."),
     today: z.string().describe("The date in the mentor's time zone."),
+    fromNotion: z.boolean().describe("Whether a transcript can be taken from Notion."),
     paths: z.array(z.string()).describe("The learning paths that have a guide."),
     forms: z.array(z.string()).describe("The names that a student's `form` may have, besides `none`."),
   })
@@ -50,6 +51,7 @@ export const studentRoutes: Route[] = [
       return Response.json({
         items: await listStudents(practice),
         today: practice.today,
+        fromNotion: api.services.profile === "notion",
         paths: api.services.prompts.guides.map(({ name }) => name),
         forms: formNames(api.services.prompts),
       } satisfies z.output<typeof studentList>);

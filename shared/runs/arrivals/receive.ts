@@ -24,7 +24,8 @@ export type Arrival = SourceFacts & {
   source: ArrivalSource;
   /** The same for every delivery of one transcript. A run's id follows from it, so it must not be guessable from a name. */
   key: string;
-  file: Uint8Array | string;
+  /** An error if it cannot be fetched and never will be, so that the mentor is told. */
+  file: Uint8Array | string | AppError;
   /** When the file was saved. That day is the session's if nothing states another. Now, if left out. */
   savedAt?: number;
 };
@@ -79,6 +80,7 @@ export async function receiveTranscript(
 }
 
 function readOrError(services: Services, arrival: Arrival): ReturnType<typeof readWithClues> | AppError {
+  if (arrival.file instanceof AppError) return arrival.file;
   try {
     return readWithClues(services, arrival.file, arrival);
   } catch (error) {

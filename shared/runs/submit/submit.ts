@@ -54,6 +54,10 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
       '"student" is missing. Say who it is for, or give a transcript that shows it.',
     );
   }
+  if (request.fromNotion) {
+    assertCanUseNotion(services, request, wasHeld);
+    return { params: { ...params, fromNotion: true, findsDay: date ? undefined : true }, rerun };
+  }
   if (!wasHeld) return { params, rerun };
 
   if (request.transcript === undefined) {
@@ -64,6 +68,25 @@ export function readSubmission(services: Services, workflow: WorkflowName, reque
   const toFind = date ? { clues: student ? undefined : clues } : undated(clues, today.date);
   return { params: { ...params, ...toFind, minutes: minutes ?? stated.minutes }, transcript, rerun };
 }
+
+function assertCanUseNotion({ profile }: Services, { transcript }: RunRequest, wasHeld: boolean): void {
+  const refuse = (message: string): AppError => new AppError("invalid_request", message);
+  if (profile !== "notion") {
+    throw refuse(
+      `A transcript can be taken from Notion only with MENTOR_PROFILE=notion, and this is ${profile}. Give the file instead.`,
+    );
+  }
+  if (transcript !== undefined) throw refuse("Give a transcript or take it from Notion, but not both.");
+  if (!wasHeld) throw refuse("A session that was not held has no transcript to take from Notion.");
+}
+
+export const transcriptFacts = (
+  transcript: Transcript | undefined,
+): Pick<RunRecord, "fingerprint" | "transcriptChars" | "transcriptMinutes"> => ({
+  fingerprint: transcript?.fingerprint,
+  transcriptChars: transcript?.chars ?? 0,
+  transcriptMinutes: transcript && transcriptMinutes(transcript.turns),
+});
 
 /** For a transcript that was given no date. The worker settles the day, since that may take the calendar. */
 export function undated(clues: Clues, otherwise: string): Pick<RunParams, "when" | "findsDay" | "clues"> {
@@ -87,9 +110,7 @@ export function newRun(
     trigger,
     profile: services.profile,
     model: services.modelId,
-    fingerprint: transcript?.fingerprint,
-    transcriptChars: transcript?.chars ?? 0,
-    transcriptMinutes: transcript && transcriptMinutes(transcript.turns),
+    ...transcriptFacts(transcript),
     createdAt,
     retryUntil: createdAt + RETRY_WINDOW_MS,
     attempt: 0,
@@ -145,6 +166,7 @@ export async function startRedo(
     student: changes.student ? { name: changes.student } : student,
     when: changes.date ? readWhen(changes.date, at) : earlier.when,
     findsDay: changes.date ? undefined : earlier.findsDay,
+    fromNotion: earlier.fingerprint ? undefined : earlier.fromNotion,
     clues: earlier.clues,
     found: earlier.found && {
       student: changes.student ? undefined : earlier.found.student,
@@ -217,6 +239,8 @@ const isJoinable = (run: RunRecord, now: number): boolean =>
   isUnfinished(run) ||
   (run.status === "completed" &&
     run.fingerprint !== undefined &&
+    // The page may have been edited since.
+    !run.fromNotion &&
     !run.sessionChange &&
     !run.replacedBy &&
     now - (run.endedAt ?? 0) <= JOIN_COMPLETED_MS);

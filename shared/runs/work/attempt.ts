@@ -13,6 +13,7 @@ import { changeRun, readInput } from "../run-store.ts";
 import { openTracedStore } from "../run-trace.ts";
 import type { Services } from "../services.ts";
 import { noteTranscript } from "../submit/same-transcript.ts";
+import { fetchFromNotion } from "./from-notion.ts";
 import { guardNewName, resolveStudent } from "./resolve-student.ts";
 import { foundNotices, settleDay, settleStudent } from "./settle.ts";
 
@@ -43,7 +44,9 @@ export async function attemptRun(
   let run = begun;
   const workflow = WORKFLOW_BY_NAME[run.workflow];
   assertSameProfile(services, run);
-  const [transcript, store] = await Promise.all([readInput(services, run), openTracedStore(services, tracer, signal)]);
+  const [stored, store] = await Promise.all([readInput(services, run), openTracedStore(services, tracer, signal)]);
+
+  let transcript = stored;
 
   tracker.enter("resolve");
   const lookup = { services, store, tracer, signal };
@@ -63,8 +66,20 @@ export async function attemptRun(
         : { student: refOf(await resolveStudent(run.student.name, lookup)) };
     if (!(await keep(found))) return undefined;
   }
-  if (run.findsDay && !(await keep(await settleDay(lookup, run)))) return undefined;
-  const notices = [...(await noteTranscript(services, run)), ...foundNotices(run)];
+  const { name, id, recordId } = run.student;
+  const known = id && recordId ? { name, id, recordId } : undefined;
+  if (run.fromNotion && known && !transcript) {
+    const fetched = await fetchFromNotion(lookup, run, known);
+    transcript = fetched.transcript;
+    if (!(await keep(fetched.changes))) return undefined;
+  }
+  const day = run.findsDay && (await settleDay(lookup, run, known));
+  if (day && !(await keep(day.changes))) return undefined;
+  const notices = [
+    ...(day?.warning ? [day.warning] : []),
+    ...(await noteTranscript(services, run)),
+    ...foundNotices(run),
+  ];
   const roster = transcript ? await store.roster() : [];
 
   const { student, when, askedAt, attendance, minutes, instructions, learningPath } = run;

@@ -1,8 +1,8 @@
-import { dayInWords, formatWhen } from "../../base/dates.ts";
+import { dayInWords, formatWhen, type When, whenAt } from "../../base/dates.ts";
 import { AppError, type Notice } from "../../base/errors.ts";
 import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
 import { toCandidate } from "../../students/match.ts";
-import { refOf } from "../../students/store.ts";
+import { refOf, type StudentRef } from "../../students/store.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import type { Clues, RunRecord } from "../record.ts";
@@ -27,10 +27,25 @@ export async function settleStudent(
   return traceRetrieval(lookup.tracer, "student", find, () => ({ outcome: "found" }));
 }
 
-export async function settleDay(lookup: Lookup, run: RunRecord): Promise<Partial<RunRecord>> {
-  const day = await findDay(lookup, run.clues ?? NO_CLUES);
-  if ("when" in day) return { when: day.when, found: { ...run.found, day: day.how }, findsDay: undefined };
-  if (day.choices.length === 0) return { findsDay: undefined };
+/** `student` is absent for a new one. `warning` says that the calendar could not be read. */
+export async function settleDay(
+  lookup: Lookup,
+  run: RunRecord,
+  student: StudentRef | undefined,
+): Promise<{ changes: Partial<RunRecord>; warning?: Notice }> {
+  const { day, warning } = await findDay(lookup, run.clues ?? NO_CLUES, student, run.when.date);
+  const settled = (when: When, how?: string) => ({
+    changes: { when, found: { ...run.found, day: how }, findsDay: undefined },
+    warning,
+  });
+  if ("when" in day) return settled(day.when, day.how);
+  if (day.choices.length === 0) {
+    const isToday = run.when.date === whenAt(run.createdAt, lookup.services.timeZone).date;
+    return settled(
+      run.when,
+      isToday ? undefined : `Filed under ${dayInWords(run.when.date)}, when the transcript was saved.`,
+    );
+  }
   const choices = day.choices.map((when) => `${dayInWords(when.date)} (${formatWhen(when)})`).join(" or ");
   throw new AppError("ambiguous_date", `This session could be ${choices}. Say which.`, {
     dates: day.choices.map(formatWhen),

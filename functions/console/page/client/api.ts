@@ -10,7 +10,7 @@ import { currentAuth, refuseToken } from "./auth.ts";
 export type { Candidate as Student, RedoRequest, Run, TraceEvent, WorkflowName };
 export type Claim = NonNullable<Run["claims"]>[number];
 export type ListedRun = Run & { concernCount?: number };
-export type Roster = { items: Candidate[]; today: string; paths: string[]; forms: string[] };
+export type Roster = { items: Candidate[]; today: string; fromNotion: boolean; paths: string[]; forms: string[] };
 
 export class ApiError extends Error {
   readonly code: string;

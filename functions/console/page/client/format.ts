@@ -19,7 +19,8 @@ export const isOutOfDate = ({ warnings }: Pick<Run, "warnings">): boolean =>
   warnings.some(({ code }) => code === "out_of_date");
 
 /** A run that was started by ID has no name until the roster has been read. */
-export const studentNameOf = ({ student }: Run): string => (STUDENT_ID.test(student.name) ? "Student" : student.name);
+export const studentNameOf = ({ student }: Run): string =>
+  STUDENT_ID.test(student.name) ? "Student" : student.name || "Student not known yet";
 
 export const plural = (amount: number, noun: string): string =>
   `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
@@ -58,6 +59,7 @@ export function localToday(): string {
 /** Why a run failed. Where the API's message tells a script what to send next, the page uses its own wording. */
 export function failureMessage(run: Run): string {
   const name = studentNameOf(run);
+  if (!run.student.name) return run.error?.message ?? "";
   switch (run.error?.code) {
     case "student_ambiguous":
       return `More than one student matches “${name}”.`;

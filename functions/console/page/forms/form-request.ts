@@ -11,6 +11,15 @@ export const wasHeld = ({ attendance = "held" }: FormValues): boolean => attenda
 export const needsTranscript = (workflow: PageWorkflow, values: FormValues): boolean =>
   workflow.takesTranscript && wasHeld(values);
 
+export const findsStudent = (workflow: PageWorkflow, values: FormValues): boolean =>
+  needsTranscript(workflow, values) && !workflow.addsStudent;
+
+/** A form that was begun on an earlier day is about that day. */
+export function findsDate(workflow: PageWorkflow, values: FormValues, today: string): boolean {
+  const { date, isDateAssumed, time } = values;
+  return needsTranscript(workflow, values) && !time && (date === undefined || (!!isDateAssumed && date === today));
+}
+
 const invalid = (message: string): ApiError => new ApiError(400, { code: "invalid_request", message });
 
 export function fileProblem({ file, fileName }: FormValues): string | undefined {
@@ -22,11 +31,17 @@ export function fileProblem({ file, fileName }: FormValues): string | undefined 
 }
 
 /** The request's fields. Throws for what the mentor must correct first. */
-export function fieldsOf(workflow: PageWorkflow, values: FormValues, today: string): Parameters<typeof startRun>[1] {
+export function fieldsOf(
+  workflow: PageWorkflow,
+  values: FormValues,
+  today: string,
+  fromNotion = false,
+): Parameters<typeof startRun>[1] {
   const { time, attendance, learningPath, date: day = today } = values;
   const student = (!workflow.addsStudent && values.studentId) || values.name?.trim();
-  if (!student) throw invalid(workflow.addsStudent ? "Give the student’s name." : "Pick a student.");
-  const transcript = needsTranscript(workflow, values) ? transcriptOf(values) : undefined;
+  const canBeFound = findsStudent(workflow, values) && !fromNotion && (values.fileName || values.transcript?.trim());
+  if (!student && !canBeFound) throw invalid(workflow.addsStudent ? "Give the student’s name." : "Pick a student.");
+  const transcript = needsTranscript(workflow, values) && !fromNotion ? transcriptOf(values) : undefined;
   if (!day) throw invalid("Give the session’s date.");
   if (!isLikelyDay(day, today)) throw invalid(`The date is in the year ${day.slice(0, -6)}. Check the year.`);
 
@@ -34,7 +49,8 @@ export function fieldsOf(workflow: PageWorkflow, values: FormValues, today: stri
   const isNextSession = !workflow.takesTranscript && day === today && !time;
   return {
     student,
-    date: isNextSession ? undefined : time ? `${day} ${time}` : day,
+    fromNotion: fromNotion ? "true" : undefined,
+    date: isNextSession || findsDate(workflow, values, today) ? undefined : time ? `${day} ${time}` : day,
     attendance,
     minutes: workflow.takesAttendance && wasHeld(values) ? minutesOf(values) : undefined,
     learningPath: workflow.takesLearningPath ? learningPath : undefined,
@@ -65,7 +81,7 @@ function instructionsOf({ instructions = "", transcript = "", file, sendsBoth }:
 
 /** What a request leaves out stays in the form: everything if the session was not held, or the notes beside a file. */
 export function leftUnsent(values: FormValues): FormValues {
-  const { studentId, name, date, time, transcript, file, sendsBoth } = values;
+  const { studentId, name, date, isDateAssumed, time, transcript, file, sendsBoth } = values;
   if (!wasHeld(values)) return { ...values, attendance: undefined };
-  return file && !sendsBoth ? { studentId, name, date, time, transcript } : {};
+  return file && !sendsBoth ? { studentId, name, date, isDateAssumed, time, transcript } : {};
 }

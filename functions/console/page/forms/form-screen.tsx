@@ -10,9 +10,18 @@ import { Icon } from "../components/icon.tsx";
 import { ErrorNotice, SlowNotice } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
 import { AttendanceField } from "./attendance-field.tsx";
-import { fieldsOf, leftUnsent, MAX_INSTRUCTIONS, needsTranscript, wasHeld } from "./form-request.ts";
+import {
+  fieldsOf,
+  findsDate,
+  findsStudent,
+  leftUnsent,
+  MAX_INSTRUCTIONS,
+  needsTranscript,
+  wasHeld,
+} from "./form-request.ts";
 import { type Form, type FormLink, useFormValues } from "./form-values.ts";
 import { OtherForms } from "./other-forms.tsx";
+import { Uploads, useSeveralFiles } from "./several-files.tsx";
 import { StudentPicker } from "./student-picker.tsx";
 import { TranscriptField } from "./transcript-field.tsx";
 import type { FormValues } from "./unsent-forms.ts";
@@ -24,23 +33,31 @@ export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink)
   const { values } = form;
   const action = useAction();
   const [sentRunId, setSentRunId] = useState<string>();
+  const files = useSeveralFiles();
   const today = roster.value?.today ?? localToday();
 
   // Notes that are sent tomorrow are still about today's session.
-  const change = (changes: FormValues): void =>
-    form.change({ date: values.date ?? (workflow.takesTranscript ? roster.value?.today : undefined), ...changes });
+  function change(changes: FormValues): void {
+    const assumed = workflow.takesTranscript && values.date === undefined && roster.value;
+    const date = assumed ? { date: assumed.today, isDateAssumed: true } : {};
+    form.change({ ...date, ...changes, ...("date" in changes && { isDateAssumed: undefined }) });
+  }
   const bind = (field: "name" | "learningPath" | "date" | "time" | "minutes" | "instructions", fallback = "") => ({
     value: values[field] ?? fallback,
     onInput: (event: { currentTarget: { value: string } }) => change({ [field]: event.currentTarget.value }),
   });
 
-  function submit(event: Event): void {
+  function submit(event: Event, fromNotion = false): void {
     event.preventDefault();
     const isStillHere = watchPlace();
     action.run(async (signal) => {
       setSentRunId(undefined);
-      const run = await startRun(name, fieldsOf(workflow, values, today), signal);
-      if (form.markSent(leftUnsent(values)) && isStillHere()) go(links.run(run.id));
+      const run = await startRun(name, fieldsOf(workflow, values, today, fromNotion), signal);
+      if (
+        form.markSent(fromNotion && (values.file || values.transcript) ? values : leftUnsent(values)) &&
+        isStillHere()
+      )
+        go(links.run(run.id));
       else setSentRunId(run.id);
     });
   }
@@ -90,12 +107,21 @@ export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink)
             </a>
           </StudentPicker>
         )}
+        {findsStudent(workflow, values) && !values.studentId && !values.name && (
+          <p class="hint">If you pick nobody, the student is found from the transcript.</p>
+        )}
         {workflow.takesAttendance && (
           <AttendanceField value={values.attendance} onChange={(attendance) => change({ attendance })} />
         )}
         {needsTranscript(workflow, values) && (
-          <TranscriptField legend={workflow.form.transcriptLabel ?? "Transcript"} values={values} change={change} />
+          <TranscriptField
+            legend={workflow.form.transcriptLabel ?? "Transcript"}
+            values={values}
+            change={change}
+            onFiles={workflow.addsStudent ? undefined : (chosen) => files.send(chosen, values.studentId)}
+          />
         )}
+        <Uploads of={files} />
         <div class="short-fields">
           <label class="field">
             Date
@@ -108,6 +134,9 @@ export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink)
             </label>
           )}
         </div>
+        {findsDate(workflow, values, today) && (
+          <p class="hint">Unless you change the date, one that the transcript or your calendar states comes first.</p>
+        )}
         <details class="more" open={values.time || values.instructions ? true : undefined}>
           <summary>More options</summary>
           <div class="stack">
@@ -129,6 +158,11 @@ export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink)
           <button type="submit" class="button primary large" aria-busy={action.busy}>
             {wasHeld(values) ? workflow.form.submit : "Draft the record"}
           </button>
+          {roster.value?.fromNotion && findsStudent(workflow, values) && (
+            <button type="button" class="button" onClick={(event) => submit(event, true)}>
+              Draft from the transcript in Notion
+            </button>
+          )}
           <SlowNotice of={action} />
         </div>
       </form>

@@ -6,15 +6,19 @@ import { fileProblem } from "./form-request.ts";
 import { fileValues } from "./form-values.ts";
 import type { FormValues } from "./unsent-forms.ts";
 
-type Props = { legend: string; values: FormValues; change(changes: FormValues): void };
+type Props = { legend: string; values: FormValues; change(changes: FormValues): void; onFiles?(files: File[]): void };
 
-export function TranscriptField({ legend, values, change }: Props): VNode {
+export function TranscriptField({ legend, values, change, onFiles }: Props): VNode {
   const { file, fileName, transcript, sendsBoth = false } = values;
   const problem = fileProblem(values);
   return (
     <fieldset class="stack tight">
       <legend>{legend}</legend>
-      <FileDrop title={fileName ? "Use another file" : "Add a file"} onFile={(chosen) => change(fileValues(chosen))} />
+      <FileDrop
+        title={fileName ? "Use another file" : "Add a file"}
+        onFile={(chosen) => change(fileValues(chosen))}
+        onFiles={onFiles}
+      />
       {fileName && (
         <div class={`chosen-file ${problem ? "bad" : "good"}`} role="status">
           <Icon name={problem ? "alert" : "file"} />

@@ -15,6 +15,8 @@ export type FormValues = {
   /** The typed `transcript` goes with the file, as instructions. */
   sendsBoth?: boolean;
   date?: string;
+  /** The form filled in `date` by itself, so a date in the transcript comes first. */
+  isDateAssumed?: boolean;
   time?: string;
   minutes?: string;
   attendance?: Attendance;

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { ErrorCode } from "../../../../shared/base/errors.ts";
 import { STUDENT_ID } from "../../../../shared/base/id-patterns.ts";
 import { deleteRun, type RedoRequest, type Run, redoRun, type Student } from "../client/api.ts";
-import { failureMessage, studentNameOf } from "../client/format.ts";
+import { failureMessage, formatSessionTime, studentNameOf } from "../client/format.ts";
 import { useAction, useRoster, useStoredState } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { watchPlace } from "../client/place.ts";
@@ -12,6 +12,7 @@ import { PAGE_WORKFLOWS } from "../client/workflows.ts";
 import { ErrorNotice } from "../components/notices.tsx";
 import { MAX_INSTRUCTIONS } from "../forms/form-request.ts";
 import { labelOf, StudentPicker } from "../forms/student-picker.tsx";
+import { ChangeDetails } from "./change-details.tsx";
 import { RunLinks } from "./run-actions.tsx";
 
 /** With more candidates than this, the searchable list is easier to use than buttons. */
@@ -35,18 +36,28 @@ const ABOUT_A_SETTING: ErrorCode[] = [
   "invalid_data_file",
 ];
 
+const QUESTIONS: Partial<Record<ErrorCode, string>> = {
+  student_ambiguous: "Which student did you mean?",
+  student_not_found: "Which student did you mean?",
+  transcript_mismatch: "Is this the right student?",
+  student_exists: "Is this the right student?",
+  ambiguous_date: "Which day was it?",
+};
+
 type Retry = (changes: RedoRequest) => void;
 
 /** A failed run keeps its input, so each choice starts it again with one press. */
 export function Failure({ run }: { run: Run }): VNode {
   const action = useAction();
   const { addsStudent, takesTranscript } = PAGE_WORKFLOWS[run.workflow];
-  const { code, candidates: all = [] } = run.error ?? {};
+  const { code, candidates: all = [], dates = [] } = run.error ?? {};
   const candidates = all.length > MAX_BUTTONS && !addsStudent ? [] : all;
   const isLookupError = code === "student_ambiguous" || code === "student_not_found";
   const guard = code === "transcript_mismatch" || code === "student_exists" ? code : undefined;
   const needsChoice = isLookupError || guard !== undefined;
-  const mayBeNew = isLookupError && takesTranscript && run.fingerprint && !STUDENT_ID.test(run.student.name);
+  const mayBeNew =
+    isLookupError && takesTranscript && run.fingerprint && run.student.name && !STUDENT_ID.test(run.student.name);
+  const question = code && QUESTIONS[code];
   const [typed, setTyped] = useStoredState<string>(`${run.id}:redo`);
 
   const retry: Retry = (changes) =>
@@ -54,7 +65,7 @@ export function Failure({ run }: { run: Run }): VNode {
       const isStillHere = watchPlace();
       const next = await redoRun(run.id, changes);
       // The new run has the input now. If deleting this one fails, it just stays listed on Today.
-      if (needsChoice) await deleteRun(run.id).catch(() => {});
+      if (needsChoice || changes.date) await deleteRun(run.id).catch(() => {});
       clearStored(run.id);
       if (isStillHere()) location.replace(links.run(next.id));
     });
@@ -73,10 +84,8 @@ export function Failure({ run }: { run: Run }): VNode {
   return (
     <>
       <section class="card stack" aria-busy={action.busy}>
-        <h2>
-          {isLookupError ? "Which student did you mean?" : guard ? "Is this the right student?" : "This run failed"}
-        </h2>
-        {needsChoice ? <p>{failureMessage(run)}</p> : <ErrorNotice error={run.error} />}
+        <h2>{question ?? "This run failed"}</h2>
+        {question ? <p>{failureMessage(run)}</p> : <ErrorNotice error={run.error} />}
         {code && ABOUT_THE_ANSWER.includes(code) && (
           <label class="field">
             Instructions for the next try
@@ -97,6 +106,11 @@ export function Failure({ run }: { run: Run }): VNode {
         )}
         <div class="choices">
           {candidates.map(choose)}
+          {dates.map((choice) => (
+            <button key={choice} type="button" class="button" onClick={() => retry({ date: choice })}>
+              {formatSessionTime({ date: choice.slice(0, 10), time: choice.slice(11) })}
+            </button>
+          ))}
           {mayBeNew && (
             <button type="button" class="button" onClick={() => retry({ workflow: "new-student" })}>
               Add “{run.student.name}” as a new student
@@ -109,7 +123,7 @@ export function Failure({ run }: { run: Run }): VNode {
                 : `It is ${studentNameOf(run)}, continue`}
             </button>
           )}
-          {!needsChoice && (
+          {!needsChoice && dates.length === 0 && (
             <button
               type="button"
               class="button primary"
@@ -126,6 +140,7 @@ export function Failure({ run }: { run: Run }): VNode {
             <AnyStudent retry={retry} />
           </details>
         )}
+        {(code === "ambiguous_date" || code === "transcript_not_found") && <ChangeDetails run={run} />}
         <ErrorNotice error={action.error} />
         <p class="hint">
           Nothing was saved, and what you sent is kept. Code: <code>{code}</code>

@@ -5,8 +5,8 @@ import { Icon } from "../components/icon.tsx";
 import { FileDrop } from "../forms/file-drop.tsx";
 import { prefillNextForm } from "../forms/form-values.ts";
 
-/** A transcript dropped, chosen or pasted here opens the form with it already filled in. */
-export function Start(): VNode {
+/** A transcript dropped, chosen or pasted here opens the form with it already filled in. Several go to `onFiles`. */
+export function Start({ onFiles }: { onFiles(files: File[]): void }): VNode {
   function writeUp(transcript: File | string): void {
     prefillNextForm({ transcript });
     go(links.form("post-session"));
@@ -17,7 +17,7 @@ export function Start(): VNode {
   });
   return (
     <section class="start" aria-label="Start">
-      <FileDrop title="Write up a session" onFile={writeUp} />
+      <FileDrop title="Write up a session" onFile={writeUp} onFiles={onFiles} />
       <a class="tile" href={links.form("post-session")}>
         <Icon name="file" />
         Paste notes

@@ -9,6 +9,8 @@ import { usePlaceState } from "../client/place.ts";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { ReadWarnings } from "../components/read-warnings.tsx";
 import { Screen } from "../components/screen.tsx";
+import { Uploads, useSeveralFiles } from "../forms/several-files.tsx";
+import { Arrivals, useArrivals } from "./arrivals.tsx";
 import { type GroupedRun, groupRuns, type RunGroup } from "./group-runs.ts";
 import { Dismissed, OwedLists } from "./owed.tsx";
 import { getWeek } from "./requests.ts";
@@ -25,6 +27,9 @@ export function Today(): VNode {
   const loadedRuns = useLoad(getAllRuns, (runs) => (runs.some(isUnfinished) ? POLL_MS : undefined));
   useRunsEnded(loadedRuns.value, loadedWeek.reload);
 
+  const files = useSeveralFiles(loadedRuns.reload);
+  const arrivals = useArrivals();
+
   const week = loadedWeek.value;
   const today = week?.today ?? localToday();
   const runs = groupRuns(loadedRuns.value ?? [], today);
@@ -37,22 +42,29 @@ export function Today(): VNode {
   const isEmptyDesk = week?.complete && week.studentCount === 0;
   const paperwork = week?.owed.filter(({ kind }) => kind !== "promise") ?? [];
   const isClear =
-    week?.complete && !isEmptyDesk && loadedRuns.value && [paperwork, drafts, running, failed].flat().length === 0;
+    week?.complete &&
+    !isEmptyDesk &&
+    loadedRuns.value &&
+    [paperwork, drafts, running, failed, arrivals.value ?? []].flat().length === 0;
 
   function show(date: string | undefined): void {
     setFrom(date);
     loadedWeek.reload();
   }
-  function reloadBoth(): void {
+  function reloadAll(): void {
     loadedWeek.reload();
     loadedRuns.reload();
+    arrivals.reload();
   }
   return (
     <Screen title="Today" above={formatDay(today, "long")} wide>
       <div class="today">
-        <Start />
+        <Start onFiles={files.send} />
         <div class="stack loose">
-          <LoadState of={{ ...loadedWeek, error: loadedWeek.error ?? loadedRuns.error, reload: reloadBoth }} />
+          <Uploads of={files} />
+          <LoadState
+            of={{ ...loadedWeek, error: loadedWeek.error ?? loadedRuns.error ?? arrivals.error, reload: reloadAll }}
+          />
           <ReadWarnings warnings={warnings.filter(({ studentId }) => !studentId)} />
           {isEmptyDesk && (
             <Empty icon="person" title="Add your first student">
@@ -62,6 +74,7 @@ export function Today(): VNode {
           )}
           {week && !isEmptyDesk && <Sessions week={week} onChanged={loadedWeek.reload} onShow={show} />}
           <ReadWarnings warnings={warnings.filter(({ studentId }) => studentId)} />
+          <Arrivals of={arrivals} />
           <RunList title="In progress" runs={running} />
           <RunList title="Failed" runs={failed} />
           {isClear && week.owed.length > 0 && (

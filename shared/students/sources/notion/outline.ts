@@ -116,7 +116,7 @@ const QUALIFIERS = "(?:(?:the|full|raw|auto|session|meeting|call|intake|audio|vi
 const TRANSCRIPT = new RegExp(`^${QUALIFIERS}transcript(?:ion)?s?(?: (?:of |from |for |part |\\d).*)?$`);
 const NOTES = /^(?:session )?notes$/;
 
-function sectionOf({ block, text }: OutlineItem, parent?: OutlineItem): OutlineItem["section"] {
+export function sectionOf({ block, text }: OutlineItem, parent?: OutlineItem): OutlineItem["section"] {
   const isHeading = headingLevel(block) !== undefined;
   if (!isHeading && (!block.has_children || block.type === "child_page")) return undefined;
   // "📝 Transcript (Zoom)" and "Notes: 3 March" are labels too.

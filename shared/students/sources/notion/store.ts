@@ -4,6 +4,7 @@ import type { RecordStore } from "../../../storage/records.ts";
 import type { OpenStore, StudentStore } from "../../store.ts";
 import { connect } from "./connection.ts";
 import { createRateLimiter } from "./rate-limiter.ts";
+import { readKeptTranscript } from "./read-transcript.ts";
 import { createReader } from "./reader.ts";
 import { parseNotionRoot } from "./root.ts";
 import { requireUpdateCapability } from "./sessions/edit-blocks.ts";
@@ -63,6 +64,7 @@ export function notionStore({ token, root, timeZone, records, mentorNames, ...tr
         const recordId = await index.erasing(id);
         return recordId === undefined ? undefined : { id, recordId, name: id };
       },
+      keptTranscript: (student, when, options) => readKeptTranscript(reader(), student, { when, timeZone, ...options }),
       wasSeenWith: async (student, id) =>
         (await index.load(student.id)).keys.some((key) => sessionIdOfPage(key) === id),
     };
