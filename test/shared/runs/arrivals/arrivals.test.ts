@@ -10,10 +10,10 @@ async function setup(options = {}) {
   const made = await desk(options);
   const { services } = made;
   const traced: unknown[] = [];
-  const { append } = services.traces;
-  services.traces.append = (...given) => {
+  const { write } = services.traces;
+  services.traces.write = (...given) => {
     traced.push(given);
-    return append(...given);
+    return write(...given);
   };
   const api = testApi({ services });
   const queue = { send: async (_, id) => void (await workRun(services, id, deadlineOf(services))) };
