@@ -112,7 +112,7 @@ test("erasing a student forgets what may be theirs, and nothing else", async () 
   await receive({ key: "2", file: "", fileName: "hana-sato.txt" });
   await receive({ key: "3", file: talk("Sam Reed"), title: "Staff call" });
   await api.post("/v1/post-session", { transcript: talk("Hana Sato", "Maya Okafor") });
-  await api.call("DELETE", `/v1/students/${hana.id}?confirm=${hana.id}`);
+  await api.call("DELETE", `/v1/students/${hana.id}`);
   expect((await waiting()).map(({ title }) => title)).toEqual(["Staff call"]);
   expect(await stored("inputs")).not.toContain("Hana");
 });
