@@ -28,7 +28,12 @@ export async function showRun(
   else if (format === "recap" && canHaveRecap(record))
     printRecap(terminal, await recapOfRun(await openRecords(context, "Making the recap"), record));
   else if (!run.error) terminal.printMarkdown(runText(run, format));
-  if (error) return reportFailure(context, error);
+  if (error) {
+    const code = reportFailure(context, error);
+    const choice = error.dates ? "--date DATE" : !run.student.name && "--student NAME";
+    if (choice) terminal.note(`Nothing needs sending again: mentor redo ${run.id} ${choice}`);
+    return code;
+  }
   if (wantsJson(options)) return 0;
 
   if (run.delay && record.retryAt) {

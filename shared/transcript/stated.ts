@@ -72,8 +72,8 @@ function linesAboveSpeech(text: string, turns: readonly Turn[]): string[] {
   const isSpeech = (line: string): boolean =>
     spoken.some(
       ({ speaker, text }) =>
-        line.startsWith(`${speaker}:`) ||
-        line.includes(text.slice(0, 40)) ||
+        line.includes(`${speaker}:`) ||
+        (text.length > 8 && line.includes(text.slice(0, 40))) ||
         (line.length > 8 && text.startsWith(line)),
     );
   const isField = (line: string): boolean => [DATE_FIELD, LENGTH_FIELD, TITLE_FIELD].some((field) => field.test(line));

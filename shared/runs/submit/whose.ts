@@ -80,7 +80,11 @@ export function whoseTranscript(turns: readonly Turn[], clues: Clues, { roster, 
   const candidates = [...new Set([...roster.filter(isBooked), ...inTitle])];
   const why = "No speaker or attendee is one of your students.";
   if (candidates.length === 0) return { kind: "nobody", why };
-  return { kind: "candidates", candidates, why: `${why} ${student ? "Your calendar" : "The title"} suggests who.` };
+  return {
+    kind: "candidates",
+    candidates,
+    why: `${why} ${student ? "Your calendar" : "The title"} suggests who it may be.`,
+  };
 }
 
 function fitOf({ role, name, email }: Participant, students: readonly Student[], mentor: Person): Fit | undefined {

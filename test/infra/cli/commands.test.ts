@@ -189,7 +189,7 @@ describe("the terminal", () => {
       const listed = stdout.split("\nCommands:")[1]?.split("Examples:")[0] ?? "";
       for (const [, sub] of listed.matchAll(/^ {2}(?!help)([a-z]+) /gm)) subcommands.push([name, sub]);
     }
-    expect(subcommands).toHaveLength(17);
+    expect(subcommands).toHaveLength(19);
     for (const words of subcommands) {
       expect((await mentor([...words, "--help"])).stdout).toMatch(
         new RegExp(`--json.*Examples:.*\\n  mentor ${words.join(" ")} `, "s"),

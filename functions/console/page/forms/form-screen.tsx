@@ -107,7 +107,7 @@ export function FormScreen({ name, ...link }: { name: WorkflowName } & FormLink)
             </a>
           </StudentPicker>
         )}
-        {findsStudent(workflow, values) && !values.studentId && !values.name && (
+        {findsStudent(workflow, values) && (
           <p class="hint">If you pick nobody, the student is found from the transcript.</p>
         )}
         {workflow.takesAttendance && (
