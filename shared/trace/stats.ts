@@ -1,55 +1,35 @@
+import type { ErrorCode } from "../base/errors.ts";
 import { groupBy } from "../base/group-by.ts";
-import type { WorkflowName } from "../base/names.ts";
+import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
 import { percentile, sum } from "./aggregate.ts";
 import type { EventOf } from "./events.ts";
 import { eventsNamed } from "./events-named.ts";
 import { estimateCost } from "./prices.ts";
-import { sumTokens, type Tokens } from "./tokens.ts";
+import type { TraceStats } from "./stats-schema.ts";
+import { sumTokens, totalTokens } from "./tokens.ts";
 import type { TracedRun } from "./traced-run.ts";
 
-// A rate with nothing to count is null, never 0.
-
-type Latency = { of: string; count: number; p50: number; p90: number; p99: number; max: number };
-type ModelCost = Tokens & { model: string; calls: number; costUsd: number | null };
-type MissingContext = { what: string; sought: number; missing: number; errors: number; rate: number | null };
-type PromptQuality = {
-  promptHash: string;
-  model: string;
-  drafts: number;
-  claims: number;
-  flagged: number;
-  flagRate: number | null;
-  approved: number;
-  editedShare: number | null;
-};
-
-export type TraceStats = {
-  runs: number;
-  completed: number;
-  failed: number;
-  unfinished: number;
-  retried: number;
-  successRate: number | null;
-  failures: { reason: string; runs: number }[];
-  latencyMs: Latency[];
-  tokens: Tokens;
-  /** Leaves out `unpricedModels`. */
-  estimatedCostUsd: number;
-  unpricedModels: string[];
-  byModel: ModelCost[];
-  missingContext: MissingContext[];
-  byPrompt: PromptQuality[];
-};
+type Latency = TraceStats["latencyMs"][number];
+type ModelCost = TraceStats["byModel"][number];
+type MissingContext = TraceStats["missingContext"][number];
+type PromptQuality = TraceStats["byPrompt"][number];
 
 const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
+const median = (values: readonly number[]): number | null => (values.length === 0 ? null : percentile(values, 50));
+
+const countByReason = (reasons: readonly ErrorCode[]): TraceStats["failures"] =>
+  [...groupBy(reasons, (reason) => reason)]
+    .map(([reason, group]) => ({ reason, runs: group.length }))
+    .sort((a, b) => b.runs - a.runs);
 
 /**
  * Each run counts once, by its final outcome. Runs of a workflow that `addsStudent` are left out of `missingContext`,
  * because a new student has no records to find.
  */
-export function traceStats(runs: readonly TracedRun[], addsStudent: (workflow: WorkflowName) => boolean): TraceStats {
+export function traceStats(runs: readonly TracedRun[]): TraceStats {
   const completed = runs.filter(({ outcome }) => outcome === "completed");
-  const failures = runs.flatMap(({ ending }) => (ending?.event === "run_failed" && !ending.willRetry ? ending : []));
+  const failures = runs.flatMap(({ outcome, reason }) => (reason && outcome !== "retrying" ? reason : []));
+  const deleted = runs.filter(({ outcome }) => outcome === "deleted").length;
   const calls = runs.flatMap(({ modelCalls }) => modelCalls);
   const byModel = [...groupBy(calls, ({ model }) => model)].map(([model, group]): ModelCost => {
     const tokens = sumTokens(group);
@@ -59,12 +39,25 @@ export function traceStats(runs: readonly TracedRun[], addsStudent: (workflow: W
     runs: runs.length,
     completed: completed.length,
     failed: failures.length,
-    unfinished: runs.length - completed.length - failures.length,
+    unfinished: runs.length - completed.length - failures.length - deleted,
+    deleted,
     retried: runs.filter(({ last }) => last.attempt > 1).length,
     successRate: ratio(completed.length, completed.length + failures.length),
-    failures: [...groupBy(failures, ({ reason }) => reason)]
-      .map(([reason, group]) => ({ reason, runs: group.length }))
-      .sort((a, b) => b.runs - a.runs),
+    failures: countByReason(failures),
+    failedApprovals: countByReason(runs.flatMap(({ approvalFailure }) => approvalFailure?.reason ?? [])),
+    failedRequests: [
+      ...groupBy(
+        calls.flatMap(({ httpStatus }) => httpStatus ?? []),
+        (status) => status,
+      ),
+    ]
+      .map(([httpStatus, group]) => ({ httpStatus, requests: group.length }))
+      .sort((a, b) => b.requests - a.requests),
+    medians: {
+      durationMs: median(completed.flatMap(({ durationMs }) => durationMs ?? [])),
+      tokens: median(completed.map(({ tokens }) => totalTokens(tokens))),
+      flags: median(completed.map(({ checks }) => checks?.flagged ?? 0)),
+    },
     latencyMs: [
       ...latency("all runs", completed),
       ...[...groupBy(completed, ({ first }) => first.workflow)].flatMap(([workflow, group]) =>
@@ -79,7 +72,7 @@ export function traceStats(runs: readonly TracedRun[], addsStudent: (workflow: W
     estimatedCostUsd: sum(byModel, ({ costUsd }) => costUsd ?? 0),
     unpricedModels: byModel.filter(({ costUsd }) => costUsd === null).map(({ model }) => model),
     byModel,
-    missingContext: missingContext(runs.filter(({ first }) => !addsStudent(first.workflow))),
+    missingContext: missingContext(runs.filter(({ first }) => !WORKFLOW_BY_NAME[first.workflow].addsStudent)),
     byPrompt: qualityByPrompt(completed),
   };
 }

@@ -19,3 +19,20 @@ export type TraceStore = TraceSink & {
   /** Newest run first, each run's events in order. All of a run's events are in the same response. */
   query(query: TraceQuery): Promise<ListPage<TraceEvent>>;
 };
+
+/** Follows a query through all its pages. */
+export async function allTraces(
+  store: Pick<TraceStore, "query">,
+  query: TraceQuery,
+  signal?: AbortSignal,
+): Promise<TraceEvent[]> {
+  const events: TraceEvent[] = [];
+  let after: string | undefined;
+  do {
+    signal?.throwIfAborted();
+    const page = await store.query({ ...query, after });
+    events.push(...page.items);
+    after = page.next;
+  } while (after);
+  return events;
+}

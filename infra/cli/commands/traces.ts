@@ -1,16 +1,13 @@
 import { AppError } from "../../../shared/base/errors.ts";
 import { FINGERPRINT, RUN_ID, STUDENT_ID } from "../../../shared/base/id-patterns.ts";
-import type { WorkflowName } from "../../../shared/base/names.ts";
 import type { Services } from "../../../shared/runs/services.ts";
 import { findStudent } from "../../../shared/students/match.ts";
-import type { TraceEvent } from "../../../shared/trace/events.ts";
 import { formatDuration } from "../../../shared/trace/format.ts";
 import { readSince } from "../../../shared/trace/since.ts";
 import { traceStats } from "../../../shared/trace/stats.ts";
-import type { TraceQuery } from "../../../shared/trace/store.ts";
+import { allTraces, type TraceQuery } from "../../../shared/trace/store.ts";
 import { type TracedRun, tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
-import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { showStats } from "../traces/show-stats.ts";
@@ -28,8 +25,6 @@ type Options = {
 const MAX_TIMELINES = 3;
 /** How many digits of a fingerprint the table shows, and the fewest that `--fingerprint` accepts. */
 const SHORT_FINGERPRINT = 8;
-
-const addsStudent = (workflow: WorkflowName): boolean => WORKFLOW_BY_NAME[workflow].addsStudent;
 
 export async function tracesCommand(
   context: CommandContext,
@@ -50,26 +45,19 @@ export async function tracesCommand(
     fingerprint: fingerprint && FINGERPRINT.test(fingerprint) ? fingerprint : undefined,
   };
 
-  const events: TraceEvent[] = [];
-  let after: string | undefined;
-  do {
-    context.signal.throwIfAborted();
-    const page = await services.traces.query({ ...query, after });
-    events.push(...page.items.filter((event) => !fingerprint || event.fingerprint?.startsWith(fingerprint)));
-    after = page.next;
-  } while (after);
-
-  const runs = tracedRuns(events);
+  const found = await allTraces(services.traces, query, context.signal);
+  const events = found.filter((event) => !fingerprint || event.fingerprint?.startsWith(fingerprint));
+  const runs = tracedRuns(events, services.clock.now());
   if (runId && runs.length === 0) {
     throw new AppError(
       "run_not_found",
       `No trace of ${runId} was found. A queued run has none yet; list the others with mentor traces.`,
     );
   }
-  if (options.json && options.stats) terminal.printJson(traceStats(runs, addsStudent));
+  if (options.json && options.stats) terminal.printJson(traceStats(runs));
   else if (options.json) for (const event of events) terminal.printJson(event, "one-line");
   else if (runs.length === 0) terminal.print("No traces found.");
-  else if (options.stats) showStats(terminal, traceStats(runs, addsStudent));
+  else if (options.stats) showStats(terminal, traceStats(runs));
   else showRuns(context, runs, services.timeZone);
   return 0;
 }

@@ -1,20 +1,13 @@
-import { plural } from "../../../shared/base/text.ts";
 import { formatCount } from "../../../shared/base/wording.ts";
+import { headlineFigures, outcomeCounts } from "../../../shared/trace/figures.ts";
 import { formatDollars, formatDuration, formatPercent } from "../../../shared/trace/format.ts";
-import type { TraceStats } from "../../../shared/trace/stats.ts";
+import { failedRequestWords, reasonWords } from "../../../shared/trace/reasons.ts";
+import type { TraceStats } from "../../../shared/trace/stats-schema.ts";
 import type { Terminal } from "../terminal.ts";
 
 export function showStats(terminal: Terminal, stats: TraceStats): void {
-  const { runs, completed, failed, unfinished, retried, successRate, estimatedCostUsd, unpricedModels } = stats;
-  const unpriced =
-    unpricedModels.length > 0 ? `, leaving out models with no known price: ${unpricedModels.join(", ")}` : "";
-  terminal.print(
-    [
-      `${plural(runs, "run")}: ${completed} completed, ${failed} failed, ${unfinished} unfinished; ${retried} retried`,
-      `Success rate: ${formatPercent(successRate)}`,
-      `Estimated cost: ${formatDollars(estimatedCostUsd)}${unpriced}`,
-    ].join("\n"),
-  );
+  const figures = Object.entries(headlineFigures(stats)).map(([label, value]) => `${label}: ${value}`);
+  terminal.print([outcomeCounts(stats), ...figures].join("\n"));
 
   function table(header: string[], rows: (string | number)[][]): void {
     if (rows.length === 0) return;
@@ -24,8 +17,16 @@ export function showStats(terminal: Terminal, stats: TraceStats): void {
   }
 
   table(
-    ["FAILURE", "RUNS"],
-    stats.failures.map((row) => [row.reason, row.runs]),
+    ["FAILURE", "CODE", "RUNS"],
+    stats.failures.map((row) => [reasonWords(row.reason), row.reason, row.runs]),
+  );
+  table(
+    ["NOT SAVED", "CODE", "RUNS"],
+    stats.failedApprovals.map((row) => [reasonWords(row.reason), row.reason, row.runs]),
+  );
+  table(
+    ["FAILED MODEL REQUESTS", "COUNT"],
+    stats.failedRequests.map((row) => [failedRequestWords(row.httpStatus), row.requests]),
   );
   table(
     ["LATENCY", "COUNT", "P50", "P90", "P99", "MAX"],

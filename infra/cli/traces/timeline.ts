@@ -3,6 +3,7 @@ import { plural } from "../../../shared/base/text.ts";
 import { formatCount } from "../../../shared/base/wording.ts";
 import type { TraceEvent } from "../../../shared/trace/events.ts";
 import { formatDuration, formatPercent } from "../../../shared/trace/format.ts";
+import { callEndingText, problemText, reasonText, STAGE_WORDS } from "../../../shared/trace/reasons.ts";
 import { segmentsOf } from "../../../shared/trace/segments.ts";
 import { FACT_FIELDS } from "../../../shared/trace/stats.ts";
 import { type Tokens, totalInputTokens, totalTokens } from "../../../shared/trace/tokens.ts";
@@ -12,9 +13,11 @@ import type { Colors } from "../terminal.ts";
 export const startTimeText = ({ first }: TracedRun, timeZone: string): string =>
   formatWhen(whenAt(Date.parse(first.at), timeZone));
 
-export function outcomeText({ outcome, ending, approval }: TracedRun): string {
-  if (ending?.event === "run_failed") return `${outcome}: ${ending.reason}`;
-  return approval ? `${outcome}, approved` : outcome;
+export function outcomeText(run: TracedRun): string {
+  const { outcome, approval, approvalFailure } = run;
+  if (approval) return `${outcome}, approved`;
+  const problem = problemText(run);
+  return problem ? `${outcome}${approvalFailure ? ", not saved" : ""}: ${problem}` : outcome;
 }
 
 /** One line per event. Every value has passed the allowlist, so none can hold terminal control codes. */
@@ -25,6 +28,7 @@ export function timeline(run: TracedRun, timeZone: string, colors: Colors): stri
   const lines = [
     colors.bold(`${first.runId}  ${first.workflow}  ${outcomeText(run)}`),
     `Started      ${startTimeText(run, timeZone)} ${timeZone}`,
+    ...(run.durationMs === undefined ? [] : [`Took         ${formatDuration(run.durationMs)}`]),
     `Model        ${last.model}, with the ${last.profile} profile`,
     ...(run.studentId ? [`Student      ${run.studentId}`] : []),
     ...(last.fingerprint ? [`Fingerprint  ${last.fingerprint}`] : []),
@@ -43,10 +47,13 @@ export function timeline(run: TracedRun, timeZone: string, colors: Colors): stri
         detailsOf(event),
       );
       if (event === origin) lines.push(colors.red(`${line}  ← the failure began here`));
-      else lines.push(event.event === "run_failed" ? colors.red(line) : line);
+      else lines.push(event === failure ? colors.red(line) : line);
     }
     if (kind === "attempt" && !ended) {
-      const why = attempt === last.attempt ? "is still running, or its process was killed" : "was cut off";
+      const why =
+        attempt === last.attempt && run.outcome === "unfinished"
+          ? "is still running, or its process was killed"
+          : "was cut off";
       lines.push(colors.yellow(row("", "", "(no ending)", `this attempt ${why}`)));
     }
   }
@@ -56,9 +63,9 @@ export function timeline(run: TracedRun, timeZone: string, colors: Colors): stri
 function detailsOf(event: TraceEvent): string {
   switch (event.event) {
     case "run_started":
-      return `by ${event.trigger}, ${formatCount(event.transcriptChars)} characters, prompts ${event.promptHash}`;
+      return `by ${event.trigger}, ${formatCount(event.transcriptChars)} characters, prompts ${event.promptHash}${event.hasInstructions ? ", with instructions" : ""}`;
     case "model_call":
-      return `call ${event.turn}: ${event.stopReason}${tokenText(event)}`;
+      return `call ${event.turn}: ${callEndingText(event)}${tokenText(event)}`;
     case "tool_execution":
       return `${event.tool}, by ${event.calledBy}: ${event.ok ? "ok" : "failed"}`;
     case "notion_request":
@@ -74,11 +81,11 @@ function detailsOf(event: TraceEvent): string {
     case "run_completed":
       return `${plural(event.turns, "model call")}${tokenText(event)}`;
     case "run_failed":
-      return `${event.reason}, in stage ${event.stage}${event.willRetry ? "; will retry" : ""}`;
+      return `${reasonText(event.reason)}, while ${STAGE_WORDS[event.stage]}${event.willRetry ? "; will retry" : ""}`;
     case "run_deleted":
       return "deleted before it finished";
     case "approval_failed":
-      return event.reason;
+      return reasonText(event.reason);
     case "draft_approved":
       return `${formatPercent(event.editedShare)} edited`;
   }

@@ -54,7 +54,7 @@ it("follows paging, lists many runs as a table, and finds a student who is no lo
   await fileTraces(home, systemClock).write(traces.flat());
   const rows = (await mentor(["traces"])).stdout.trimEnd().split("\n");
   expect(rows).toHaveLength(121);
-  expect(rows[120]).toMatch(new RegExp(`^${runId(120)} .* unfinished$`));
+  expect(rows[120]).toMatch(new RegExp(`^${runId(120)} .* expired: It ran out of time \\(timeout\\)$`));
   expect(runsOf(eventsIn(await mentor(["traces", "--since", "3d", "--json"])))).toEqual([1, 2, 3]);
   expect(runsOf(eventsIn(await mentor(["traces", "--student", studentId(70), "--json"])))).toEqual([70]);
 });
@@ -66,6 +66,18 @@ it("shows statistics, with a cost for Claude's tokens", async () => {
   const { stdout } = await mentor(["traces", "--stats"]);
   expect(stdout).toMatch(/Success rate: 50%\nEstimated cost: \$0\.0\d+\n.*student_not_found +1.*PROMPTS/s);
   expect((await mentor(["traces", "--stats", "--json"])).json().estimatedCostUsd).toBeGreaterThan(0);
+});
+
+it("says in everyday words why a run failed, with its code, and counts the requests that failed", async () => {
+  const { mentor, standIn } = await withClaude();
+  standIn.answers.push({ text: "{", stream: "dropped" }, { status: 401 });
+  await mentor(POST_SESSION);
+  const { stdout } = await mentor(["traces"]);
+  expect(stdout).toContain("failed: The model's key was refused (model_unauthorized)");
+  expect(stdout).toMatch(/call 1: failed, broken answer, [\d,]+ tokens in.*call 1: failed, HTTP 401 +← the failure/s);
+  expect((await mentor(["traces", "--stats"])).stdout).toMatch(
+    /The model's key was refused +model_unauthorized +1\n.*broken answer +1\nHTTP 401 +1\n/s,
+  );
 });
 
 it("says when there is nothing, and prints no event", async () => {
@@ -93,7 +105,7 @@ describe("where a failure began", () => {
     standIn.answers.push({ tools: [{ name: "made_up" }] }, { stopReason: "refusal" });
     await mentor(POST_SESSION);
     expect(markedLines((await mentor(["traces"])).stdout)).toEqual([
-      expect.stringContaining("call 2: refusal"),
+      expect.stringContaining("call 2: declined (refusal)"),
       expect.stringContaining("student: ambiguous"),
     ]);
   });
@@ -117,7 +129,10 @@ describe("where a failure began", () => {
       request(lastStatus),
       { event: "run_failed", reason, stage: "resolve" },
     ];
-    const [run] = tracedRuns(steps.map((step) => ({ ...started, ...step })));
+    const [run] = tracedRuns(
+      steps.map((step) => ({ ...started, ...step })),
+      Date.parse(started.at),
+    );
     expect(markedLines(timeline(run, "UTC", pc.createColors(false)))).toEqual([expect.stringContaining(expected)]);
   });
 });

@@ -56,5 +56,7 @@ it("finds whole traces by student, fingerprint and age, page by page", async () 
   const first = await get("/v1/traces");
   const second = await get(`/v1/traces?after=${first.next}`);
   expect([...first.items, ...second.items]).toEqual(runs.flat());
+  const counted = async (filter) => (await get(`/v1/traces/stats?${filter}`)).runs;
+  expect([await counted(""), await counted("since=2d"), await counted(`student=${studentId(2)}`)]).toEqual([60, 2, 2]);
   expect(second.next).toBeUndefined();
 });

@@ -63,6 +63,7 @@ it("describes requests and responses as they really are", async () => {
     RunList: await get("/v1/runs"),
     StudentList: await get("/v1/students"),
     TraceList: await get("/v1/traces"),
+    TraceStats: await get("/v1/traces/stats"),
     Error: await get("/v1/nothing"),
   };
   for (const [name, response] of Object.entries(responses)) {

@@ -2,10 +2,10 @@ import { expect, it } from "vitest";
 import { readSince } from "../../../shared/trace/since.ts";
 import { traceStats } from "../../../shared/trace/stats.ts";
 import { tracedRuns } from "../../../shared/trace/traced-run.ts";
-import { approved, call, checked, completed, failed, lookup, run, started } from "./build-run.ts";
+import { approved, call, checked, completed, failed, lookup, run, span, started } from "./build-run.ts";
 import { NOW } from "./stores/events.ts";
 
-const statsOf = (...traces) => traceStats(tracedRuns(traces.flat()), (workflow) => workflow === "new-student");
+const statsOf = (...traces) => traceStats(tracedRuns(traces.flat(), NOW));
 
 it("counts each run once, by its final outcome", () => {
   const stats = statsOf(
@@ -18,6 +18,52 @@ it("counts each run once, by its final outcome", () => {
   );
   expect(stats).toMatchObject({ runs: 6, completed: 3, failed: 1, unfinished: 2, retried: 2, successRate: 0.75 });
   expect(stats.failures).toEqual([{ reason: "spend_limit", runs: 1 }]);
+});
+
+it("counts an expired run as failed, and a deleted one as neither failed nor unfinished", () => {
+  const events = [
+    run([started(), completed(), { event: "approval_failed", ...span, reason: "notion_unavailable" }]),
+    run([started(), failed("model_unavailable", true)]),
+    run([started()]),
+    run([started(), failed("timeout", true), { event: "run_deleted" }]),
+  ].flat();
+  const hoursLater = (hours) => traceStats(tracedRuns(events, NOW + hours * 3_600_000));
+  expect(hoursLater(6.4)).toMatchObject({ failed: 0, unfinished: 2, deleted: 1, successRate: 1 });
+  expect(hoursLater(6.6)).toMatchObject({
+    unfinished: 0,
+    deleted: 1,
+    successRate: 1 / 3,
+    failures: [
+      { reason: "model_unavailable", runs: 1 },
+      { reason: "timeout", runs: 1 },
+    ],
+    failedApprovals: [{ reason: "notion_unavailable", runs: 1 }],
+  });
+});
+
+it("does not call a run expired while its last attempt may still be running", () => {
+  const events = run([started(), failed("timeout", true), { ...started(), after: 6 * 3_600_000 }]);
+  expect([7, 9.1].map((hours) => tracedRuns(events, NOW + hours * 3_600_000)[0].outcome)).toEqual([
+    "unfinished",
+    "expired",
+  ]);
+});
+
+it("takes medians over completed runs, with cached tokens and those of failed attempts", () => {
+  const { medians } = statsOf(
+    run([started(), call({ inputTokens: 1 }), checked(5, 0), completed(100)]),
+    run([
+      started(),
+      call({ inputTokens: 20 }),
+      started(),
+      call({ cacheReadTokens: 5 }),
+      checked(5, 2),
+      completed(41_000),
+    ]),
+    run([started(), call({ outputTokens: 90 }), checked(5, 3), completed(50_000)]),
+    run([started(), failed("spend_limit", false)]),
+  );
+  expect(medians).toEqual({ durationMs: 41_000, tokens: 25, flags: 2 });
 });
 
 it("has no rates without runs", () => {

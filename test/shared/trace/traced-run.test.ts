@@ -3,6 +3,7 @@ import { percentile } from "../../../shared/trace/aggregate.ts";
 import { SEQS_PER_APPROVAL, segmentsOf } from "../../../shared/trace/segments.ts";
 import { tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { approved, call, checked, completed, failed, lookup, run, span, started } from "./build-run.ts";
+import { NOW } from "./stores/events.ts";
 
 const request = (httpStatus) => ({
   event: "notion_request",
@@ -18,6 +19,7 @@ it("takes a retried run's time and tokens from all attempts, and its checks from
   const firstAttempt = [started("a"), call({ inputTokens: 100 }), checked(9, 9), failed("storage_unavailable", true)];
   const [retried] = tracedRuns(
     run([...firstAttempt, started("b"), call({ inputTokens: 20 }), checked(4, 1), completed(60_000)]),
+    NOW,
   );
   expect(retried).toMatchObject({
     outcome: "completed",
@@ -26,7 +28,10 @@ it("takes a retried run's time and tokens from all attempts, and its checks from
     checks: { claims: 4, flagged: 1 },
     promptHash: "b".repeat(16),
   });
-  expect(tracedRuns(run([...firstAttempt, started()]))[0]).toMatchObject({ outcome: "unfinished", checks: undefined });
+  expect(tracedRuns(run([...firstAttempt, started()]), NOW)[0]).toMatchObject({
+    outcome: "unfinished",
+    checks: undefined,
+  });
 });
 
 it("splits a run into its attempts and each try at approval", () => {

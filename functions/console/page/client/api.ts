@@ -4,6 +4,7 @@ import type { ApproveRequest, RedoRequest } from "../../../../shared/runs/reques
 import type { Run } from "../../../../shared/runs/view.ts";
 import type { ListPage } from "../../../../shared/storage/records.ts";
 import type { TraceEvent } from "../../../../shared/trace/events.ts";
+import type { TraceStats } from "../../../../shared/trace/stats-schema.ts";
 import { MAX_UPLOAD_MB } from "../../../../shared/transcript/upload-limit.ts";
 import { currentAuth, refuseToken } from "./auth.ts";
 
@@ -143,7 +144,12 @@ export const approveRun = (id: string, body: ApproveRequest): Promise<Run> =>
 
 export const deleteRun = (id: string): Promise<unknown> => call(runPath(id), { method: "DELETE" });
 
+export type TraceList = ListPage<TraceEvent> & { now: string };
+
 export const getTraces = (
   query: { run?: string; student?: string; fingerprint?: string; after?: string },
   signal?: AbortSignal,
-): Promise<ListPage<TraceEvent>> => call("traces", { query, signal });
+): Promise<TraceList> => call("traces", { query, signal });
+
+export const getTraceStats = (query: { student?: string; since: string }, signal: AbortSignal): Promise<TraceStats> =>
+  call("traces/stats", { query, signal });

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { formatCount } from "../../../../shared/base/wording.ts";
-import { percentile } from "../../../../shared/trace/aggregate.ts";
 import { formatDuration } from "../../../../shared/trace/format.ts";
 import { totalTokens } from "../../../../shared/trace/tokens.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
@@ -20,7 +19,7 @@ export function Charts({ traces }: { traces: TracedRun[] }): VNode | null {
       <h2 class="list-title">Last {plural(runs.length, "completed run")}</h2>
       <div class="charts">
         <Chart
-          title="Latency"
+          title="Time"
           tone="tool"
           format={formatDuration}
           values={runs.map(({ durationMs }) => durationMs ?? 0)}
@@ -40,14 +39,12 @@ export function Charts({ traces }: { traces: TracedRun[] }): VNode | null {
 type Props = { title: string; tone: string; values: number[]; format(value: number): string };
 
 function Chart({ title, tone, values, format }: Props): VNode {
-  const median = percentile(values, 50);
   const max = Math.max(...values);
   return (
     <figure class={`card chart ${tone}`}>
       <figcaption>
         <span class="part-title">{title}</span>
-        <strong>{format(median)}</strong>
-        <span class="hint">median · max {format(max)}</span>
+        <span class="hint">highest {format(max)}</span>
       </figcaption>
       <div class="bars" role="img" aria-label={`${title} of each run, oldest first: ${values.map(format).join("; ")}`}>
         {values.map((value, at) => (

@@ -1,19 +1,19 @@
 import type { VNode } from "preact";
-import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.ts";
-import { getTraces } from "../client/api.ts";
-import { useLoad } from "../client/hooks.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 import { links } from "../client/links.ts";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
-import { figuresOf } from "./figures.ts";
+import { figuresOf } from "./figures.tsx";
+import { runLinkLabel } from "./labels.ts";
+import { scaleOf } from "./spans.ts";
+import { useTraces } from "./use-traces.ts";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
 export function Compare({ runIds }: { runIds: [string, string] }): VNode {
-  const loaded = useLoad(async (signal) => {
-    const pages = await Promise.all(runIds.map((run) => getTraces({ run }, signal)));
-    return tracedRuns(pages.flatMap(({ items }) => items)).sort((a, b) => a.first.at.localeCompare(b.first.at));
-  });
-  const [earlier, later] = loaded.value ?? [];
+  const loaded = useTraces(runIds);
+  const [earlier, later] = (loaded.value ?? [])
+    .flatMap((trace) => trace ?? [])
+    .sort((a, b) => a.first.at.localeCompare(b.first.at));
   const fingerprint = earlier?.first.fingerprint;
   const isSame = fingerprint !== undefined && fingerprint === later?.first.fingerprint;
   return (
@@ -32,6 +32,7 @@ export function Compare({ runIds }: { runIds: [string, string] }): VNode {
 function SideBySide({ earlier, later }: { earlier: TracedRun; later: TracedRun }): VNode {
   const sides = Object.entries({ "Earlier run": earlier, "Later run": later });
   const laterFigures = figuresOf(later);
+  const scaleMs = scaleOf(earlier, later);
   return (
     <>
       <div class="card">
@@ -60,14 +61,20 @@ function SideBySide({ earlier, later }: { earlier: TracedRun; later: TracedRun }
       <div class="columns">
         {sides.map(([name, trace]) => (
           <section key={name} aria-label={name}>
-            <h2 class="list-title">{name}</h2>
+            <header class="compared">
+              <h2 class="list-title">
+                {name}
+                {trace.hasInstructions && ", with instructions"}
+              </h2>
+              {runLinkLabel(trace) && <a href={links.run(trace.first.runId)}>{runLinkLabel(trace)}</a>}
+            </header>
             <div class="stack">
-              <Waterfall trace={trace} />
+              <Waterfall trace={trace} scaleMs={scaleMs} />
             </div>
           </section>
         ))}
       </div>
-      <Legend />
+      <Legend scaleMs={scaleMs} />
     </>
   );
 }

@@ -1,7 +1,9 @@
 import { formatCount } from "../../../../shared/base/wording.ts";
 import type { EventOf, TraceEvent } from "../../../../shared/trace/events.ts";
-import type { Segment } from "../../../../shared/trace/segments.ts";
+import { callEndingText } from "../../../../shared/trace/reasons.ts";
+import { type Segment, segmentsOf } from "../../../../shared/trace/segments.ts";
 import { totalInputTokens } from "../../../../shared/trace/tokens.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 
 /** One bar of a waterfall. */
 export type Span = {
@@ -22,9 +24,14 @@ const startOf = (event: TraceEvent): number => Date.parse(event.at) - ("duration
 const isStep = (event: TraceEvent): event is Step => "parentSpanId" in event && event.parentSpanId !== null;
 const spaced = (code: string): string => code.replaceAll("_", " ");
 
-/** Each segment gets its own time scale, because hours can pass between two of them. */
-export function layOutSpans({ events, origin }: Segment): { durationMs: number; spans: Span[] } {
-  // An attempt is timed from `run_started`, as the run's own duration is. An approval has no such event.
+/** What a full-width bar stands for: the longest segment. Waits are left out, since they can last hours. */
+export const scaleOf = (...traces: TracedRun[]): number =>
+  Math.max(1, ...traces.flatMap(({ events }) => segmentsOf(events).map((segment) => layOutSpans(segment).durationMs)));
+
+export function layOutSpans({ events: all, origin }: Segment): { start: number; durationMs: number; spans: Span[] } {
+  // A run can be deleted long after its attempt ended.
+  const events = all.filter(({ event }, at) => at === 0 || event !== "run_deleted");
+  // An attempt is timed from `run_started`. An approval has no such event.
   const started = events.find(({ event }) => event === "run_started");
   const start = started ? startOf(started) : Math.min(...events.map(startOf));
   const spans = events.filter(isStep).map((step) => ({
@@ -36,6 +43,7 @@ export function layOutSpans({ events, origin }: Segment): { durationMs: number; 
     isOrigin: step === origin,
   }));
   return {
+    start,
     durationMs: Math.max(...events.map(({ at }) => Date.parse(at))) - start,
     spans: spans.sort((a, b) => a.offset - b.offset),
   };
@@ -49,7 +57,7 @@ function describe(step: Step): Pick<Span, "kind" | "label" | "detail"> {
   switch (step.event) {
     case "model_call": {
       const tokens = `${formatCount(totalInputTokens(step))} in, ${formatCount(step.outputTokens)} out`;
-      return { kind: "model", label: `Model call ${step.turn}`, detail: `${spaced(step.stopReason)} · ${tokens}` };
+      return { kind: "model", label: `Model call ${step.turn}`, detail: `${callEndingText(step)} · ${tokens}` };
     }
     case "tool_execution":
       return { kind: "tool", label: step.tool, detail: `by ${step.calledBy}${step.ok ? "" : " · failed"}` };

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { formatDuration } from "../../../../shared/trace/format.ts";
+import { problemText } from "../../../../shared/trace/reasons.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 import { formatInstant } from "../client/format.ts";
 import { PAGE_WORKFLOWS } from "../client/workflows.ts";
@@ -10,21 +11,25 @@ import { outcomeLabel } from "./labels.ts";
 const TONES: Record<TracedRun["outcome"], Tone> = {
   completed: "good",
   failed: "bad",
+  expired: "bad",
+  deleted: "warn",
   retrying: "warn",
   unfinished: "warn",
 };
 
 export function TraceRow({ trace, title, href }: { trace: TracedRun; title: string; href: string }): VNode {
-  const { first, ending, durationMs, outcome, approval } = trace;
+  const { first, durationMs, outcome, approval, approvalFailure, hasInstructions } = trace;
   return (
     <Row
       href={href}
       title={title}
-      detail={`${PAGE_WORKFLOWS[first.workflow].title} · ${formatInstant(first.at)}`}
-      reason={ending?.event === "run_failed" ? ending.reason : undefined}
+      detail={`${PAGE_WORKFLOWS[first.workflow].title} · ${formatInstant(first.at)}${hasInstructions ? " · with instructions" : ""}`}
+      reason={problemText(trace)}
     >
       {durationMs !== undefined && <span class="timing">{formatDuration(durationMs)}</span>}
-      {(approval || outcome !== "completed") && <Badge tone={TONES[outcome]}>{outcomeLabel(trace)}</Badge>}
+      {(approval || approvalFailure || outcome !== "completed") && (
+        <Badge tone={approvalFailure ? "bad" : TONES[outcome]}>{outcomeLabel(trace)}</Badge>
+      )}
     </Row>
   );
 }

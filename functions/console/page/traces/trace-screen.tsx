@@ -1,24 +1,20 @@
 import type { VNode } from "preact";
-import { type TracedRun, tracedRuns } from "../../../../shared/trace/traced-run.ts";
+import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 import { getTraces } from "../client/api.ts";
 import { useLoad, useRoster } from "../client/hooks.ts";
 import { links } from "../client/links.ts";
 import { PAGE_WORKFLOWS } from "../client/workflows.ts";
 import { Empty, LoadState } from "../components/notices.tsx";
 import { Screen } from "../components/screen.tsx";
-import { figuresOf } from "./figures.ts";
+import { Figures, figuresOf } from "./figures.tsx";
 import { studentLabel } from "./labels.ts";
+import { scaleOf } from "./spans.ts";
 import { TraceRow } from "./trace-row.tsx";
+import { runsIn, useTraces } from "./use-traces.ts";
 import { Legend, Waterfall } from "./waterfall.tsx";
 
-/** In AWS, events arrive through a queue a moment after the run. */
-const POLL_MS = 3000;
-
 export function TraceScreen({ runId }: { runId: string }): VNode {
-  const loaded = useLoad(
-    async (signal) => tracedRuns((await getTraces({ run: runId }, signal)).items),
-    ([trace]) => (trace?.ending ? undefined : POLL_MS),
-  );
+  const loaded = useTraces([runId]);
   const roster = useRoster().value;
   const trace = loaded.value?.[0];
   if (!trace) {
@@ -34,6 +30,7 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
     );
   }
   const { workflow, fingerprint } = trace.first;
+  const scaleMs = scaleOf(trace);
   return (
     <Screen
       title="Trace"
@@ -41,19 +38,13 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
       above={`Trace · ${PAGE_WORKFLOWS[workflow].title}`}
       wide
     >
-      <dl class="card figures">
-        {Object.entries(figuresOf(trace)).map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
-      <Waterfall trace={trace} />
-      <Legend />
+      <LoadState of={loaded} />
+      <Figures figures={figuresOf(trace)} />
+      <Waterfall trace={trace} scaleMs={scaleMs} />
+      <Legend scaleMs={scaleMs} />
       {fingerprint && <SameTranscriptRuns trace={trace} fingerprint={fingerprint} />}
       <div class="run-links">
-        <a href={links.run(runId)}>Open the run</a>
+        {trace.outcome !== "deleted" && <a href={links.run(runId)}>Open the run</a>}
         {trace.studentId && <a href={links.traces(trace.studentId)}>All of this student’s runs</a>}
         <code>{runId}</code>
       </div>
@@ -64,7 +55,7 @@ export function TraceScreen({ runId }: { runId: string }): VNode {
 function SameTranscriptRuns({ trace, fingerprint }: { trace: TracedRun; fingerprint: string }): VNode {
   const loaded = useLoad((signal) => getTraces({ fingerprint }, signal));
   const { runId } = trace.first;
-  const others = tracedRuns(loaded.value?.items ?? []).filter(({ first }) => first.runId !== runId);
+  const others = runsIn(loaded.value).filter(({ first }) => first.runId !== runId);
   if (others.length === 0) return <LoadState of={loaded} />;
   return (
     <section aria-label="Same transcript">

@@ -1,45 +1,65 @@
 import type { VNode } from "preact";
-import type { Stage } from "../../../../shared/trace/events.ts";
+import { eventsNamed } from "../../../../shared/trace/events-named.ts";
 import { formatDuration } from "../../../../shared/trace/format.ts";
+import { reasonWords, STAGE_WORDS } from "../../../../shared/trace/reasons.ts";
 import { type Segment, segmentsOf } from "../../../../shared/trace/segments.ts";
 import type { TracedRun } from "../../../../shared/trace/traced-run.ts";
 import { Icon } from "../components/icon.tsx";
 import { Badge } from "../components/notices.tsx";
 import { layOutSpans } from "./spans.ts";
 
-const STAGES: Record<Stage, string> = {
-  setup: "setting up",
-  resolve: "identifying the student",
-  tools: "gathering context",
-  model: "asking the model",
-  check: "checking the answer",
-  store: "storing the draft",
-};
+/** `scaleMs` is the time that the whole width stands for. */
+export function Waterfall({ trace, scaleMs }: { trace: TracedRun; scaleMs: number }): VNode {
+  const segments = segmentsOf(trace.events);
+  return (
+    <>
+      {segments.map((segment, at) => (
+        <SegmentChart
+          key={`${segment.attempt} ${segment.events[0]?.seq}`}
+          segment={segment}
+          scaleMs={scaleMs}
+          waitedMs={waitBefore(segment, segments[at - 1])}
+          isRunning={trace.outcome === "unfinished" && at === segments.length - 1}
+        />
+      ))}
+      {trace.outcome === "deleted" && <p class="muted">This run was deleted before it finished.</p>}
+      {trace.outcome === "expired" && <p class="muted">This run expired: it did not finish within six hours.</p>}
+    </>
+  );
+}
 
-export const Waterfall = ({ trace }: { trace: TracedRun }): VNode => (
-  <>
-    {segmentsOf(trace.events).map((segment) => (
-      <SegmentChart key={`${segment.attempt} ${segment.events[0]?.seq}`} segment={segment} />
-    ))}
-  </>
-);
+/** Shorter waits are the queue's ordinary work. */
+const NOTABLE_WAIT_MS = 1000;
 
-function SegmentChart({ segment }: { segment: Segment }): VNode {
+function waitBefore(segment: Segment, previous?: Segment): number {
+  const [started] = eventsNamed(segment.events, "run_started");
+  if (!started || !previous) return started?.sinceRequestMs ?? 0;
+  const { start, durationMs } = layOutSpans(previous);
+  return Date.parse(started.at) - (start + durationMs);
+}
+
+type Props = { segment: Segment; scaleMs: number; waitedMs: number; isRunning: boolean };
+
+function SegmentChart({ segment, scaleMs, waitedMs, isRunning }: Props): VNode {
   const { kind, attempt, failure, ended } = segment;
   const { durationMs, spans } = layOutSpans(segment);
-  const share = (ms: number): string => `${(100 * ms) / Math.max(1, durationMs)}%`;
+  const share = (ms: number): string => `${(100 * ms) / scaleMs}%`;
+  const noEnd = isRunning ? "No end yet" : "No end recorded";
   return (
     <div class="card panel waterfall">
       <header>
         <h2>{kind === "approval" ? "Approval" : `Attempt ${attempt}`}</h2>
-        <span class="muted">{ended ? formatDuration(durationMs) : "No end recorded"}</span>
+        <span class="muted">
+          {ended ? formatDuration(durationMs) : noEnd}
+          {waitedMs >= NOTABLE_WAIT_MS && `, after waiting ${formatDuration(waitedMs)}`}
+        </span>
       </header>
       {failure && (
         <div class="notice bad">
           <Icon name="alert" />
           <p>
-            Failed while {failure.event === "run_failed" ? STAGES[failure.stage] : "saving the notes"}:{" "}
-            <code>{failure.reason}</code>.
+            Failed while {failure.event === "run_failed" ? STAGE_WORDS[failure.stage] : "saving the notes"}.{" "}
+            {reasonWords(failure.reason)} (<code>{failure.reason}</code>).
             {failure.event === "run_failed" && failure.willRetry && " It was queued again."}
           </p>
         </div>
@@ -64,11 +84,11 @@ function SegmentChart({ segment }: { segment: Segment }): VNode {
   );
 }
 
-export const Legend = (): VNode => (
+export const Legend = ({ scaleMs }: { scaleMs: number }): VNode => (
   <p class="legend" aria-hidden="true">
     <span class="model">Model</span>
     <span class="tool">Tool</span>
     <span class="notion">Notion or example data</span>
-    <span class="failed">Failed</span>
+    <span class="failed">Failed</span>A full bar is {formatDuration(scaleMs)}
   </p>
 );
