@@ -41,7 +41,7 @@ export function traceStats(runs: readonly TracedRun[]): TraceStats {
     failed: failures.length,
     unfinished: runs.length - completed.length - failures.length - deleted,
     deleted,
-    retried: runs.filter(({ last }) => last.attempt > 1).length,
+    retried: runs.filter(({ attempts }) => attempts > 1).length,
     successRate: ratio(completed.length, completed.length + failures.length),
     failures: countByReason(failures),
     failedApprovals: countByReason(runs.flatMap(({ approvalFailure }) => approvalFailure?.reason ?? [])),

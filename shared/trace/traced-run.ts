@@ -18,6 +18,8 @@ export type TracedRun = {
   first: TraceEvent;
   last: TraceEvent;
   lastAttempt: TraceEvent[];
+  /** Those that started. A worker that finds a run overdue numbers its ending as one more. */
+  attempts: number;
   /** Missing until the student has been resolved. */
   studentId?: string;
   /** `unfinished` means still running or killed: a trace cannot tell which until the run has `expired`. */
@@ -70,6 +72,7 @@ function summarise(events: [TraceEvent, ...TraceEvent[]], now: number): TracedRu
     first,
     last,
     lastAttempt,
+    attempts: starts.at(-1)?.attempt ?? 0,
     studentId: events.findLast(({ studentId }) => studentId)?.studentId,
     outcome,
     reason: hasFailed || outcome === "retrying" ? (lastReason ?? "timeout") : undefined,

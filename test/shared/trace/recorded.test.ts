@@ -134,6 +134,13 @@ describe("a run that will never finish", () => {
   });
 });
 
+it("gives a run that was never started no attempt and no time", async () => {
+  const { clock, work, trace } = await storedRun();
+  clock.advance(7 * HOUR);
+  await work();
+  expect(await trace()).toMatchObject({ outcome: "failed", reason: "timeout", attempts: 0, durationMs: undefined });
+});
+
 it("keeps a finished run's outcome when it is deleted", async () => {
   const { services, id, work, trace } = await storedRun();
   await work();

@@ -15,7 +15,7 @@ export function figuresOf(trace: TracedRun): Record<string, string> {
     Outcome: outcomeLabel(trace),
     Started: formatInstant(first.at),
     Time: durationMs === undefined ? NONE : formatDuration(durationMs),
-    Attempts: formatCount(last.attempt),
+    Attempts: formatCount(trace.attempts),
     Instructions: hasInstructions === undefined ? NONE : hasInstructions ? "Yes" : "No",
     Model: last.model,
     "Model calls": formatCount(modelCalls.length),
