@@ -1,6 +1,6 @@
 import { AppError } from "../base/errors.ts";
 import { encodingWarnings, toTextWithWarnings } from "./bytes/to-text.ts";
-import { withoutDoubledSpeech } from "./doubled-speech.ts";
+import { withoutDoubledSpeech } from "./doubled/doubled-speech.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { MAX_LINES } from "./formats/common/lines.ts";
 import { readAnyFormat } from "./formats/detect.ts";

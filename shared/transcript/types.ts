@@ -12,3 +12,5 @@ export type Roles = ReadonlyMap<string, Role>;
 
 /** What a format's reader found: one piece per cue, row or line. `toTurns` cleans and merges the pieces. */
 export type ParsedTranscript = { format: string; pieces: Turn[]; warnings: Notice[] };
+
+export type Speech = Pick<ParsedTranscript, "pieces" | "warnings">;

@@ -32,7 +32,11 @@ describe.each(Object.entries(LAYOUTS))("text around a %s conversation", (_, talk
     ["a summary with no heading after it", "Summary\nMaya will deploy it.\n\n", ""],
     ["a summary under a title", "# Meeting Transcript\n## Summary\nMaya will deploy it.\n## Transcript\n", ""],
     ["points that look like turns", "## Action items\nMaya Okafor: Will deploy it.\n\n---\n", ""],
-    ["the same below", "", "\n\nAction items\nMaya Okafor: Will deploy it.\nDana Whitfield: Review."],
+    [
+      "the same below",
+      "",
+      "\n\nSummary\nA short call.\n\nAction items\nMaya Okafor: Will deploy it.\nDana Whitfield: Review.",
+    ],
     ["highlights that quote a turn", "", "\n\n## Highlights\n00:11 Maya Okafor: Will deploy it."],
     ["a footer under a divider", "", "\n\n-----\nMaya will deploy it."],
     ["a footer that says who typed it", "", "\n\nTyped up by Dana for the deploy review"],

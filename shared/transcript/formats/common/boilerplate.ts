@@ -33,6 +33,11 @@ export const isDecoration = (text: string): boolean => isDivider(text) || (text.
 export const isTranscriptHeading = (text: string): boolean => isShort(text) && TRANSCRIPT_HEADING.test(text);
 export const isSummaryHeading = (text: string): boolean => isShort(text) && SUMMARY_HEADING.test(text);
 export const isNotesHeading = (text: string): boolean => isSummaryHeading(text) && /^\W*notes\W*$/i.test(text);
+export const isTasksHeading = (text: string): boolean =>
+  isShort(text) && /^\W{0,6}(?:action items|next steps)\W{0,4}$/i.test(text);
+/** A heading that a mentor writes and no tool does. */
+export const isMentorsHeading = (text: string): boolean =>
+  isShort(text) && /^\W{0,6}(?:(?:my|mentor(?:['’]s)?|private) notes|homework|to[ -]?dos?)[*:]{0,4}$/i.test(text);
 
 /** "Dana Whitfield stopped transcription", but not "I think she stopped transcription". */
 export function isEventNotice({ text, afterBlank }: Line, speakers: ReadonlySet<string>, tool?: string): boolean {
@@ -60,8 +65,24 @@ export const countPlainWords = (text: string): number =>
     .length;
 const TITLE_WORD = /^(?:with|and|at|on|of|[ap]m|(?:min|minute|hour|sec|second)s?),?$/;
 
-const mayBeSpeech = (text: string): boolean =>
-  readsAsSentence(text) || (!readsAsTitle(text) && text.split(" ").length > (/^\p{Ll}/u.test(text) ? 2 : 9));
+function mayBeSpeech(text: string): boolean {
+  if (readsAsSentence(text)) return true;
+  const opensMidSentence = /^\p{Ll}/u.test(text);
+  if (readsAsTitle(text)) return opensMidSentence && countPlainWords(text) > 3;
+  return text.split(" ").length > (opensMidSentence ? 2 : 9);
+}
+
+/** People say "I" and "you", and ask questions. Summaries and footers seldom do. */
+export const soundsSpoken = (text: string): boolean => /\?|\b(?:I|[Yy]ou|[Ww]e|me|[Mm]y|[Ll]et's)\b/.test(text);
+
+const SIGN_OFF =
+  /^\W{0,3}(?:end of (?:the )?(?:transcript|recording|call|meeting|session)\W*$|©|(?:(?:this |the )?(?:transcript(?:ion)?|notes|captions) (?:\w+ ){0,2})?(?:transcribed|generated|created|saved|exported|recorded|typed|powered) (?:\w+ )?(?:by|with|using|from|on|via) )/i;
+
+/** A closing paragraph that says who or what made the file. "Recorded with OBS is fine for the demo." does not. */
+export function isSignOff({ text, afterBlank }: Line): boolean {
+  if (!afterBlank || text.length >= 200 || !SIGN_OFF.test(text) || soundsSpoken(text)) return false;
+  return !readsAsSentence(text) || countPlainWords(text) < 3 || /©|transcri|notes|captions|generated/i.test(text);
+}
 
 export const isHeaderField = (text: string): boolean => HEADER_FIELD.test(text);
 
@@ -79,9 +100,11 @@ export function isParticipantField(text: string): boolean {
  */
 export function filterUnattributed(lines: readonly Line[], fromTool: boolean): { kept: Line[]; warnings: Notice[] } {
   const summary = lines.findIndex((line) => isSummaryHeading(line.text));
-  const candidates = (
-    summary >= 0 && (fromTool || !isNotesHeading(lines[summary]?.text ?? "")) ? lines.slice(0, summary) : lines
-  ).filter(({ text }) => !isHeaderField(text) && !isParticipantField(text) && !isTranscriptHeading(text));
+  const heading = lines[summary]?.text ?? "";
+  const isMentors = !fromTool && (isNotesHeading(heading) || isTasksHeading(heading));
+  const candidates = (summary < 0 || isMentors ? lines : lines.slice(0, summary)).filter(
+    ({ text }) => !isHeaderField(text) && !isParticipantField(text) && !isTranscriptHeading(text),
+  );
   if (fromTool) return { kept: candidates.filter((line) => !line.formatting && mayBeSpeech(line.text)), warnings: [] };
 
   const isClearlyTitle = ({ text, formatting }: Line): boolean =>

@@ -81,8 +81,9 @@ function countsInMilliseconds(segments: readonly Fields[], pieces: readonly Turn
     (sum, each) => sum + (Number(pick(each, END_KEYS)) - Number(pick(each, START_KEYS)) || 0),
     0,
   );
-  if (speaking > Math.max(100, characters * 20)) return true;
   const isWhole = (time: unknown): boolean => typeof time === "object" || /^\d*$/.test(String(time ?? ""));
-  const last = pieces.at(-1)?.start ?? 0;
-  return last > Math.max(1000, characters * 5) && segments.every((each) => isWhole(pick(each, START_KEYS)));
+  const areWhole = segments.every((each) => isWhole(pick(each, START_KEYS)));
+  // A character takes about 70 ms to say. How long the segments last is the better sign, as pauses do not count in it.
+  if (speaking > 0) return speaking > (areWhole ? Math.max(100, characters * 5) : Math.max(1000, characters * 20));
+  return areWhole && (pieces.at(-1)?.start ?? 0) > Math.max(1000, characters * 5);
 }

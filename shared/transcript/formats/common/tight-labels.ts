@@ -22,8 +22,11 @@ export function withSpaceAfterLabels(lines: Line[]): Line[] {
     lines.flatMap((line, at) => (tight[at] ? [] : (splitLabel(speechOf(line))?.label ?? []))),
   );
   const total = (some: Map<string, number>): number => [...some.values()].reduce((sum, count) => sum + count, 0);
+  // `Python:3.11` is a value. A speaker says something else as well.
+  const withWords = new Set(lines.map((line, at) => (/^[^:]*:\d/.test(speechOf(line)) ? undefined : tight[at])));
   const isSpeaker = ([label, count]: [string, number]): boolean => {
     if (elsewhere.has(label)) return looksLikeName(label);
+    if (!withWords.has(label)) return false;
     const kind = labelKind(label);
     const mayBeName = kind === "name" || (count > 1 && (kind === "oneWord" || kind === "maybeName"));
     return mayBeName && counts.size + elsewhere.size > 1 && total(counts) >= total(elsewhere);

@@ -64,10 +64,13 @@ const wordOf = (word: Fields): string => {
   return (typeof text === "string" ? text : (textOf(word) ?? "")).trim();
 };
 
+/** Chinese, Japanese and Thai put no spaces between words. */
+const SEVERAL_WORDS = /\s|^.{25}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}].{7}/u;
+
 /** Whether a list holds single words, not sentences. A short talk can be all one-word answers. */
 export const areWords = (list: readonly Fields[]): boolean =>
   list.some((each) => typeof each.word === "string") ||
-  (list.length > 20 && list.every((each) => !/\s|^.{25}/.test(wordOf(each))));
+  (list.length > 20 && list.every((each) => !SEVERAL_WORDS.test(wordOf(each))));
 
 /** A segment ends with a sentence, a change of speaker, or at this length where nothing is punctuated. */
 const MAX_SEGMENT_WORDS = 60;

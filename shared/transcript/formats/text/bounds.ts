@@ -5,9 +5,12 @@ import {
   isDivider,
   isFooter,
   isHeaderField,
+  isMentorsHeading,
+  isSignOff,
   isSummaryHeading,
   isTranscriptHeading,
   readsAsSentence,
+  soundsSpoken,
 } from "../common/boilerplate.ts";
 import type { Line } from "../common/lines.ts";
 import { bareTime, hasTimestamp } from "../common/times.ts";
@@ -23,10 +26,9 @@ const MAX_SUMMARY_POINTS = 12;
 
 const opensSummary = ({ text, afterBlank, formatting }: Line): boolean =>
   (afterBlank || !!formatting) && !text.endsWith(".") && isSummaryHeading(text);
+const opensMentorsNotes = ({ text, afterBlank, formatting }: Line): boolean =>
+  (afterBlank || !!formatting) && isMentorsHeading(text);
 const isBreak = (line: Line): boolean => isDivider(line.text) || (line.formatting === "heading" && !bareTime(line));
-
-/** People say "I" and "you", and ask questions. Summaries and footers seldom do. */
-const soundsSpoken = (text: string): boolean => /\?|\b(?:I|[Yy]ou|[Ww]e|me|[Mm]y|[Ll]et's)\b/.test(text);
 
 /** The number of lines in a block of `key: value` between two `---`, as note-taking apps put at the top. */
 export function frontMatterLength(lines: readonly Line[]): number {
@@ -78,6 +80,9 @@ export function endOfOpeningSummary(lines: readonly Line[], layout: Layout): num
   return isSummary ? next + 1 : 0;
 }
 
+/** A list of who does what has no answers in it. */
+const REPLY = /^(?:yes|yeah|yep|no|ok|okay|sure|right|good|great|thanks|bye|will do|got it|sounds good)(?:[.,!]|$)/i;
+
 type Turns = readonly (readonly [at: number, start: TurnStart])[];
 
 /**
@@ -91,8 +96,11 @@ function areTalk(
   neighbour: TurnStart | undefined,
   direction: 1 | -1,
 ): boolean {
-  if (neighbour?.start === undefined)
-    return turns.length > MAX_SUMMARY_POINTS || lines.slice(turns[0]?.[0], end).some(({ text }) => soundsSpoken(text));
+  if (neighbour?.start === undefined) {
+    if (turns.length === 0) return false;
+    if (turns.length > MAX_SUMMARY_POINTS || turns.some(([, { said }]) => REPLY.test(said.trim()))) return true;
+    return lines.slice(turns[0]?.[0], end).some(({ text }) => soundsSpoken(text));
+  }
   const nearest = turns.at(direction > 0 ? 0 : -1)?.[1].start;
   return nearest !== undefined && (nearest - neighbour.start) * direction > 0;
 }
@@ -104,7 +112,7 @@ export function endOfTranscript(lines: readonly Line[], layout: Layout): number 
   // A footer comes where the speech ends, so an unformatted "Next steps" above it is speech.
   const endsInFooter = isFooter(lines.at(-1)?.text ?? "") || / stopped transcription$/.test(lines.at(-1)?.text ?? "");
   const closes = (line: Line, at: number): boolean =>
-    opensSummary(line) && at < lines.length - 1 && (!!line.formatting || !endsInFooter);
+    (opensSummary(line) || opensMentorsNotes(line)) && at < lines.length - 1 && (!!line.formatting || !endsInFooter);
 
   let spoken = turns.length;
   const middle = turns[Math.ceil(turns.length / 2) - 1];
@@ -125,13 +133,6 @@ export function endOfTranscript(lines: readonly Line[], layout: Layout): number 
   );
   return end < 0 ? lines.length : end;
 }
-
-const SIGN_OFF =
-  /^\W{0,3}(?:end of (?:the )?(?:transcript|recording|call|meeting|session)\W*$|©|(?:(?:this |the )?(?:transcript(?:ion)?|notes|captions) (?:\w+ ){0,2})?(?:transcribed|generated|created|saved|exported|recorded|typed|powered) (?:\w+ )?(?:by|with|using|from|on|via) )/i;
-
-/** A closing paragraph that says who or what made the file. */
-const isSignOff = ({ text, afterBlank }: Line): boolean =>
-  afterBlank && text.length < 200 && SIGN_OFF.test(text) && !soundsSpoken(text);
 
 /** Says what was left out, so that the mentor can tell if it was speech. */
 export const leftOutWarning = (lines: readonly Line[], where: string): Notice => ({

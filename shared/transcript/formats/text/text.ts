@@ -1,12 +1,12 @@
-import type { ParsedTranscript, Turn } from "../../types.ts";
+import type { ParsedTranscript, Speech, Turn } from "../../types.ts";
 import {
   countPlainWords,
   filterUnattributed,
   isDecoration,
   isDisclaimer,
+  isDivider,
   isEventNotice,
   isFooter,
-  isNotesHeading,
   isSummaryHeading,
 } from "../common/boilerplate.ts";
 import type { Line } from "../common/lines.ts";
@@ -18,6 +18,7 @@ import {
   leftOutWarning,
   startOfTranscript,
 } from "./bounds.ts";
+import { mentorsNotesIn } from "./closing-sections.ts";
 import { withFathomNotesJoined, withoutFathomNotes } from "./fathom-notes.ts";
 import { bestLayout } from "./layouts/best-layout.ts";
 import type { Layout } from "./layouts/layout.ts";
@@ -64,14 +65,12 @@ function readBody(source: Line[]): ParsedTranscript {
   return { format: tool ?? layout?.name ?? "notes", pieces: countFromStart(pieces, !!layout?.timeOfDay), warnings };
 }
 
-type Found = Pick<ParsedTranscript, "pieces" | "warnings">;
-
 function readWithLayout(
   lines: readonly Line[],
   layout: Layout,
   tool: string | undefined,
   underHeading: boolean,
-): Found {
+): Speech {
   const fromTool = tool !== undefined || underHeading;
   const pieces: Turn[] = [];
   const warnings = [...(layout.warnings ?? [])];
@@ -130,11 +129,13 @@ function readWithLayout(
     }
   }
   flushUnattributed();
-  const after = lines.slice(end).filter((line) => !isUsualEnding(line, speakers, tool));
-  // Under a conversation that the mentor typed, Notes are their own.
-  if (!layout.timed && !fromTool && isNotesHeading(after[0]?.text ?? "")) {
-    for (const { text } of after) pieces.push({ speaker: null, text });
-  } else if (after.length > 0) warnings.push(leftOutWarning(after, "after the last turn"));
+  const below = lines.slice(end).filter((line) => isDivider(line.text) || !isUsualEnding(line, speakers, tool));
+  const notes = new Set(
+    mentorsNotesIn(below, tool ? "known-tool" : layout.timed || underHeading ? "exported" : "typed"),
+  );
+  for (const { text } of notes) pieces.push({ speaker: null, text });
+  const leftOut = below.filter((line) => !notes.has(line) && !isDivider(line.text));
+  if (leftOut.length > 0) warnings.push(leftOutWarning(leftOut, "after the last turn"));
   return { pieces, warnings };
 }
 
@@ -152,7 +153,7 @@ function isTimestamp(lines: readonly Line[], at: number, layout: Layout): boolea
 }
 
 /** A mentor's notes, or speech that has times but no names. Each line is a turn. */
-function readWithoutSpeakers(all: readonly Line[], tool: string | undefined): Found {
+function readWithoutSpeakers(all: readonly Line[], tool: string | undefined): Speech {
   const nobody = new Set<string>();
   const lines = all.filter(
     (line) => !isFooter(line.text) && !isDecoration(line.text) && !(tool && isEventNotice(line, nobody, tool)),
