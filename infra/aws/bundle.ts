@@ -19,6 +19,8 @@ export const BUNDLE_OPTIONS = {
   target: "node20",
   format: "esm",
   mainFields: ["module", "main"],
+  // The calendar's library requires jsbi, whose `module` build does not export what `require` expects.
+  alias: { jsbi: "jsbi/dist/jsbi-cjs.js" },
   legalComments: "none",
   outExtension: { ".js": ".mjs" },
   // CommonJS dependencies call `require`, which an ES module lacks.
