@@ -65,7 +65,11 @@ describe("installed outside the checkout", () => {
       );
       expect(JSON.parse(drafted)).toMatchObject({ status: "completed", approvedAt: expect.any(String) });
 
-      const server = spawn(mentor, ["serve", "--port", "0"], { cwd: project, env });
+      // With a brief time that has passed, the example students' briefs would be among the runs.
+      const server = spawn(mentor, ["serve", "--port", "0"], {
+        cwd: project,
+        env: { ...env, MENTOR_BRIEF_TIME: "23:59" },
+      });
       onTestFinished(async () => void (server.exitCode === null && server.kill() && (await once(server, "exit"))));
       let printed = "";
       for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (printed += chunk));

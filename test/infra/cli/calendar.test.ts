@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { HOUR } from "../../../shared/base/clock.ts";
 import { event, ics, serveFeed } from "../../support/calendar.ts";
 import { testCli } from "../../support/cli.ts";
@@ -19,6 +19,18 @@ test("a calendar file feeds the week, doctor and the due briefs", async () => {
   expect((await mentor(["week", "--json"])).json().sessions).toMatchObject([{ name: "Elena Rossi", minutes: 60 }]);
   expect((await mentor(["doctor"])).stdout).toContain("calendar: 1 session in the next 28 days.");
   expect((await mentor(["pre-session", "--due", "--json"])).json()).toMatchObject([{ status: "completed" }]);
+});
+
+test("a server that starts after the brief time makes the day's briefs", async () => {
+  const { mentor } = await desk((await serveFeed(soon())).url);
+  const stop = new AbortController();
+  const served = mentor(["serve", "--port", "0"], { signal: stop.signal, env: { MENTOR_BRIEF_TIME: "00:00" } });
+  const briefStatus = async () => (await mentor(["week", "--json"])).json().sessions[0].brief?.status;
+  await vi
+    .waitUntil(async () => (await briefStatus()) === "completed", { timeout: 30_000, interval: 200 })
+    .finally(() => stop.abort());
+  const { code, stdout, stderr } = await served;
+  expect([code, (stdout + stderr).includes("FEEDSECRET")]).toEqual([0, false]);
 });
 
 test("mentor week sees a change to the feed at once", async () => {

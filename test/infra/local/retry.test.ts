@@ -90,7 +90,7 @@ async function serveFromDotenv({ mentor, cwd }, settings) {
   const stop = new AbortController();
   let onStdout;
   const printed = new Promise<string>((resolve) => (onStdout = resolve));
-  const env = { MENTOR_TOKEN: TOKEN };
+  const env = { MENTOR_TOKEN: TOKEN, MENTOR_BRIEF_TIME: "23:59" };
   const served = mentor(["serve", "--port", "0", "--json"], { signal: stop.signal, env, onStdout });
   onTestFinished(async () => {
     stop.abort();

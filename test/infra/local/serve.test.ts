@@ -17,7 +17,9 @@ import { testServer } from "./setup.ts";
 /** `mentor serve` in a process of its own. */
 async function serve({ home, cwd }, env = {}) {
   const args = ["--import", import.meta.resolve("tsx"), shippedPath("infra/cli/bin.ts"), "serve", "--port", "0"];
-  const child = spawn(process.execPath, args, { cwd, env: { MENTOR_HOME: home, MENTOR_TOKEN: TOKEN, ...env } });
+  // A brief time that has passed would start briefs for whichever example students are due today.
+  const settings = { MENTOR_HOME: home, MENTOR_TOKEN: TOKEN, MENTOR_BRIEF_TIME: "23:59", ...env };
+  const child = spawn(process.execPath, args, { cwd, env: settings });
   const exited = once(child, "exit");
   const stop = async (signal) => {
     child.kill(signal);
