@@ -22,7 +22,7 @@ import { AppFunction } from "./app-function.ts";
 import type { FunctionName } from "./bundle.ts";
 import { Gateway } from "./gateway.ts";
 import { createDeadLetterQueue, createQueue } from "./queues.ts";
-import { scheduleBriefs } from "./schedule.ts";
+import { scheduleBriefs, scheduleSweep } from "./schedule.ts";
 import { createSecrets } from "./secrets.ts";
 import type { StackSettings } from "./settings.ts";
 import { createRunsTable, createStudentsTable, createTracesTable } from "./tables.ts";
@@ -95,6 +95,7 @@ export class MentorDeskStack extends Stack {
     );
     fn.useTable("MENTOR_TRACES_TABLE", this.traces, ["dynamodb:Query"], Object.keys(TRACES_TABLE.indexes));
     this.gateway.route(HttpRouteKey.DEFAULT, fn);
+    scheduleSweep(this, fn);
     return fn;
   }
 

@@ -41,7 +41,13 @@ export function createCommandContext(io: Io, terminal: Terminal, flags: SettingS
     terminal,
     flags,
     settings,
-    services: async (log = quiet) =>
-      (await import("../../shared/wiring/local-services.ts")).localServices(settings(), log, latestSettings),
+    async services(log = quiet) {
+      const { localServices } = await import("../../shared/wiring/local-services.ts");
+      const services = await localServices(settings(), log, latestSettings);
+      // A stack sweeps its own tables. A fault of the store is left for the command to meet and report.
+      const { removeOrphanTranscripts } = await import("../../shared/runs/sweep.ts");
+      if (!settings().runsTable) await removeOrphanTranscripts(services).catch(() => {});
+      return services;
+    },
   };
 }

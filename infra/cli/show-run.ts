@@ -2,6 +2,7 @@ import { whenAt } from "../../shared/base/dates.ts";
 import type { ErrorBody } from "../../shared/base/errors.ts";
 import { canHaveRecap, recapOfRun } from "../../shared/practice/recap/of-run.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
+import { awaitsAutoApproval } from "../../shared/runs/state.ts";
 import { runText, SESSION_CHANGES, type TextFormat, viewOf } from "../../shared/runs/view.ts";
 import type { CommandContext } from "./context.ts";
 import { reportFailure } from "./failure.ts";
@@ -51,6 +52,8 @@ export async function showRun(
   } else if (run.approvedAt) {
     const asSession = run.sessionId ? `, as session ${run.sessionId}` : "";
     terminal.note(`\nThese notes are saved to ${run.student.name}'s record (${run.id})${asSession}.`);
+  } else if (awaitsAutoApproval(record)) {
+    terminal.note(`\nThis was approved, and is not saved yet. To save it now: mentor runs ${run.id} --retry`);
   } else if (run.notes) terminal.note(`\nNothing is saved yet. To save the notes: mentor approve ${run.id}`);
   return 0;
 }

@@ -1,8 +1,9 @@
 import { MINUTE, SECOND } from "../../shared/base/clock.ts";
-import { toAppError } from "../../shared/base/errors.ts";
+import { hasCode, toAppError } from "../../shared/base/errors.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
+import { findRun } from "../../shared/runs/run-store.ts";
 import type { RunQueue, Services } from "../../shared/runs/services.ts";
-import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
+import { RETRY_WINDOW_MS, timesUnended } from "../../shared/runs/state.ts";
 import { type Delivery, workRun } from "../../shared/runs/work/work.ts";
 import { withDeadline } from "./deadline.ts";
 
@@ -20,6 +21,8 @@ type LocalQueue = RunQueue & {
 /** Does the job of SQS in one process. It keeps nothing on disk, because the stored runs say what is left to do. */
 export function localQueue(services: Services, stopping: AbortSignal): LocalQueue {
   const pools = new Map<WorkflowName, WorkerPool>();
+  /** Runs that were being worked when a process died take turns, so that only the one that kills it is blamed again. */
+  const suspects = workerPool(1);
   /** One entry per run, however often its id is sent. */
   const deliveries = new Map<string, Promise<void>>();
   const sentAgain = new Set<string>();
@@ -42,20 +45,27 @@ export function localQueue(services: Services, stopping: AbortSignal): LocalQueu
     const giveUpAt = services.clock.now() + GIVE_UP_AFTER_MS;
     let errorCount = 0;
 
+    async function work(): Promise<Delivery> {
+      sentAgain.delete(runId);
+      if (stopping.aborted) return { kind: "done" };
+      return withDeadline(services, stopping, (deadline) => workRun(services, runId, deadline));
+    }
+
     async function deliver(): Promise<Delivery> {
       sentAgain.delete(runId);
       if (stopping.aborted) return { kind: "done" };
       try {
-        return await withDeadline(services, stopping, (deadline) => workRun(services, runId, deadline));
+        const run = await findRun(services, runId);
+        return await (run && timesUnended(run) > 0 ? suspects : pool)(work);
       } catch (error) {
         services.log({ event: "work_failed", workflow, runId, code: toAppError(error).code });
-        if (services.clock.now() > giveUpAt) return { kind: "done" };
+        if (hasCode(error, "unreadable_record") || services.clock.now() > giveUpAt) return { kind: "done" };
         return { kind: "later", delayMs: Math.min(FIRST_REDELIVERY_MS * 2 ** errorCount++, LONGEST_REDELIVERY_MS) };
       }
     }
 
     for (;;) {
-      const delivery = await pool(deliver);
+      const delivery = await deliver();
       // If the id was sent again during this delivery, the run may have been queued again, so deliver once more.
       if (sentAgain.has(runId)) continue;
       if (delivery.kind === "done") break;

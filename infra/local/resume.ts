@@ -1,7 +1,7 @@
 import type { RunRecord } from "../../shared/runs/record.ts";
 import { allRuns } from "../../shared/runs/run-store.ts";
 import type { RunQueue, Services } from "../../shared/runs/services.ts";
-import { hasWorkLeft } from "../../shared/runs/state.ts";
+import { hasWorkLeft, timesUnended } from "../../shared/runs/state.ts";
 
 /** Queues unfinished runs, oldest first. A run that a live process holds stays with it: its delivery is postponed. */
 export async function resumeRuns(services: Services, queue: RunQueue): Promise<void> {
@@ -9,5 +9,7 @@ export async function resumeRuns(services: Services, queue: RunQueue): Promise<v
   for await (const run of allRuns(services)) {
     if (run.profile === services.profile && hasWorkLeft(run)) unfinished.push(run);
   }
-  for (const { workflow, id } of unfinished.reverse()) await queue.send(workflow, id);
+  // A run that has stopped a server most often goes last, since it may stop this one too.
+  unfinished.reverse().sort((a, b) => timesUnended(a) - timesUnended(b));
+  for (const { workflow, id } of unfinished) await queue.send(workflow, id);
 }

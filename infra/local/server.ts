@@ -7,6 +7,7 @@ import { localQueue } from "./queue.ts";
 import { resumeRuns } from "./resume.ts";
 import { localRoutes } from "./routes.ts";
 import { runSchedule } from "./schedule.ts";
+import { keepSweeping } from "./sweep.ts";
 import { type WatchedFolder, watchFolder } from "./watch/watch.ts";
 
 type ServerOptions = {
@@ -42,13 +43,14 @@ export async function startServer({
   // Open the port first, so that a server that cannot start takes no lease on a run.
   const listener = await listen(services, port, localRoutes(api, page));
   const schedule = runSchedule({ services, queue, briefTime, catchUp, stopping });
+  const sweeping = keepSweeping(services, queue, stopping);
 
   let watching: { stopped: Promise<void> } | undefined;
 
   async function close(): Promise<void> {
     // A transient error, so that an interrupted run is queued again rather than failed.
     stop.abort(new AppError("timeout", "The server was stopped. Start it again to finish this run."));
-    await Promise.all([listener.close(), watching?.stopped, schedule]);
+    await Promise.all([listener.close(), watching?.stopped, sweeping, schedule]);
     await queue.drained();
   }
 

@@ -66,6 +66,7 @@ const ERRORS = {
   storage_full: [507, "failure"],
   storage_denied: [500, "failure"],
   unreadable_record: [500, "failure"],
+  worker_stopped: [500, "failure"],
   interrupted: [500, "failure"],
   internal: [500, "failure"],
 } as const satisfies Record<string, readonly [number, "input" | "transient" | "failure"]>;

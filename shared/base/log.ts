@@ -14,6 +14,7 @@ const logLine = z.object({
     "brief_failed",
     "watch_failed",
     "tick",
+    "sweep",
   ]),
   code: z.enum(ERROR_CODES).optional(),
   runId: z.string().regex(RUN_ID).optional(),

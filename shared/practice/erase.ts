@@ -5,8 +5,11 @@ import { STUDENT_ID } from "../base/id-patterns.ts";
 import { eraseArrivals } from "../runs/arrivals/erase.ts";
 import { eraseFromCalendar } from "../runs/bookings/calendar-copy.ts";
 import { eraseBookings } from "../runs/bookings/record.ts";
-import type { RunRecord } from "../runs/record.ts";
+import { type RunRecord, storedRun } from "../runs/record.ts";
+import { pointersOf } from "../runs/run-index.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
+import { removeOrphanTranscripts } from "../runs/sweep.ts";
+import { readCollection } from "../storage/stored-value.ts";
 import { findStudent } from "../students/match.ts";
 import type { Session } from "../students/session.ts";
 import { type RosterEntry, refOf, type StudentRef } from "../students/store.ts";
@@ -51,9 +54,20 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   // A run may have been started in the meantime. It can no longer be saved, but it holds a transcript.
   const roster = [{ ...found.student, facts: {} }, ...(await store.roster())];
   for (const { id } of await runsAbout(practice, found, roster)) await deleteRun(services, id);
+  await deleteUnreadableRuns(practice, found);
+  await removeOrphanTranscripts(services);
   await removeFromCandidates(practice, found.student);
   await services.records.removeLeftovers?.();
   return { ...planOf(found), remains: [...remains, ...remainsOn(practice)] };
+}
+
+/** No list shows these, so they are found through the index, and through the sessions that they saved. */
+async function deleteUnreadableRuns({ services }: Practice, { student, sessions }: Found): Promise<void> {
+  const { unreadable } = await readCollection(services.records, "runs", storedRun);
+  if (unreadable.length === 0) return;
+  const indexed = (await pointersOf(services.records, student.id)).map(({ runId }) => runId);
+  const theirs = new Set([...indexed, ...sessions.flatMap(({ savedBy }) => savedBy)]);
+  for (const { key } of unreadable) if (theirs.has(key)) await deleteRun(services, key);
 }
 
 /** A run that failed to find its student lists others by name, as suggestions. */

@@ -6,7 +6,7 @@ import { LEASE_MARGIN_MS } from "../runs/deadline.ts";
 import type { Services } from "../runs/services.ts";
 import type { Calendar } from "../students/calendar/sessions.ts";
 import type { Now } from "../students/fact-values.ts";
-import { findStudent } from "../students/match.ts";
+import { findOnRoster } from "../students/find-on-roster.ts";
 import { refOf, type StudentRef, type StudentStore } from "../students/store.ts";
 
 /** What one command or request needs to read and change the mentor's students. */
@@ -37,7 +37,7 @@ export async function openPractice(services: Services, { signal, leaseUntil }: D
 
 /** `sought` is a student ID, a name, the first words of a name, or an alias. */
 export const studentNamed = async ({ store }: Practice, sought: string): Promise<StudentRef> =>
-  refOf(findStudent(await store.roster(), sought));
+  refOf(await findOnRoster(store, sought));
 
 /** For work on every student, which on Notion can take minutes the first time. */
 export type LongRead = {

@@ -49,6 +49,6 @@ export async function allSessionsOf(
 /** The roster skips a damaged record, and an overview of everyone must say so. */
 export async function damagedStudentWarnings({ store }: Practice): Promise<Notice[]> {
   const count = (await store.damagedStudents?.()) ?? 0;
-  const message = `The records of ${plural(count, "student")} are damaged, and left out. Restore them from a backup.`;
+  const message = `The records of ${plural(count, "student")} cannot be read, and are left out. Run mentor doctor.`;
   return count > 0 ? [{ code: "student_unread", message }] : [];
 }

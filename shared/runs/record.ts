@@ -60,12 +60,14 @@ export type SavePlan = z.output<typeof savePlan>;
 
 const approval = z.object({
   tries: z.number(),
+  /** Tries in a row that began and recorded no outcome. */
+  unended: z.number().optional(),
   lease: lease.optional(),
   /** These three are stored before the first write, so that an interrupted save is finished with the same content. */
   notes: z.string().optional(),
   report: sessionContent.shape.report,
   plan: savePlan.optional(),
-  /** The kept edits, with those that came with the approval on top. */
+  /** The kept edits, with those that came with the approval on top. Stored with the lease, so that a kill loses none. */
   edits: keptEdits.optional(),
   warnings: z.array(noticeSchema).optional(),
 });
@@ -83,6 +85,8 @@ export const runRecord = runParams.extend({
   createdAt: z.number(),
   retryUntil: z.number(),
   attempt: z.number(),
+  /** Attempts in a row that began and recorded no outcome, the present one included. */
+  unended: z.number().optional(),
   lease: lease.optional(),
   retryAt: z.number().optional(),
   /** Why the run failed or, while it is queued, why its last attempt did. */
@@ -121,6 +125,8 @@ export const tombstone = z.object({
 });
 export type Tombstone = z.output<typeof tombstone>;
 
+export const storedRun = z.union([runRecord, tombstone]);
+
 const transcript = z.object({
   format: z.string(),
   fingerprint: z.string(),
@@ -129,6 +135,8 @@ const transcript = z.object({
   turns: z.array(z.object({ speaker: z.string().nullable(), text: z.string(), start: z.number().optional() })),
 }) satisfies z.ZodType<Transcript>;
 
-/** Stored apart from the run, so that approval can remove it. */
-export const runInput = z.object({ v: z.literal(1), transcript });
+/** Stored apart from the run, so that approval can remove it. It is written first, and `lease` lasts until its run must be too. */
+export const runInput = z.object({ v: z.literal(1), transcript, lease: lease.optional() });
 export type RunInput = z.output<typeof runInput>;
+
+export const storedInput = z.union([runInput, tombstone]);

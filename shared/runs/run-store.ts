@@ -1,8 +1,10 @@
+import { HOUR } from "../base/clock.ts";
 import { AppError, isTransient, toAppError } from "../base/errors.ts";
 import { RUN_ID } from "../base/id-patterns.ts";
 import type { WorkflowName } from "../base/names.ts";
 import { type ListPage, type RecordBody, type StoredRecord, updateRecord } from "../storage/records.ts";
-import { parseStored, parseUnlessDamaged, type StoredSchema } from "../storage/stored-value.ts";
+import { parseIfReadable, parseStored, parseUnlessDamaged, type StoredSchema } from "../storage/stored-value.ts";
+import { replacingDamaged, replacingUnreadable, skipUnreadable } from "../storage/unreadable.ts";
 import type { Transcript } from "../transcript/types.ts";
 import { leaseUntilWriteIsVisible } from "./lease.ts";
 import {
@@ -12,6 +14,7 @@ import {
   type RunRecord,
   runInput,
   runRecord,
+  storedInput,
   type Tombstone,
   tombstone,
 } from "./record.ts";
@@ -20,10 +23,12 @@ import { type TraceServices, traceDeletion } from "./run-trace.ts";
 import type { Services } from "./services.ts";
 import { expireIfOverdue, RUNS_KEPT_MS } from "./state.ts";
 
-type Stores = Pick<Services, "records" | "clock">;
+type Stores = Pick<Services, "records" | "clock" | "process">;
 
 const TOMBSTONE: Tombstone = { v: 1, deleted: true };
 const STORE_TRIES = 4;
+/** A transcript whose run has not followed it by now is removed. */
+const RUN_FOLLOWS_WITHIN_MS = HOUR;
 
 const recordBody = (createdAt: number, value: unknown): RecordBody => ({
   value,
@@ -31,7 +36,7 @@ const recordBody = (createdAt: number, value: unknown): RecordBody => ({
   expiresAt: createdAt + RUNS_KEPT_MS,
 });
 
-const isDeleted = (stored: StoredRecord): boolean => parseUnlessDamaged(tombstone, stored) !== undefined;
+const isDeleted = (stored: StoredRecord): boolean => parseIfReadable(tombstone, stored) !== undefined;
 
 const unlessDeleted = <Value>(schema: StoredSchema<Value>, stored: StoredRecord | undefined): Value | undefined =>
   stored && !isDeleted(stored) ? parseStored(schema, stored) : undefined;
@@ -47,6 +52,10 @@ export async function findRun({ records, clock }: Stores, id: string): Promise<R
   return run && expireIfOverdue(run, clock.now());
 }
 
+/** For work that only looks at another run, and must not fail with it. */
+export const findReadableRun = (stores: Stores, id: string): Promise<RunRecord | undefined> =>
+  findRun(stores, id).catch(skipUnreadable);
+
 export async function getRun(stores: Stores, id: string): Promise<RunRecord> {
   const run = await findRun(stores, id);
   if (!run) throw runNotFound();
@@ -59,16 +68,28 @@ export async function createRun(
   run: RunRecord,
   transcript?: Transcript,
 ): Promise<RunRecord | undefined> {
-  const { records } = stores;
+  const { records, clock } = stores;
   // The input is written first, so that every stored run has its transcript.
-  const input: RunInput | undefined = transcript && { v: 1, transcript };
-  if (input) await records.put("inputs", run.id, recordBody(run.createdAt, input), undefined);
+  if (transcript) await storeInput(stores, run, transcript);
   if (run.student.id) {
     // The schedule asks for the same run again and again, and each time would leave a spare pointer.
     if (await records.get("runs", run.id)) return findRun(stores, run.id);
     await indexRun(records, run);
   }
+  if (transcript && clock.now() - run.createdAt > RUN_FOLLOWS_WITHIN_MS / 2) {
+    throw new AppError("timeout", "Time ran out before the run was stored. Send the request again.");
+  }
   return (await records.put("runs", run.id, recordBody(run.createdAt, run), undefined)) ? run : findRun(stores, run.id);
+}
+
+async function storeInput({ records, process }: Stores, run: RunRecord, transcript: Transcript): Promise<void> {
+  const lease = { until: run.createdAt + RUN_FOLLOWS_WITHIN_MS, holder: process?.name };
+  const body = recordBody(run.createdAt, { v: 1, transcript, lease } satisfies RunInput);
+  if (await records.put("inputs", run.id, body, undefined)) return;
+  // An earlier request stored it, and may have been killed. A new lease keeps it from being swept as having no run.
+  await updateRecord(replacingDamaged(records), "inputs", run.id, (stored) =>
+    stored && "deleted" in (parseUnlessDamaged(storedInput, stored) ?? {}) ? undefined : body,
+  );
 }
 
 /**
@@ -106,8 +127,8 @@ export async function retryWrite<Result>({ clock }: Stores, write: () => Promise
 
 /** How far a run's approval has come, even if the run was deleted in the middle of it. */
 export async function approvalOf({ records }: Stores, id: string): Promise<ApprovalState> {
-  const stored = await records.get("runs", id);
-  return stored ? parseStored(approvalState, stored) : { v: 1 };
+  const stored = await records.get("runs", id).catch(skipUnreadable);
+  return (stored && parseIfReadable(approvalState, stored)) ?? { v: 1 };
 }
 
 export async function readInput({ records }: Stores, run: RunRecord): Promise<Transcript | undefined> {
@@ -129,29 +150,35 @@ export async function addInput(stores: Stores, run: RunRecord, transcript: Trans
   return (await readInput(stores, { ...run, fingerprint: transcript.fingerprint })) ?? transcript;
 }
 
-export async function deleteInput({ records }: Stores, id: string): Promise<void> {
+/** Throws for a newer release's transcript, unless the mentor `asked` to delete it. */
+export async function deleteInput({ records }: Stores, id: string, { asked = false } = {}): Promise<void> {
   try {
-    await updateRecord(records, "inputs", id, (stored) =>
-      stored && !isDeleted(stored) ? recordBody(stored.createdAt, TOMBSTONE) : undefined,
-    );
+    await updateRecord(asked ? replacingUnreadable(records) : replacingDamaged(records), "inputs", id, (stored) => {
+      if (!stored || isDeleted(stored)) return undefined;
+      if (!asked) parseUnlessDamaged(runInput, stored);
+      return recordBody(stored.createdAt, TOMBSTONE);
+    });
   } catch (error) {
     if (toAppError(error).code !== "storage_full") throw error;
     // A full disk has no room for a tombstone, and removing the file makes some.
     await records.delete("inputs", id);
   }
+  await records.removeLeftovers?.();
 }
 
-/** Deletes a run's transcript and draft. Its trace and its approved notes stay. Deleting twice is not an error. */
+/**
+ * Deletes a run's transcript and draft, even if they cannot be read. Its trace and its approved notes stay. Deleting
+ * twice is not an error.
+ */
 export async function deleteRun(stores: Stores & TraceServices, id: string): Promise<void> {
   if (!RUN_ID.test(id)) throw runNotFound();
   // The input is deleted first. If this is interrupted, the run is still listed and can be deleted again.
-  await deleteInput(stores, id);
+  await deleteInput(stores, id, { asked: true });
   let deleted: RunRecord | undefined;
-  const current = await updateRecord(stores.records, "runs", id, (stored) => {
-    deleted = stored && parseUnlessDamaged(runRecord, stored);
+  const current = await updateRecord(replacingUnreadable(stores.records), "runs", id, (stored) => {
+    deleted = stored && parseIfReadable(runRecord, stored);
     if (!stored || isDeleted(stored)) return undefined;
-    // A damaged run can be deleted too.
-    return recordBody(stored.createdAt, tombstoneOf(parseUnlessDamaged(approvalState, stored) ?? TOMBSTONE));
+    return recordBody(stored.createdAt, tombstoneOf(parseIfReadable(approvalState, stored) ?? TOMBSTONE));
   });
   if (!current) throw runNotFound();
   if (deleted) await traceDeletion(stores, deleted);
@@ -165,29 +192,28 @@ function tombstoneOf({ approval, approvedAt }: ApprovalState): Tombstone {
 
 export type RunFilter = { studentId?: string; workflow?: WorkflowName; date?: string };
 
-/** Newest first. A page is short only when it is the last. */
+/** Newest first. A page is short only when it is the last. Deleted and unreadable runs are left out. */
 export async function listRuns(
   { records, clock }: Stores,
   { studentId, workflow, date }: RunFilter,
   { limit, after }: { limit: number; after?: string },
 ): Promise<ListPage<RunRecord>> {
-  const fits = (run: RunRecord): boolean =>
-    (!studentId || run.student.id === studentId) &&
-    (!workflow || run.workflow === workflow) &&
-    (!date || run.when.date === date);
+  const parsed = new Map<string, RunRecord>();
+  function where(stored: StoredRecord): boolean {
+    const run = parseIfReadable(runRecord, stored);
+    const fits =
+      run !== undefined &&
+      (!studentId || run.student.id === studentId) &&
+      (!workflow || run.workflow === workflow) &&
+      (!date || run.when.date === date);
+    if (fits) parsed.set(stored.key, expireIfOverdue(run, clock.now()));
+    return fits;
+  }
   const useIndex = studentId !== undefined && (await isIndexed({ records, clock }, studentId));
-  const items: RunRecord[] = [];
-  let next = after;
-  do {
-    const page = useIndex
-      ? await listIndexedRuns(records, studentId, { limit, after: next })
-      : await records.list("runs", { limit, after: next });
-    // Leaves out tombstones, and damaged runs as the store leaves out damaged files.
-    const fitting = page.items.flatMap((stored) => parseUnlessDamaged(runRecord, stored) ?? []).filter(fits);
-    items.push(...fitting.map((run) => expireIfOverdue(run, clock.now())));
-    next = page.next;
-  } while (next && items.length < limit);
-  return { items, ...(next && { next }) };
+  const { items, next } = useIndex
+    ? await listIndexedRuns(records, studentId, { limit, after, where })
+    : await records.list("runs", { limit, after, where });
+  return { items: items.flatMap(({ key }) => parsed.get(key) ?? []), ...(next && { next }) };
 }
 
 /** One student's runs, newest first. Deleted runs are left out. */

@@ -8,6 +8,9 @@ export const RETRY_WINDOW_MS = 6 * HOUR;
 /** The last attempt is due when that window closes, and may start this much later. */
 const LAST_ATTEMPT_GRACE_MS = 30 * MINUTE;
 
+/** Work that has killed or frozen its process this many times in a row is given up, so that other runs get through. */
+export const MOST_UNENDED = 3;
+
 export const isUnfinished = (run: RunRecord): boolean => run.status === "queued" || run.status === "running";
 
 export const awaitsAutoApproval = (run: RunRecord): boolean =>
@@ -15,6 +18,9 @@ export const awaitsAutoApproval = (run: RunRecord): boolean =>
 
 /** A worker still has something to do: the draft, or saving it unread. */
 export const hasWorkLeft = (run: RunRecord): boolean => isUnfinished(run) || awaitsAutoApproval(run);
+
+/** How many times in a row the work that is left has begun without an outcome. */
+export const timesUnended = (run: RunRecord): number => (isUnfinished(run) ? run.unended : run.approval?.unended) ?? 0;
 
 export const isOverdue = (run: RunRecord, now: number): boolean =>
   now > Math.max(run.retryUntil + LAST_ATTEMPT_GRACE_MS, (run.lease ?? run.approval?.lease)?.until ?? 0);

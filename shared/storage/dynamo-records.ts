@@ -13,8 +13,9 @@ import {
 import { type Clock, SECOND } from "../base/clock.ts";
 import { AppError } from "../base/errors.ts";
 import { tableError } from "./errors.ts";
-import { cursorOf, isExpired, isKey, requireCursor, requireKey } from "./keys.ts";
+import { cursorOf, isExpired, isKey, pageOf, requireCursor, requireKey } from "./keys.ts";
 import type { Collection, RecordBody, RecordStore, StoredRecord } from "./records.ts";
+import { isUnreadable, type Unreadable, UnreadableError } from "./unreadable.ts";
 
 type Item = Record<string, AttributeValue>;
 
@@ -31,6 +32,9 @@ const MAX_VALUE_BYTES = 405_000;
 /** An item and its entry in a local index share that limit, so a larger value is kept out of the index. */
 const MAX_INDEXED_BYTES = 50_000;
 const REMEMBERED_WRITES = 8;
+const FILTERED_AT_ONCE = 50;
+/** Stands for the revision of a damaged item that has none. */
+const NO_REVISION = "none";
 
 export function dynamoRecords(client: DynamoDBClient, table: string, clock: Clock): RecordStore {
   const fail = (error: unknown): never => {
@@ -44,16 +48,22 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
 
   const isLive = (item: Item): boolean => !isExpired({ expiresAt: numberIn(item.expiresAt) }, clock.now());
 
+  const read = (collection: Collection, item: Item): StoredRecord | Unreadable =>
+    recordOf(item) ?? {
+      key: item.key?.S ?? "",
+      revision: item.revision?.S ?? NO_REVISION,
+      createdAt: numberIn(item.createdAt) ?? clock.now(),
+      problem: (numberIn(item.v) ?? 0) > 1 ? "newer" : "damaged",
+      place: `The item ${collection}/${item.key?.S} in ${table}`,
+    };
+
   return {
     async get(collection, key) {
       const item = isKey(key) ? await getItem(collection, key) : undefined;
       if (!item || !isLive(item)) return undefined;
-      const record = recordOf(item);
-      if (record) return record;
-      throw new AppError(
-        "unreadable_record",
-        `The item ${collection}/${key} in ${table} is damaged, or was written by a newer mentor-desk. Upgrade, or delete that item.`,
-      );
+      const record = read(collection, item);
+      if (isUnreadable(record)) throw new UnreadableError(record);
+      return record;
     },
 
     async put(collection, key, body, ifRevision) {
@@ -76,9 +86,10 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
       await client.send(new DeleteItemCommand({ TableName: table, Key: keyOf(collection, key) })).catch(fail);
     },
 
-    async list(collection, { limit, after }) {
+    async list(collection, { limit, after, where }) {
       requireCursor(after);
       const found: StoredRecord[] = [];
+      const unreadable: Unreadable[] = [];
       let startKey: Item | undefined;
       do {
         const query = new QueryCommand({
@@ -89,20 +100,20 @@ export function dynamoRecords(client: DynamoDBClient, table: string, clock: Cloc
           ExpressionAttributeValues: { ":collection": { S: collection }, ":after": { S: after ?? "~" } },
           ScanIndexForward: false,
           ConsistentRead: true,
-          Limit: limit + 1,
+          Limit: Math.max(limit + 1, where ? FILTERED_AT_ONCE : 0),
           ExclusiveStartKey: startKey,
         });
         const { Items = [], LastEvaluatedKey } = await client.send(query).catch(fail);
         for (const entry of Items.filter(isLive)) {
           const item = entry.value ? entry : await getItem(collection, entry.key?.S ?? "");
-          const record = item && recordOf(item);
-          if (record) found.push(record);
+          const record = item && read(collection, item);
+          if (record && isUnreadable(record)) unreadable.push(record);
+          else if (record && (where?.(record) ?? true)) found.push(record);
+          if (found.length > limit) break;
         }
         startKey = LastEvaluatedKey;
       } while (startKey && found.length <= limit);
-      const items = found.slice(0, limit);
-      const last = items.at(-1);
-      return last && found.length > limit ? { items, next: cursorOf(last.key, last.createdAt) } : { items };
+      return pageOf(found, limit, unreadable);
     },
   };
 }
@@ -120,6 +131,10 @@ function condition(
   now: number,
 ): Pick<PutItemCommandInput, "ConditionExpression" | "ExpressionAttributeValues"> {
   const time = { ":now": { N: String(now) } };
+  if (ifRevision === NO_REVISION) {
+    const ExpressionAttributeValues = { ":text": { S: "S" } };
+    return { ConditionExpression: "NOT attribute_type(revision, :text)", ExpressionAttributeValues };
+  }
   if (ifRevision === undefined) {
     return {
       ConditionExpression: "attribute_not_exists(revision) OR expiresAt <= :now",

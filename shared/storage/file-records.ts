@@ -1,25 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import * as z from "zod";
 import type { Clock } from "../base/clock.ts";
-import { AppError, systemCodeOf } from "../base/errors.ts";
-import { sha256 } from "../base/text.ts";
+import { systemCodeOf } from "../base/errors.ts";
 import { fileError } from "./errors.ts";
 import { sweeper } from "./file-sweep.ts";
-import { cursorOf, isExpired, isKey, requireCursor, requireKey } from "./keys.ts";
+import { cursorOf, isExpired, isKey, pageOf, requireCursor, requireKey } from "./keys.ts";
+import { fileNameOf, fileText, headOf, keyOfFile, readRecordFile } from "./record-file.ts";
 import type { Collection, RecordStore, StoredRecord } from "./records.ts";
 import { removeStagedFiles, syncFolder, withLock, withStagedFile } from "./safe-files.ts";
-
-const recordFile = z.object({
-  v: z.literal(1),
-  expiresAt: z.number().optional(),
-  key: z.string(),
-  revision: z.string(),
-  createdAt: z.number(),
-  value: z.unknown(),
-});
+import { isUnreadable, type Unreadable, UnreadableError } from "./unreadable.ts";
 
 /** One owner-only JSON file per record, under `home/records/<collection>/`. */
 export function fileRecords(home: string, clock: Clock): RecordStore {
@@ -28,18 +19,21 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
   const folderOf = (collection: Collection): string => join(root, collection);
   const pathOf = (collection: Collection, key: string): string => join(folderOf(collection), fileNameOf(key));
 
-  function readLive(path: string): StoredRecord | undefined {
-    const record = readRecord(path);
-    return record && !isExpired(record, clock.now()) ? record : undefined;
+  function readLive(collection: Collection, key: string): StoredRecord | Unreadable | undefined {
+    const record = readRecordFile(pathOf(collection, key), key);
+    return record && (isUnreadable(record) || !isExpired(record, clock.now())) ? record : undefined;
   }
 
-  function readLiveUnlessDamaged(path: string): StoredRecord | undefined {
-    try {
-      return readLive(path);
-    } catch (error) {
-      if (error instanceof AppError) return undefined;
-      throw error;
-    }
+  /** Newest first, and from the start of each file alone, so that a page reads no more values than it needs. */
+  function keysInOrder(collection: Collection, after: string | undefined): string[] {
+    return keysIn(folderOf(collection))
+      .map((key) => {
+        const createdAt = headOf(pathOf(collection, key)).createdAt ?? readLive(collection, key)?.createdAt ?? 0;
+        return { key, place: cursorOf(key, createdAt) };
+      })
+      .filter(({ place }) => after === undefined || place < after)
+      .sort((a, b) => (a.place < b.place ? 1 : -1))
+      .map(({ key }) => key);
   }
 
   async function onDisk<T>(work: () => T | Promise<T>): Promise<T> {
@@ -52,21 +46,28 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
   }
 
   return {
-    get: (collection, key) => onDisk(() => (isKey(key) ? readLive(pathOf(collection, key)) : undefined)),
+    get: (collection, key) =>
+      onDisk(() => {
+        const record = isKey(key) ? readLive(collection, key) : undefined;
+        if (record && isUnreadable(record)) throw new UnreadableError(record);
+        return record;
+      }),
 
-    put: (collection, key, { value, createdAt, expiresAt }, ifRevision) =>
+    put: (collection, key, body, ifRevision) =>
       onDisk(async () => {
         requireKey(key);
         const path = pathOf(collection, key);
-        const text = JSON.stringify({ v: 1, expiresAt, key, revision: randomUUID(), createdAt, value });
+        function replaceWith(staged: string): boolean {
+          const current = readLive(collection, key);
+          if (current?.revision !== ifRevision) return false;
+          // A folder may stand in the file's place, and a rename cannot replace one.
+          if (current && isUnreadable(current) && current.problem === "denied") rmSync(path, { recursive: true });
+          renameSync(staged, path);
+          return true;
+        }
         await mkdir(folderOf(collection), { recursive: true, mode: 0o700 });
-        const won = await withStagedFile(path, `${text}\n`, (staged) =>
-          withLock(path, () => {
-            if (readLive(path)?.revision !== ifRevision) return false;
-            renameSync(staged, path);
-            return true;
-          }),
-        );
+        const text = fileText({ ...body, key, revision: randomUUID() });
+        const won = await withStagedFile(path, text, (staged) => withLock(path, () => replaceWith(staged)), root);
         if (won) await syncFolder(folderOf(collection));
         return won;
       }),
@@ -75,7 +76,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
       onDisk(async () => {
         const path = pathOf(collection, key);
         if (!isKey(key) || !existsSync(path)) return;
-        const remove = (): void => rmSync(path, { force: true });
+        const remove = (): void => rmSync(path, { force: true, recursive: true });
         await withLock(path, remove).catch((error: unknown) => {
           // On a full disk the lock cannot be created. No other writer can write either, so delete without it.
           if (fileError(error, home).code !== "storage_full") throw error;
@@ -84,65 +85,29 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
         await syncFolder(folderOf(collection));
       }),
 
-    list: (collection, { limit, after }) =>
+    list: (collection, { limit, after, where = () => true }) =>
       onDisk(() => {
         requireCursor(after);
-        const placed = recordPaths(folderOf(collection))
-          .flatMap((path) => readLiveUnlessDamaged(path) ?? [])
-          .map((record) => ({ record, place: cursorOf(record.key, record.createdAt) }))
-          .filter(({ place }) => after === undefined || place < after)
-          .sort((a, b) => (a.place < b.place ? 1 : -1));
-        const items = placed.slice(0, limit).map(({ record }) => record);
-        return placed.length > limit ? { items, next: placed[limit - 1]?.place } : { items };
+        const found: StoredRecord[] = [];
+        const unreadable: Unreadable[] = [];
+        for (const key of keysInOrder(collection, after)) {
+          const record = readLive(collection, key);
+          if (record && isUnreadable(record)) unreadable.push(record);
+          else if (record && where(record)) found.push(record);
+          if (found.length > limit) break;
+        }
+        return pageOf(found, limit, unreadable);
       }),
-
-    countDamaged: (collection) => onDisk(() => recordPaths(folderOf(collection)).filter(isDamaged).length),
 
     removeLeftovers: () => onDisk(() => removeStagedFiles(root)),
   };
 }
 
-/** macOS and Windows ignore case in file names, and keys do not. */
-const fileNameOf = (key: string): string =>
-  (/[A-Z]/.test(key) ? `${key}~${sha256(key).slice(0, 8)}` : key).concat(".json");
-
-function recordPaths(folder: string): string[] {
-  const entries = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries
-    .filter((entry) => entry.isFile() && entry.name.endsWith(".json"))
-    .map(({ name }) => join(folder, name));
-}
-
-/** A damaged file throws. If it counted as absent, the next write would overwrite it. */
-function readRecord(path: string): StoredRecord | undefined {
-  const text = unlessMissing(() => readFileSync(path, "utf8"));
-  if (text === undefined) return undefined;
+function keysIn(folder: string): string[] {
   try {
-    const { v: _version, ...record } = recordFile.parse(JSON.parse(text));
-    return record;
-  } catch {
-    throw new AppError(
-      "unreadable_record",
-      `${path} is damaged, or was written by a newer mentor-desk. Upgrade, or move that file away.`,
-    );
-  }
-}
-
-function isDamaged(path: string): boolean {
-  try {
-    readRecord(path);
-    return false;
+    return readdirSync(folder).flatMap((name) => keyOfFile(name) ?? []);
   } catch (error) {
-    if (error instanceof AppError) return true;
-    throw error;
-  }
-}
-
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (systemCodeOf(error) === "ENOENT") return undefined;
+    if (systemCodeOf(error) === "ENOENT") return [];
     throw error;
   }
 }

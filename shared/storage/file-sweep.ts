@@ -1,14 +1,19 @@
-import { closeSync, openSync, readSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Clock, HOUR } from "../base/clock.ts";
-import { STAGED_SUFFIX, withLock } from "./safe-files.ts";
+import { type Clock, DAY, HOUR } from "../base/clock.ts";
+import { isExpired } from "./keys.ts";
+import { headOf } from "./record-file.ts";
+import { removeStagedFiles, STAGED_SUFFIX, withLock } from "./safe-files.ts";
 
 const SWEEP_EVERY_MS = HOUR;
+/** A clock can be wrong, so a time that it showed is trusted only once it has gone on from there for this long. */
+const TRUSTED_AFTER_MS = DAY;
 
 /**
- * Returns a function that removes expired records under `root`, at most once an hour across all processes.
- * No daemon runs on a laptop, so every use of the store calls it. It never fails its caller.
+ * Returns a function that removes expired records under `root`, at most once an hour across all processes. Its first
+ * call also removes what a killed writer left. No daemon runs on a laptop, so every use of the store calls it.
+ * It never fails its caller.
  */
 export function sweeper(root: string, clock: Clock): () => Promise<void> {
   const marker = join(root, "last-sweep");
@@ -17,36 +22,30 @@ export function sweeper(root: string, clock: Clock): () => Promise<void> {
 
   return async () => {
     if (isRecent(sweptAt)) return;
-    sweptAt = clock.now();
-    const marked = Number.parseInt(await readFile(marker, "utf8").catch(() => ""), 10);
+    const now = clock.now();
+    sweptAt = now;
+    await removeStagedFiles(root, { recursive: false }).catch(() => undefined);
+    const times = (await readFile(marker, "utf8").catch(() => "")).split(" ").map((each) => Number.parseInt(each, 10));
+    const [marked = Number.NaN, seenAt = marked] = times;
     if (isRecent(marked)) {
       sweptAt = marked;
       return;
     }
+    const isTrusted = now - seenAt >= TRUSTED_AFTER_MS;
     for (const name of await readdir(root, { recursive: true }).catch(() => [])) {
-      await sweepFile(join(root, name), clock.now()).catch(() => undefined);
+      await sweepFile(join(root, name), isTrusted ? seenAt : undefined).catch(() => undefined);
     }
-    await writeFile(marker, String(sweptAt), { mode: 0o600 }).catch(() => undefined);
+    const nextSeenAt = seenAt <= now && !isTrusted ? seenAt : now;
+    await writeFile(marker, `${now} ${nextSeenAt}`, { mode: 0o600 }).catch(() => undefined);
   };
 }
 
-async function sweepFile(path: string, now: number): Promise<void> {
+async function sweepFile(path: string, trustedTime: number | undefined): Promise<void> {
+  const hasExpired = (): boolean => trustedTime !== undefined && isExpired(headOf(path), trustedTime);
   if (path.endsWith(STAGED_SUFFIX)) {
-    // Left by a writer that was killed. The file's time is from the real clock, so compare it with that.
+    // Earlier releases staged a file beside its record. Its time is from the real clock, so compare it with that.
     if (Date.now() - (await stat(path)).mtimeMs > HOUR) await rm(path);
-  } else if (path.endsWith(".json") && expiryOf(path) <= now) {
-    await withLock(path, () => expiryOf(path) <= now && rmSync(path));
+  } else if (path.endsWith(".json") && hasExpired()) {
+    await withLock(path, () => hasExpired() && rmSync(path));
   }
-}
-
-/** The expiry is at the start of each file. Reading only that is quick, and works on a file that was cut short. */
-function expiryOf(path: string): number {
-  const head = Buffer.alloc(80);
-  const file = openSync(path, "r");
-  try {
-    readSync(file, head);
-  } finally {
-    closeSync(file);
-  }
-  return Number(/^\{\s*"v":\s*1,\s*"expiresAt":\s*([\d.]+),/.exec(head.toString())?.[1] ?? Number.POSITIVE_INFINITY);
 }

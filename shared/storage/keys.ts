@@ -1,4 +1,6 @@
 import { AppError } from "../base/errors.ts";
+import type { RecordPage, StoredRecord } from "./records.ts";
+import type { Unreadable } from "./unreadable.ts";
 
 // What the file store and the DynamoDB store must agree on.
 
@@ -18,4 +20,15 @@ export const cursorOf = (key: string, createdAt: number): string =>
 export function requireCursor(after: string | undefined): void {
   if (after === undefined || /^\d{15}_[A-Za-z0-9_.-]{1,200}$/.test(after)) return;
   throw new AppError("invalid_request", "That is not a page of this list. Pass the `next` of the page before.");
+}
+
+/** The page for `found`, which holds one record more than `limit` if there is another page. */
+export function pageOf(found: StoredRecord[], limit: number, unreadable: Unreadable[] = []): RecordPage {
+  const items = found.slice(0, limit);
+  const last = found.length > limit ? items.at(-1) : undefined;
+  return {
+    items,
+    ...(last && { next: cursorOf(last.key, last.createdAt) }),
+    ...(unreadable.length > 0 && { unreadable }),
+  };
 }

@@ -42,15 +42,16 @@ async function acquire(path: string): Promise<() => void> {
 }
 
 /**
- * Writes `text` to a temporary file beside `path`, for `commit` to rename. `path` is never left half written.
+ * Writes `text` to a temporary file in `folder`, for `commit` to rename. `path` is never left half written.
  * If `removeStagedFiles` takes the file first, it is written again and `commit` runs again.
  */
 export async function withStagedFile<T>(
   path: string,
   text: string,
   commit: (staged: string) => Promise<T>,
+  folder = dirname(path),
 ): Promise<T> {
-  const staged = join(dirname(path), `${randomUUID()}${STAGED_SUFFIX}`);
+  const staged = join(folder, `${randomUUID()}${STAGED_SUFFIX}`);
   try {
     const file = await open(staged, "wx", 0o600);
     try {
@@ -61,7 +62,7 @@ export async function withStagedFile<T>(
     }
     return await commit(staged).catch((error: unknown) => {
       if (systemCodeOf(error) !== "ENOENT" || existsSync(staged)) throw error;
-      return withStagedFile(path, text, commit);
+      return withStagedFile(path, text, commit, folder);
     });
   } finally {
     await rm(staged, { force: true });
@@ -69,11 +70,11 @@ export async function withStagedFile<T>(
 }
 
 /** Removes every temporary file under `root`, whatever its age: a writer that is still at work writes its file again. */
-export async function removeStagedFiles(root: string): Promise<void> {
+export async function removeStagedFiles(root: string, { recursive = true } = {}): Promise<void> {
   if (!existsSync(root)) return;
   for (const entry of await readdir(root, { withFileTypes: true })) {
     const path = join(root, entry.name);
-    if (entry.isDirectory() && !entry.name.endsWith(LOCK_SUFFIX)) await removeStagedFiles(path);
+    if (recursive && entry.isDirectory() && !entry.name.endsWith(LOCK_SUFFIX)) await removeStagedFiles(path);
     if (!entry.isFile() || !entry.name.endsWith(STAGED_SUFFIX)) continue;
     await rm(path, { force: true });
     await syncFolder(root);

@@ -11,8 +11,8 @@ import { openFeed } from "./calendar.ts";
 import { buildServices, type Secrets } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
-/** On a laptop, traces can also be read back. */
-export type LocalServices = Services & { traces: TraceStore };
+/** On a laptop, traces can also be read back, and the records that hold the students can be checked. */
+export type LocalServices = Services & { traces: TraceStore; studentRecords: RecordStore };
 
 const tables = () => import("./aws/tables.ts");
 
@@ -41,6 +41,7 @@ export async function localServices(settings: Settings, log: Log, latest = () =>
       process: thisProcess(),
     }),
     traces,
+    studentRecords,
   };
 }
 

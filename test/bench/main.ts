@@ -8,6 +8,7 @@ import { growth } from "./groups/growth.ts";
 import { listing } from "./groups/listing.ts";
 import { loop } from "./groups/loop.ts";
 import { refusals } from "./groups/refusals.ts";
+import { runs } from "./groups/runs.ts";
 import { students } from "./groups/students.ts";
 import { today } from "./groups/today.ts";
 import { worker } from "./groups/worker.ts";
@@ -20,6 +21,7 @@ const GROUPS: Record<string, (folder: string) => Promise<Row[]>> = {
   cost,
   growth,
   listing,
+  runs,
   today,
   students,
   refusals,

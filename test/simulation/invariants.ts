@@ -1,7 +1,5 @@
-import { HOUR } from "../../shared/base/clock.ts";
 import { isTransient } from "../../shared/base/errors.ts";
 import type { RunRecord } from "../../shared/runs/record.ts";
-import { expireIfOverdue } from "../../shared/runs/state.ts";
 import { allRecords } from "../../shared/storage/records.ts";
 import type { TraceEvent } from "../../shared/trace/events.ts";
 import type { TraceStore } from "../../shared/trace/store.ts";
@@ -30,7 +28,7 @@ export async function checkInvariants(aftermath: Aftermath) {
   await checkErased(aftermath, students);
   const traces = await tracesByRun(system.stores.traces);
   for (const run of latest.values()) {
-    checkTrace(world, run, traces.get(run.id) ?? []);
+    checkTrace(world, run, traces.get(run.id) ?? [], deleted.has(run.id));
     if (!deleted.has(run.id) && !run.approvedAt) continue;
     const input = await system.stores.records.get("inputs", run.id);
     world.check(
@@ -39,6 +37,8 @@ export async function checkInvariants(aftermath: Aftermath) {
       `The transcript of ${run.id} outlived its ${run.approvedAt ? "approval" : "deletion"}.`,
     );
   }
+  for await (const { key } of allRecords(system.stores.records, "inputs"))
+    world.check(latest.has(key), "deleted", `The transcript of ${key} is kept, and there is no such run.`);
   return runs;
 }
 
@@ -57,20 +57,10 @@ function checkOutcome({ world, system, mentor }: Aftermath, run: RunRecord) {
   const { id, status, error } = run;
   const story = mentor.stories.get(run.when.date);
   const wasTroubledToTheEnd = (world.troubledUntil.get(id) ?? 0) >= run.retryUntil;
-  const met = system.runs.storedUnheard.get(id)?.met;
-  if (run.attempt === 0 && (met?.has("queue_unavailable") || met?.has("storage_unavailable"))) {
-    // Its request failed before queueing it, and nobody heard, so nobody sent that request again.
-    world.count("run stored by an abandoned request and never queued");
-    world.check(
-      expireIfOverdue(run, run.createdAt + 7 * HOUR).status === "failed",
-      "stuck",
-      `${id} never reads as failed.`,
-    );
-    return;
-  }
   world.check(status === "completed" || status === "failed", "stuck", `${id} is still ${status}.`);
   if (status === "failed") {
-    const isRight = isTransient(error.code) ? wasTroubledToTheEnd : story?.mayFailWith.includes(error.code);
+    const isOwnFault = story?.mayFailWith.includes(error.code) || system.runs.givenUp.has(id);
+    const isRight = isTransient(error.code) ? wasTroubledToTheEnd : isOwnFault;
     world.check(isRight, "outcome", `${id} failed with ${error.code}, and should have completed.`);
   }
   if (status !== "completed") return;
@@ -124,7 +114,7 @@ function checkSaved({ world, system: { runs }, mentor }: Aftermath, students: Co
     check(isWhole, "saved once", `${id} is approved, and the record does not hold its notes once and whole.`);
   }
   for (const [id] of saved) {
-    const isSettled = runs.latest.get(id).approvedAt || runs.deleted.has(id);
+    const isSettled = runs.latest.get(id).approvedAt || runs.deleted.has(id) || runs.givenUp.has(id);
     const wasCutOff = (world.troubledUntil.get(id) ?? 0) >= runs.latest.get(id).retryUntil;
     check(isSettled || wasCutOff, "stuck", `${id} is in the record, and its approval never finished.`);
   }
@@ -156,7 +146,7 @@ async function checkErased({ world, system, corrections }: Aftermath, students: 
   }
 }
 
-function checkTrace(world: World, run: RunRecord, events: TraceEvent[]) {
+function checkTrace(world: World, run: RunRecord, events: TraceEvent[], isDeleted: boolean) {
   const check = (holds: unknown, fault: string) => world.check(holds, "trace", `The trace of ${run.id} ${fault}.`);
   world.check(!hasMarker(JSON.stringify(events)), "privacy", `The trace of ${run.id} holds a marker.`);
 
@@ -174,7 +164,9 @@ function checkTrace(world: World, run: RunRecord, events: TraceEvent[]) {
   check(repeated(events.flatMap(({ spanId }) => spanId ?? [])).length === 0, "holds an event twice");
   check(repeated(named("run_started").map(({ attempt }) => attempt)).length === 0, "starts an attempt twice");
   check(named("run_completed").length <= Number(run.status === "completed"), "has a false run_completed");
-  check(named("draft_approved").length <= Number(Boolean(run.approvedAt)), "has a false draft_approved");
+  // Deleting a run does not stop a save that has begun to write.
+  const wasSaved = run.approvedAt || (isDeleted && run.approval?.plan);
+  check(named("draft_approved").length <= Number(Boolean(wasSaved)), "has a false draft_approved");
   if (run.status === "completed" && named("run_completed").length === 0) {
     world.count("completed run whose trace lacks its end");
     check(world.troubledUntil.has(run.id), "lacks its end, though no fault touched the run");

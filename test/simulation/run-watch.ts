@@ -8,8 +8,10 @@ export function watchRuns(world: World) {
   /** Each run as it last stood, before any deletion. */
   const latest = new Map<string, RunRecord>();
   const deleted = new Set<string>();
-  /** Runs stored by a request that woke from a stall, long after its sender had stopped listening. */
-  const storedUnheard = new Map<string, Process>();
+  /** How many workers in a row each run has lost, counted here and not taken from the run. */
+  const lost = new Map<string, number>();
+  /** Runs that were rightly given up for that. */
+  const givenUp = new Set<string>();
 
   function onWrite(id: string, run: RunRecord | Tombstone, writer?: Process) {
     if ("deleted" in run) return void deleted.add(id);
@@ -17,7 +19,6 @@ export function watchRuns(world: World) {
     const before = latest.get(id);
     latest.set(id, JSON.parse(JSON.stringify(run)));
     if (before) checkChange(before, run, writer);
-    else if (writer?.frozenMs) storedUnheard.set(id, writer);
   }
 
   function checkChange(before: RunRecord, run: RunRecord, writer?: Process) {
@@ -28,6 +29,16 @@ export function watchRuns(world: World) {
     // Any change to the student's record marks their briefs, even one that a worker holds.
     const isOnlyMarked = isDeepStrictEqual({ ...before, outOfDate: true }, latest.get(id));
     if (isOnlyMarked) return;
+
+    const isStopped = (each: RunRecord) => (each.error ?? each.output?.warnings.at(-1))?.code === "worker_stopped";
+    const [held, holds] = [before, run].map(({ lease, approval }) => (lease ?? approval?.lease)?.until);
+    const begins = run.attempt > before.attempt || (run.approval?.tries ?? 0) > (before.approval?.tries ?? 0);
+    if (isStopped(run) && !isStopped(before)) {
+      world.check(lost.get(id) >= 3, "outcome", `${id} was given up after losing only ${lost.get(id)} workers.`);
+      world.count("run given up after losing three workers");
+      givenUp.add(id);
+    } else if (begins) lost.set(id, (lost.get(id) ?? 0) + 1);
+    else if (held !== holds) lost.delete(id);
 
     if (run.attempt > before.attempt) {
       world.check(!isHeld(before.lease), "lease", `${id} was claimed while another worker's lease was live.`);
@@ -65,5 +76,5 @@ export function watchRuns(world: World) {
     );
   }
 
-  return { latest, deleted, storedUnheard, onWrite };
+  return { latest, deleted, givenUp, onWrite };
 }

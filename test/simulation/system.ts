@@ -5,6 +5,7 @@ import { runTick } from "../../functions/pre-session/tick.ts";
 import { storeTraces } from "../../functions/trace/store-traces.ts";
 import { claudeModel } from "../../shared/agent/models/claude.ts";
 import { HOUR, MINUTE } from "../../shared/base/clock.ts";
+import { isTransient } from "../../shared/base/errors.ts";
 import { createLog } from "../../shared/base/log.ts";
 import { WORKFLOWS } from "../../shared/base/names.ts";
 import { loadPrompts } from "../../shared/drafting/prompts/prompts.ts";
@@ -12,6 +13,7 @@ import { consoleApp } from "../../shared/http/console-app.ts";
 import { workflowApp } from "../../shared/http/workflow-app.ts";
 import type { Services } from "../../shared/runs/services.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
+import { sweepRuns } from "../../shared/runs/sweep.ts";
 import type { Collection } from "../../shared/storage/records.ts";
 import { runQueueVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { sqsRunQueue, sqsTraceSink } from "../../shared/wiring/aws/sqs.ts";
@@ -28,6 +30,10 @@ const MENTOR = { names: ["Sam Rivera"] };
 const TOKEN = "simulated-token";
 const MODEL = "claude-opus-5-5";
 const baseUrl = "http://127.0.0.1:9";
+
+function asTransient(error) {
+  if (!isTransient(error.code)) throw error;
+}
 
 /** The deployed stack in one process: the real routes, queue handler, tick, trace Lambda and clients, with its timeouts. */
 export function createSystem(world: World, stores: Stores, placeName: PlaceName) {
@@ -116,6 +122,9 @@ export function createSystem(world: World, stores: Stores, placeName: PlaceName)
       }),
 
     tick: () => sqs.send("pre-session", TICK),
+
+    /** A sweep that fails is made up for by the next. */
+    sweep: () => world.spawn(() => sweepRuns(services, aws.queue).catch(asTransient), { mostSteps: 4 }),
 
     /** Runs until nothing is left to do. The queue handler logs to standard output, so that is read meanwhile. */
     async run(limit: number) {

@@ -25,12 +25,13 @@ export function memoryRecords(clock: Clock): RecordStore {
     async delete(collection, key) {
       records.delete(`${collection}/${key}`);
     },
-    async list(collection, { limit, after }) {
+    async list(collection, { limit, after, where = () => true }) {
       const all = [...records]
         .filter(
           ([id, record]) => id.startsWith(`${collection}/`) && live(record) && (!after || position(record) < after),
         )
         .map(([, record]) => record)
+        .filter((record) => where(record))
         .sort((a, b) => (position(a) < position(b) ? 1 : -1));
       const items = all.slice(0, limit);
       const last = items.at(-1);

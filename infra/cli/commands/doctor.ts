@@ -11,12 +11,23 @@ import type { CommandContext } from "../context.ts";
 import { checkCalendar } from "../doctor/calendar.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
 import { checkModel } from "../doctor/model.ts";
+import { checkRecords } from "../doctor/records.ts";
+import { removeRecord } from "../doctor/remove-record.ts";
 import { checkStudents } from "../doctor/students.ts";
 import { checkWatchedFolder } from "../doctor/watch.ts";
 import type { Terminal } from "../terminal.ts";
 
-export async function doctorCommand(context: CommandContext, options: { json?: boolean }): Promise<number> {
+export async function doctorCommand(
+  context: CommandContext,
+  options: { json?: boolean; remove?: string },
+): Promise<number> {
   const { terminal, signal } = context;
+  if (options.remove !== undefined) {
+    const message = await removeRecord(await context.services(), options.remove, signal);
+    if (options.json) terminal.printJson({ removed: options.remove, message });
+    else terminal.print(message);
+    return 0;
+  }
   const checks: Check[] = [];
   for await (const check of examine(context)) {
     signal.throwIfAborted();
@@ -48,7 +59,10 @@ async function* examine(context: CommandContext): AsyncGenerator<Check> {
   // If the mentor's prompts are broken, use the shipped ones so that the other checks can run.
   const promptsFolder = prompts.status === "ok" ? settings.promptsFolder : undefined;
   const services = await localServices({ ...settings, promptsFolder }, () => {});
-  yield await checkStorage(services, settings).catch((error) => failed("storage", error));
+  const storage = await checkStorage(services, settings).catch((error) => failed("storage", error));
+  yield storage;
+  terminal.progress("Reading the stored records…");
+  if (storage.status === "ok") yield* await checkRecords(services, signal).catch((error) => [failed("records", error)]);
 
   yield* await checkWatchedFolder(settings);
 

@@ -4,6 +4,7 @@ import { plural } from "../../../shared/base/text.ts";
 import { checksOf } from "../../../shared/runs/edits/view.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { allRuns, deleteRun, getRun } from "../../../shared/runs/run-store.ts";
+import { awaitsAutoApproval } from "../../../shared/runs/state.ts";
 import { turnsAround } from "../../../shared/runs/turns.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
@@ -60,6 +61,7 @@ function stateOf(run: RunRecord, all: readonly RunRecord[]): string {
   const { status, error, approvedAt, workflow, output, replacedBy } = run;
   if (!output) return error ? `${status}: ${error.code}` : status;
   if (approvedAt) return "approved";
+  if (awaitsAutoApproval(run)) return "approved, not saved yet";
   const { concerns } = output;
   const flags = checksOf(run)?.flagged ?? 0;
   const isReplaced = replacedBy && all.some(({ id, status }) => id === replacedBy && status !== "failed");

@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { formatWhen } from "../../../shared/base/dates.ts";
-import { AppError, toAppError } from "../../../shared/base/errors.ts";
+import { AppError, type ErrorBody } from "../../../shared/base/errors.ts";
 import type { WorkflowName } from "../../../shared/base/names.ts";
-import { approveRun } from "../../../shared/runs/approve/approve.ts";
+import { errorSchema } from "../../../shared/base/schemas.ts";
 import { budgetFor, COMMAND_BUDGET_MS, startDeadline } from "../../../shared/runs/deadline.ts";
 import type { RunRecord } from "../../../shared/runs/record.ts";
 import { readRunRequest } from "../../../shared/runs/requests.ts";
@@ -47,7 +47,7 @@ export async function workflowCommand(
   workflow: WorkflowName,
   options: WorkflowOptions,
 ): Promise<number> {
-  const { format: _format, json: _json, due, approve, transcript, ...fields } = options;
+  const { format: _format, json: _json, due, transcript, ...fields } = options;
   if (due) return briefsDue(context, options);
   if (fields.student === undefined && (transcript === undefined || WORKFLOW_BY_NAME[workflow].addsStudent)) {
     throw new AppError(
@@ -65,18 +65,12 @@ export async function workflowCommand(
     readSubmission(services, workflow, readRunRequest(workflow, { ...fields, ...file })),
   );
   const run = await workNow(context, services, stored.id);
-  if (!approve || run.status !== "completed") return showRun(context, run, options);
+  return showRun(context, run, options, options.approve ? refusalOf(run) : undefined);
+}
 
-  context.terminal.progress("Saving the notes…");
-  return approveRun(
-    services,
-    run.id,
-    { unread: true },
-    startDeadline(services, COMMAND_BUDGET_MS, context.signal),
-  ).then(
-    (approved) => showRun(context, approved, options),
-    (error: unknown) => showRun(context, run, options, toAppError(error).toJSON()),
-  );
+/** Why a draft was not saved at once. The worker leaves that as its last warning. */
+function refusalOf({ approvedAt, output }: RunRecord): ErrorBody | undefined {
+  return approvedAt ? undefined : errorSchema.safeParse(output?.warnings.at(-1)).data;
 }
 
 /** With its folder if Zoom made that, since Zoom dates the folder and not the file. */

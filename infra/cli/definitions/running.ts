@@ -29,9 +29,11 @@ export function defineRunning(program: Command, dispatch: Dispatch): void {
     "check the settings, the model and the students' records",
     "doctor",
     "doctor --profile notion",
-  ).action((given) =>
-    dispatch(async (context) => (await import("../commands/doctor.ts")).doctorCommand(context, given)),
-  );
+  )
+    .option("--remove <record>", "remove a stored record that cannot be read, by the name that doctor gave it")
+    .action((given) =>
+      dispatch(async (context) => (await import("../commands/doctor.ts")).doctorCommand(context, given)),
+    );
   addCommand(program, "secrets", "put the keys into a deployed stack", "secrets", "secrets --show-token")
     .option("--show-token", "print the API's token, and change nothing")
     .option("--new-token", "replace the API's token, and print the new one")

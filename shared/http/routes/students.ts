@@ -3,6 +3,7 @@ import { formNames } from "../../drafting/forms/forms.ts";
 import { attentionList, listAttention } from "../../practice/attention/list.ts";
 import { standingView } from "../../practice/attention/standing.ts";
 import { erasedView, erasePlan, eraseStudent, planErase } from "../../practice/erase.ts";
+import { damagedStudentWarnings } from "../../practice/read-each.ts";
 import { addStudent, changeStudent, listStudents, showWithOverview } from "../../practice/students.ts";
 import { listedStudentView, milestoneView, studentView } from "../../practice/views.ts";
 import { defineRoute, type Route } from "../define-route.ts";
@@ -23,6 +24,7 @@ const studentList = z
     fromNotion: z.boolean().describe("Whether a transcript can be taken from Notion."),
     paths: z.array(z.string()).describe("The learning paths that have a guide."),
     forms: z.array(z.string()).describe("The names that a student's `form` may have, besides `none`."),
+    warnings,
   })
   .meta({ id: "StudentList" });
 
@@ -54,6 +56,7 @@ export const studentRoutes: Route[] = [
         fromNotion: api.services.profile === "notion",
         paths: api.services.prompts.guides.map(({ name }) => name),
         forms: formNames(api.services.prompts),
+        warnings: await damagedStudentWarnings(practice),
       } satisfies z.output<typeof studentList>);
     },
   }),

@@ -1,3 +1,4 @@
+import { hasMarker, putMarker } from "../../storage/markers.ts";
 import type { Services } from "../services.ts";
 
 // A marker for each approval, under its run's id, which outlives the run and holds nothing else. A session that was
@@ -5,10 +6,10 @@ import type { Services } from "../services.ts";
 
 /** Safe to repeat. */
 export async function markApproval({ records, clock }: Services, runId: string): Promise<void> {
-  await records.put("approvals", runId, { value: { v: 2 }, createdAt: clock.now() }, undefined);
+  await putMarker(records, "approvals", runId, clock.now());
 }
 
 export async function hasMarkedApproval({ records }: Services, savedBy: readonly string[]): Promise<boolean> {
-  for (const key of savedBy) if (await records.get("approvals", key)) return true;
+  for (const key of savedBy) if (await hasMarker(records, "approvals", key)) return true;
   return false;
 }

@@ -1,4 +1,4 @@
-import { AppError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
+import { AppError, hasCode, isInputError, isTransient, type Notice, toAppError } from "../../base/errors.ts";
 import { readFactChanges } from "../../students/fact-values.ts";
 import { FACT_CHANGES_TITLE } from "../../students/notes/fact-changes.ts";
 import { UNKNOWN } from "../../students/notes/profile.ts";
@@ -13,7 +13,7 @@ import type { ApproveRequest } from "../requests.ts";
 import { changeRun, deleteInput, getRun, retryWrite } from "../run-store.ts";
 import { openTracedStore, tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
-import { awaitsAutoApproval, withSaveRefused } from "../state.ts";
+import { awaitsAutoApproval, MOST_UNENDED, timesUnended, withSaveRefused } from "../state.ts";
 import { assertSameProfile } from "../work/attempt.ts";
 import { type ApprovedNotes, approvedNotes, type Choices } from "./approved-notes.ts";
 import { editedShare } from "./edited-share.ts";
@@ -43,20 +43,43 @@ export async function approveRun(
     if (run.approvedAt) return run;
     if (options.unread) assertNeedsNoReview(run, allow);
 
-    const leased = await changeRun(services, id, ({ approval = { tries: 0 }, ...current }) =>
-      current.approvedAt || isLive(approval.lease, services)
-        ? undefined
-        : { ...current, approval: { ...approval, tries: approval.tries + 1, lease: leaseFor(services, deadline) } },
-    );
-    if (leased) return save(services, leased, { ...options, allow }, deadline);
+    const leased = await changeRun(services, id, (current) => withLease(services, current, options, deadline));
+    if (leased) return save(services, leased, { ...options, allow }, deadline, run.approval?.edits);
     await waitForOtherSave(services, deadline);
   }
 }
 
+/** The mentor's edits are stored with the lease, so that whoever finishes a killed approval saves those. */
+function withLease(
+  services: Services,
+  run: RunRecord,
+  choices: ApproveOptions,
+  deadline: Deadline,
+): RunRecord | undefined {
+  const { approval = { tries: 0 } } = run;
+  if (run.approvedAt || isLive(approval.lease, services)) return undefined;
+  // An edit may have been kept since the run was read. None can be from here on.
+  assertRevision(run, choices.revision);
+  const { edits } = notesOf(services, run, choices);
+  const begun = { tries: approval.tries + 1, unended: timesUnended(run) + 1, lease: leaseFor(services, deadline) };
+  return { ...run, approval: { ...approval, ...begun, edits } };
+}
+
 /** For a request with `approve`. A refusal becomes a warning on the run. Returns false if it should be retried. */
-export async function approveUnread(services: Services, run: RunRecord, deadline: Deadline): Promise<boolean> {
-  const mayRetry = services.clock.now() < run.retryUntil;
+export async function approveUnread(
+  services: Services,
+  run: RunRecord,
+  deadline: Deadline,
+  { lastAttempt }: { lastAttempt?: boolean } = {},
+): Promise<boolean> {
+  const mayRetry = !lastAttempt && services.clock.now() < run.retryUntil;
   try {
+    if (timesUnended(run) >= MOST_UNENDED) {
+      throw new AppError(
+        "worker_stopped",
+        `mentor-desk crashed or froze ${MOST_UNENDED} times in a row while saving these notes. Approve them to try again.`,
+      );
+    }
     await approveRun(services, run.id, { unread: true }, deadline);
   } catch (error) {
     const { code, message } = toAppError(error);
@@ -73,6 +96,7 @@ async function save(
   run: RunRecord,
   { allow = [], replace, ...choices }: ApproveOptions,
   deadline: Deadline,
+  earlierEdits: KeptEdits | undefined,
 ): Promise<RunRecord> {
   const tracer = tracerFor(services, run);
   const tries = run.approval?.tries ?? 0;
@@ -94,8 +118,6 @@ async function save(
 
   let mayHaveWritten = false;
   try {
-    // An edit may have been kept just before the lease was taken. None can be from here on.
-    assertRevision(run, choices.revision);
     const notes = notesOf(services, run, choices);
     const { markdown, report, edits } = notes;
     assertFactsAreReadable(services, edits);
@@ -113,15 +135,20 @@ async function save(
       ...(await markBriefsOutOfDate(services, student.id)),
     );
     // Delete the transcript first: once the run is marked approved, nothing would retry a failed delete.
-    await retryWrite(services, () => deleteInput(services, run.id));
+    warnings.push(...(await removeTranscript(services, run.id)));
     const approvedAt = services.clock.now();
-    const approved = await advance((current) => ({
+    const asApproved = (current: RunRecord): RunRecord => ({
       ...current,
       student,
       approvedAt,
       sessionId,
       approval: { tries, notes: markdown, report, edits, warnings },
-    }));
+    });
+    const approved = await advance(asApproved).catch((error: unknown) => {
+      if (!hasCode(error, "run_not_found")) throw error;
+      warnings.push(RUN_DELETED);
+      return asApproved(run);
+    });
     tracer.identify(student.id);
     tracer.close("draft_approved", { editedShare: editedShare(run.output?.notes ?? "", markdown) });
     return approved;
@@ -131,10 +158,31 @@ async function save(
     });
     const lease = mayHaveWritten ? leaseUntilWriteIsVisible(services.clock.now()) : undefined;
     // If releasing the lease fails, it expires anyway.
-    await changeOwn((current) => ({ ...current, approval: { ...current.approval, tries, lease } })).catch(() => {});
+    await changeOwn((current) => {
+      // A refusal changes nothing. After any other failure, the edits wait for the next try.
+      const isRefused = current.approval?.notes === undefined && isInputError(toAppError(error).code);
+      const edits = isRefused ? earlierEdits : current.approval?.edits;
+      return { ...current, approval: { ...current.approval, tries, lease, unended: undefined, edits } };
+    }).catch(() => {});
     throw deadline.signal.aborted ? toAppError(deadline.signal.reason) : error;
   } finally {
     await tracer.flush();
+  }
+}
+
+const RUN_DELETED: Notice = {
+  code: "run_deleted",
+  message: "The run was deleted while its notes were being saved. That did not stop the save.",
+};
+
+/** The notes are saved by now, so a transcript that can never be removed from here gives a warning. */
+async function removeTranscript(services: Services, id: string): Promise<Notice[]> {
+  try {
+    await retryWrite(services, () => deleteInput(services, id));
+    return [];
+  } catch (error) {
+    if (!hasCode(error, "unreadable_record")) throw error;
+    return [{ code: "transcript_kept", message: `The notes are saved, but the transcript was kept. ${error.message}` }];
   }
 }
 

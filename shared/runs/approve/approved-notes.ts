@@ -98,7 +98,9 @@ export function assertApprovable({ workflow, status, sessionChange }: RunRecord)
 function editedNotes(run: RunRecord, { unread, ...given }: Choices, people: People): ApprovedNotes {
   const { output, keptEdits } = run;
   const names = { student: run.student.name, mentor: people.mentor[0] };
-  const all = checkedEdits(run, keptEdits ?? NO_EDITS, given);
+  // An approval that was cut off is finished with its edits, unless this one brings notes or edits of its own.
+  const earlier = (given.notes ?? given.edits) === undefined ? (run.approval?.edits ?? keptEdits) : keptEdits;
+  const all = checkedEdits(run, earlier ?? NO_EDITS, given);
   const revision = keptEdits?.revision ?? FIRST_REVISION;
   const edits: KeptEdits | undefined = hasEdits(all) ? { v: 1, ...all, revision, mentorName: names.mentor } : undefined;
   const edited = editedDraft({ ...output, sections: withOwnNotes(output?.sections ?? []) }, all, names);

@@ -3,7 +3,8 @@ import { MINUTE } from "../../base/clock.ts";
 import type { When } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
 import { whenSchema } from "../../base/schemas.ts";
-import { parseStored } from "../../storage/stored-value.ts";
+import { parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingDamaged } from "../../storage/unreadable.ts";
 import type { Deadline } from "../deadline.ts";
 import { isLive } from "../lease.ts";
 import type { RunRecord } from "../record.ts";
@@ -17,7 +18,7 @@ const POLL_MS = 250;
 const JUST_SAVED_MS = 5 * MINUTE;
 
 /** Every run that has taken the lock. One holds it while the lease of that try at approval lasts, so none unlocks. */
-const lockRecord = z.object({
+export const lockRecord = z.object({
   v: z.literal(1),
   runs: z.array(z.object({ runId: z.string(), when: whenSchema, tries: z.number() })),
 });
@@ -34,8 +35,8 @@ export async function lockForSave(
 ): Promise<When[]> {
   const own = { runId: run.id, when: run.when, tries: run.approval?.tries ?? 0 };
   for (;;) {
-    const stored = await services.records.get(COLLECTION, key);
-    const entries = stored ? parseStored(lockRecord, stored).runs : [];
+    const stored = await replacingDamaged(services.records).get(COLLECTION, key);
+    const entries = (stored && parseUnlessDamaged(lockRecord, stored)?.runs) ?? [];
     // If this try stalled and a later one took over, the lock stays with the later one.
     if (entries.some(({ runId, tries }) => runId === run.id && tries > own.tries)) throw inProgress();
     const otherEntries = entries.filter(({ runId }) => runId !== run.id);

@@ -4,7 +4,8 @@ import { derivedRunId } from "../../base/ids.ts";
 import { errorSchema } from "../../base/schemas.ts";
 import { sha256 } from "../../base/text.ts";
 import { allRecords, updateRecord } from "../../storage/records.ts";
-import { parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { parseIfReadable, parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingUnreadable } from "../../storage/unreadable.ts";
 import { clues, runInput } from "../record.ts";
 import type { Services } from "../services.ts";
 import { RUNS_KEPT_MS } from "../state.ts";
@@ -43,7 +44,7 @@ const unreadable = common.extend({ state: z.literal("unreadable"), error: errorS
 /** Claimed or dismissed. It holds no content, and stops a redelivery from bringing the transcript back. */
 const closed = z.object({ v: z.literal(2), state: z.literal("closed") });
 
-const arrivalRecord = z.union([waiting, unreadable, closed]);
+export const arrivalRecord = z.union([waiting, unreadable, closed]);
 export type ArrivalRecord = z.output<typeof arrivalRecord>;
 export type OpenArrival = Exclude<ArrivalRecord, { state: "closed" }>;
 
@@ -67,14 +68,18 @@ export function storeArrival({ records }: Stores, value: OpenArrival): Promise<b
 export async function closeArrival({ records, clock }: Stores, id: string): Promise<void> {
   const value: ArrivalRecord = { v: 2, state: "closed" };
   const createdAt = clock.now();
-  await updateRecord(records, "arrivals", id, () => ({ value, createdAt, expiresAt: createdAt + RUNS_KEPT_MS }));
+  await updateRecord(replacingUnreadable(records), "arrivals", id, () => ({
+    value,
+    createdAt,
+    expiresAt: createdAt + RUNS_KEPT_MS,
+  }));
 }
 
 /** Newest first. */
 export async function openArrivals({ records }: Stores): Promise<OpenArrival[]> {
   const found: OpenArrival[] = [];
   for await (const stored of allRecords(records, "arrivals")) {
-    const arrival = parseUnlessDamaged(arrivalRecord, stored);
+    const arrival = parseIfReadable(arrivalRecord, stored);
     if (arrival && arrival.state !== "closed") found.push(arrival);
   }
   return found;

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { AppError, ERROR_CODES, hasCode } from "../../base/errors.ts";
+import { AppError, ERROR_CODES } from "../../base/errors.ts";
 import { updateRecord } from "../../storage/records.ts";
 import { parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingDamaged, skipUnreadable } from "../../storage/unreadable.ts";
 import { type CalendarContent, calendarContent } from "../../students/calendar/sessions.ts";
 import type { Services } from "../services.ts";
 
@@ -14,7 +15,7 @@ type Stores = Pick<Services, "records" | "clock">;
 const KEYS = ["usual", "other-days"] as const;
 type Key = (typeof KEYS)[number];
 
-const calendarCopy = z.object({
+export const calendarCopy = z.object({
   v: z.literal(2),
   /** Hashes: of the feed, and of everything that the reading depends on. */
   source: z.string(),
@@ -25,15 +26,13 @@ const calendarCopy = z.object({
 });
 export type CalendarCopy = z.output<typeof calendarCopy>;
 
-/** A damaged copy counts as none, since the feed can be read again. */
+/** A damaged copy counts as none, since the feed can be read again. So does a newer release's, which is not written over. */
 export async function readCopy({ records }: Stores, key: Key): Promise<{ copy?: CalendarCopy; revision?: string }> {
   try {
-    const stored = await records.get("calendar", key);
+    const stored = await replacingDamaged(records).get("calendar", key);
     return { copy: stored && parseUnlessDamaged(calendarCopy, stored), revision: stored?.revision };
   } catch (error) {
-    if (!hasCode(error, "unreadable_record")) throw error;
-    // A damaged file cannot be overwritten. A deployed function may not delete, and has no files.
-    await records.delete("calendar", key).catch(() => {});
+    skipUnreadable(error);
     return {};
   }
 }

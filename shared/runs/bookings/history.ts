@@ -1,6 +1,7 @@
 import { DAY } from "../../base/clock.ts";
 import { addDays, type When, whenAt } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
+import { skipUnreadable } from "../../storage/unreadable.ts";
 import { type Booking, bookedBetween, hasPassed, needsSessions } from "../../students/booked.ts";
 import { type FactChanges, isActive, type StudentFacts, withChanges } from "../../students/facts.ts";
 import type { StudentRef, StudentStore } from "../../students/store.ts";
@@ -85,7 +86,7 @@ export async function noteFacts(
   }
 
   await changeBookings(services, student.id, change, { restore: "facts" in seen && seen.restore }).catch((error) => {
-    if (!latest || !(error instanceof AppError)) throw error;
+    if (!latest || !(error instanceof AppError)) skipUnreadable(error);
   });
   return latest ?? (await withFacts(NO_BOOKINGS)) ?? NO_BOOKINGS;
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { DAY } from "../../base/clock.ts";
 import type { When } from "../../base/dates.ts";
-import { hasCode } from "../../base/errors.ts";
 import { whenSchema } from "../../base/schemas.ts";
 import { type StoredRecord, updateRecord } from "../../storage/records.ts";
 import { parseStored } from "../../storage/stored-value.ts";
+import { replacingUnreadable, skipUnreadable } from "../../storage/unreadable.ts";
 import { studentFacts } from "../../students/facts.ts";
 import type { Services } from "../services.ts";
 
@@ -41,7 +41,7 @@ const bookings = z.object({
 export type Bookings = z.output<typeof bookings>;
 
 const erased = z.object({ v: z.literal(2), erased: z.literal(true) });
-const storedBookings = z.union([bookings, erased]);
+export const storedBookings = z.union([bookings, erased]);
 
 export const NO_BOOKINGS: Bookings = { v: 2, earlier: [], skipped: [] };
 
@@ -51,8 +51,9 @@ function bookingsIn(stored: StoredRecord | undefined): Bookings | undefined {
   return "erased" in value ? undefined : value;
 }
 
+/** Bookings that cannot be read count as none. `changeBookings` does not write over them. */
 export const readBookings = async ({ records }: Stores, studentId: string): Promise<Bookings> =>
-  bookingsIn(await records.get("bookings", studentId)) ?? NO_BOOKINGS;
+  (await records.get("bookings", studentId).then(bookingsIn).catch(skipUnreadable)) ?? NO_BOOKINGS;
 
 export const skippedSessions = async (stores: Stores, studentId: string): Promise<When[]> =>
   (await readBookings(stores, studentId)).skipped;
@@ -75,11 +76,5 @@ export async function changeBookings(
 export async function eraseBookings({ records, clock }: Stores, studentId: string): Promise<void> {
   const value: z.output<typeof erased> = { v: 2, erased: true };
   const body = { value, createdAt: clock.now(), expiresAt: clock.now() + DAY };
-  const mark = () => updateRecord(records, "bookings", studentId, () => body);
-  await mark().catch(async (error: unknown) => {
-    if (!hasCode(error, "unreadable_record")) throw error;
-    // A damaged file cannot be overwritten.
-    await records.delete("bookings", studentId);
-    await mark();
-  });
+  await updateRecord(replacingUnreadable(records), "bookings", studentId, () => body);
 }

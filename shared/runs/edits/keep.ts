@@ -33,13 +33,19 @@ export async function keepEdits(
   const changed = await changeRun(services, id, (run) => {
     assertEditable(services, run);
     assertRevision(run, revision);
-    const { edits, report, notes } = run.keptEdits ?? NO_EDITS;
+    const { edits, report, notes } = run.approval?.edits ?? run.keptEdits ?? NO_EDITS;
     const next = checkedEdits(run, how === "add" ? { edits, report, notes } : NO_EDITS, given);
     if (isSame(next, { edits, report, notes })) return undefined;
     if (Buffer.byteLength(JSON.stringify(next)) > MAX_EDITS_BYTES)
       throw new AppError("too_large", "The edits are over 120 KB. Shorten them.");
     const count = Number(run.keptEdits?.revision ?? FIRST_REVISION);
-    return { ...run, keptEdits: { v: 1, ...next, revision: String(count + 1), mentorName: services.mentor.names[0] } };
+    // These take the place of the edits of an approval that was cut off before it wrote anything.
+    const approval = run.approval && { ...run.approval, edits: undefined };
+    return {
+      ...run,
+      approval,
+      keptEdits: { v: 1, ...next, revision: String(count + 1), mentorName: services.mentor.names[0] },
+    };
   });
   return changed ?? getRun(services, id);
 }

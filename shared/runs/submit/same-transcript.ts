@@ -3,23 +3,24 @@ import { dayInWords } from "../../base/dates.ts";
 import type { Notice } from "../../base/errors.ts";
 import { type StoredRecord, updateRecord } from "../../storage/records.ts";
 import { parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingDamaged, skipUnreadable } from "../../storage/unreadable.ts";
 import type { RunRecord } from "../record.ts";
-import { findRun } from "../run-store.ts";
+import { findReadableRun } from "../run-store.ts";
 import type { Services } from "../services.ts";
 import { RUNS_KEPT_MS } from "../state.ts";
 
 // The collection `fingerprints` lists the latest runs that were drafted from each transcript. It holds only ids.
 
 const RUNS_LISTED = 10;
-const listed = z.object({ v: z.literal(2), runIds: z.array(z.string()) });
+export const runsListed = z.object({ v: z.literal(2), runIds: z.array(z.string()) });
 
 const runIdsIn = (stored: StoredRecord | undefined): string[] =>
-  (stored && parseUnlessDamaged(listed, stored)?.runIds) || [];
+  (stored && parseUnlessDamaged(runsListed, stored)?.runIds) || [];
 
 /** Those that are still stored, of this profile, newest first. */
 export async function runsOnTranscript(services: Services, fingerprint: string): Promise<RunRecord[]> {
-  const ids = runIdsIn(await services.records.get("fingerprints", fingerprint));
-  const runs = await Promise.all(ids.map((id) => findRun(services, id)));
+  const ids = (await services.records.get("fingerprints", fingerprint).then(runIdsIn).catch(skipUnreadable)) ?? [];
+  const runs = await Promise.all(ids.map((id) => findReadableRun(services, id)));
   return runs.flatMap((run) => (run?.profile === services.profile ? run : []));
 }
 
@@ -27,12 +28,12 @@ export async function runsOnTranscript(services: Services, fingerprint: string):
 export async function noteTranscript(services: Services, run: RunRecord): Promise<Notice[]> {
   const { fingerprint } = run;
   if (!fingerprint) return [];
-  await updateRecord(services.records, "fingerprints", fingerprint, (stored) => {
+  await updateRecord(replacingDamaged(services.records), "fingerprints", fingerprint, (stored) => {
     const ids = runIdsIn(stored);
-    const value: z.output<typeof listed> = { v: 2, runIds: [run.id, ...ids].slice(0, RUNS_LISTED) };
+    const value: z.output<typeof runsListed> = { v: 2, runIds: [run.id, ...ids].slice(0, RUNS_LISTED) };
     const createdAt = services.clock.now();
     return ids.includes(run.id) ? undefined : { value, createdAt, expiresAt: createdAt + RUNS_KEPT_MS };
-  });
+  }).catch(skipUnreadable);
   const stands = (other: RunRecord): boolean =>
     other.id !== run.id &&
     other.status !== "failed" &&

@@ -8,13 +8,14 @@ import { sha256 } from "../../base/text.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import type { RunRequest } from "../../drafting/request.ts";
 import { takesField } from "../../drafting/workflow.ts";
-import { parseStored } from "../../storage/stored-value.ts";
+import { parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingDamaged, skipUnreadable } from "../../storage/unreadable.ts";
 import { transcriptMinutes } from "../../transcript/length.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import type { Clues, RunParams, RunRecord } from "../record.ts";
 import type { RedoRequest } from "../requests.ts";
-import { changeRun, createRun, findRun, getRun, readInput, retryWrite } from "../run-store.ts";
+import { changeRun, createRun, findReadableRun, getRun, readInput, retryWrite } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 import { isUnfinished, RETRY_WINDOW_MS } from "../state.ts";
 import { readWithClues } from "./clues.ts";
@@ -190,7 +191,7 @@ export async function startRedo(
   return next;
 }
 
-const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
+export const requestRecord = z.object({ v: z.literal(1), runId: z.string() });
 
 /**
  * Identical requests share one record, which holds their run's id. That record is written first, and any request
@@ -214,11 +215,10 @@ async function joinOrCreate(
     createRun(services, newRun(services, id, submission, trigger), transcript);
 
   for (;;) {
-    const stored = await records.get("requests", key);
-    if (stored) {
-      const earlierId = parseStored(requestRecord, stored).runId;
-      const found = await findRun(services, earlierId);
-      const earlier = submission.rerun ? undefined : (found ?? (await create(earlierId)));
+    const { earlierId, revision, isNewer } = await readRequest(services, key);
+    if (earlierId) {
+      const found = await findReadableRun(services, earlierId);
+      const earlier = submission.rerun ? undefined : (found ?? (await create(earlierId).catch(skipUnreadable)));
       if (earlier && isJoinable(earlier, clock.now())) return earlier;
       // The earlier run may never have reached the queue. Queue it now: once the record points at the rerun,
       // no later request can find it.
@@ -230,8 +230,22 @@ async function joinOrCreate(
     }
     const value: z.output<typeof requestRecord> = { v: 1, runId: randomRunId() };
     const body = { value, createdAt: clock.now(), expiresAt: clock.now() + 2 * RETRY_WINDOW_MS };
-    const created = (await records.put("requests", key, body, stored?.revision)) && (await create(value.runId));
+    const created = (isNewer || (await records.put("requests", key, body, revision))) && (await create(value.runId));
     if (created) return created;
+  }
+}
+
+/** A damaged record is replaced. A newer release's is left alone, and the request then joins nothing. */
+async function readRequest(
+  { records }: Services,
+  key: string,
+): Promise<{ earlierId?: string; revision?: string; isNewer?: true }> {
+  try {
+    const stored = await replacingDamaged(records).get("requests", key);
+    return { earlierId: stored && parseUnlessDamaged(requestRecord, stored)?.runId, revision: stored?.revision };
+  } catch (error) {
+    skipUnreadable(error);
+    return { isNewer: true };
   }
 }
 

@@ -1,14 +1,15 @@
 import { AppError } from "../../base/errors.ts";
 import type { Guard } from "../../base/names.ts";
 import { traceRetrieval } from "../../drafting/context/retrieval-trace.ts";
-import { findStudent, namesakes, toCandidate } from "../../students/match.ts";
+import { findOnRoster } from "../../students/find-on-roster.ts";
+import { namesakes, toCandidate } from "../../students/match.ts";
 import type { RosterEntry, StudentStore } from "../../students/store.ts";
 import type { Tracer } from "../../trace/tracer.ts";
 
 type Lookup = { store: StudentStore; tracer: Tracer };
 
 export function resolveStudent(sought: string, { store, tracer }: Lookup): Promise<RosterEntry> {
-  const find = async (): Promise<RosterEntry> => findStudent(await store.roster(), sought);
+  const find = (): Promise<RosterEntry> => findOnRoster(store, sought);
   return traceRetrieval(tracer, "student", find, () => ({ outcome: "found" }));
 }
 

@@ -1,6 +1,6 @@
 import { NO_USAGE, type Usage } from "../../agent/model.ts";
 import { MINUTE, SECOND } from "../../base/clock.ts";
-import { type AppError, isTransient, toAppError } from "../../base/errors.ts";
+import { type AppError, type ErrorBody, isTransient, toAppError } from "../../base/errors.ts";
 import { AttemptTracker } from "../../drafting/conversation/attempt-tracker.ts";
 import type { Stage } from "../../trace/events.ts";
 import { approveUnread } from "../approve/approve.ts";
@@ -10,13 +10,18 @@ import type { RunRecord } from "../record.ts";
 import { changeRun, findRun, retryWrite } from "../run-store.ts";
 import { tracerFor } from "../run-trace.ts";
 import type { Services } from "../services.ts";
-import { expireIfOverdue, hasWorkLeft, isOverdue, isUnfinished } from "../state.ts";
+import { expireIfOverdue, hasWorkLeft, isOverdue, isUnfinished, MOST_UNENDED, timesUnended } from "../state.ts";
 import { attemptRun, changeOwnRun } from "./attempt.ts";
 import { markIfNotionIsSlow } from "./slow-notion.ts";
 
 /** The wait doubles from the first to the longest, which gives about 45 attempts in six hours. */
 const FIRST_BACKOFF_MS = 5 * SECOND;
 const LONGEST_BACKOFF_MS = 10 * MINUTE;
+
+const WORKER_STOPPED: ErrorBody = {
+  code: "worker_stopped",
+  message: `mentor-desk crashed or froze ${MOST_UNENDED} times in a row while drafting this, so it has stopped trying. Redo the run to try again, or send a shorter transcript.`,
+};
 
 /** What to do with the queue message: acknowledge it, or have it delivered again after `delayMs`. */
 export type Delivery = { kind: "done" } | { kind: "later"; delayMs: number };
@@ -41,14 +46,14 @@ export async function workRun(
 ): Promise<Delivery> {
   const begun = await changeRun(services, id, (run) => beginAttempt(services, run, deadline, options));
   if (begun?.status === "running") await work(services, begun, deadline, options);
-  else if (begun) await traceOverdue(services, begun);
+  else if (begun) await traceGivenUp(services, begun);
 
   const run = await findRun(services, id);
   if (!run || !hasWorkLeft(run)) return DONE;
   const lease = run.lease ?? run.approval?.lease;
   if (lease && isLive(lease, services)) return later(lease.until - services.clock.now());
   if (isUnfinished(run)) return later((run.retryAt ?? 0) - services.clock.now());
-  return (await approveUnread(services, run, deadline)) ? DONE : later(MINUTE);
+  return (await approveUnread(services, run, deadline, options)) ? DONE : later(MINUTE);
 }
 
 export const DONE: Delivery = { kind: "done" };
@@ -66,10 +71,14 @@ function beginAttempt(
   if (!isUnfinished(run) || isLive(run.lease, services) || !isDue) return undefined;
   const attempt = run.attempt + 1;
   if (isOverdue(run, now)) return { ...expireIfOverdue(run, now), attempt };
+  if (timesUnended(run) >= MOST_UNENDED) {
+    return { ...run, status: "failed", attempt, error: WORKER_STOPPED, lease: undefined, endedAt: now };
+  }
   return {
     ...run,
     status: "running",
     attempt,
+    unended: timesUnended(run) + 1,
     model: services.modelId,
     lease: leaseFor(services, deadline),
     retryAt: undefined,
@@ -141,10 +150,12 @@ function nextTry(run: RunRecord, failure: AppError, now: number): number {
  */
 const endAttempt = (services: Services, own: RunRecord, outcome: Partial<RunRecord>): Promise<RunRecord | undefined> =>
   retryWrite(services, () =>
-    changeOwnRun(services, own, (run) => (run.status === "running" ? { ...run, ...outcome, lease: undefined } : run)),
+    changeOwnRun(services, own, (run) =>
+      run.status === "running" ? { ...run, ...outcome, lease: undefined, unended: undefined } : run,
+    ),
   );
 
-async function traceOverdue(services: Services, run: RunRecord): Promise<void> {
+async function traceGivenUp(services: Services, run: RunRecord): Promise<void> {
   const tracer = tracerFor(services, run);
   tracer.close("run_failed", {
     turns: 0,

@@ -73,7 +73,7 @@ export function fromMarkdown(markdown: string, { escaped }: Options = {}): NoteB
     .replaceAll("\u00a0", " ")
     // The lexer recurses once for each level, and no note nests this deep.
     .replace(/^[ \t]{40,}/gm, " ".repeat(40))
-    .replace(/^((?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] )){20}[ \t]*)(?=\S)/gm, "$1\u2060")
+    .replace(/^((?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){20}[ \t]*)(?=\S)/gm, "$1\u2060")
     // A to-do that was typed loosely would be read as a paragraph, and be missing from the next brief.
     .replace(
       /^( *)(?:[-*+•] ?)?\[([ xX]?)\] +(?=\S)/gm,

@@ -41,6 +41,9 @@ export const PAGE_FOLDER = "page";
 /** What the schedule sends to the pre-session function. */
 export const TICK = { v: 1, tick: "briefs" } as const;
 
+/** What the schedule sends to the console function. */
+export const SWEEP = { v: 1, tick: "sweep" } as const;
+
 export const TRACE_QUEUE_VARIABLE = "MENTOR_TRACE_QUEUE_URL";
 
 export const runQueueVariable = (workflow: WorkflowName): string =>

@@ -1,22 +1,25 @@
 import * as z from "zod";
 import type { Clock } from "../../base/clock.ts";
 import { type RecordStore, updateRecord } from "../../storage/records.ts";
-import { parseStored, parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { parseIfReadable, parseUnlessDamaged } from "../../storage/stored-value.ts";
+import { replacingDamaged, skipUnreadable } from "../../storage/unreadable.ts";
 import { isStackRunsTable, STUDENTS_TABLE_NAME } from "./deployment.ts";
 import { recordsTable } from "./tables.ts";
 
 // A laptop may be given only a stack's runs table, so the stack's functions leave the students table's name in it.
 
-const pointer = z.object({ v: z.literal(2), table: z.string() });
+export const tablePointer = z.object({ v: z.literal(2), table: z.string() });
 const POINTER_KEY = "students-table";
 
 /** The students table, for a stack's function. Its first use leaves the pointer in `runs`. */
 export function stackStudentsTable(table: string, runs: RecordStore, clock: Clock): RecordStore {
   return openedOnFirstUse(async () => {
-    const value: z.output<typeof pointer> = { v: 2, table };
-    await updateRecord(runs, "stack", POINTER_KEY, (stored) =>
-      stored && parseUnlessDamaged(pointer, stored)?.table === table ? undefined : { value, createdAt: clock.now() },
-    );
+    const value: z.output<typeof tablePointer> = { v: 2, table };
+    await updateRecord(replacingDamaged(runs), "stack", POINTER_KEY, (stored) =>
+      stored && parseUnlessDamaged(tablePointer, stored)?.table === table
+        ? undefined
+        : { value, createdAt: clock.now() },
+    ).catch(skipUnreadable);
     return recordsTable(table, clock);
   });
 }
@@ -24,8 +27,9 @@ export function stackStudentsTable(table: string, runs: RecordStore, clock: Cloc
 /** The students that go with a runs table, for a laptop. A table that belongs to no stack holds its students itself. */
 export function studentsTableFor(runsTable: string, runs: RecordStore, clock: Clock): RecordStore {
   return openedOnFirstUse(async () => {
-    const stored = await runs.get("stack", POINTER_KEY);
-    if (stored) return recordsTable(parseStored(pointer, stored).table, clock);
+    const stored = await runs.get("stack", POINTER_KEY).catch(skipUnreadable);
+    const named = stored && parseIfReadable(tablePointer, stored)?.table;
+    if (named) return recordsTable(named, clock);
     // A stack that was only just deployed has left no pointer yet. Students put in its runs table would be lost.
     return isStackRunsTable(runsTable) ? recordsTable(STUDENTS_TABLE_NAME, clock) : runs;
   });

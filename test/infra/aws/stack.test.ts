@@ -202,7 +202,7 @@ test("every log expires, and is deleted with the stack", () => {
 });
 
 test("briefs are made at the mentor's time, in their zone, by a role that may call the function", () => {
-  const [{ Target, ...schedule }] = stack.all("Scheduler::Schedule");
+  const { Target, ...schedule } = named("Scheduler::Schedule", "Briefs");
   expect(schedule).toMatchObject({
     ScheduleExpression: "cron(5 7 * * ? *)",
     ScheduleExpressionTimezone: "America/New_York",
@@ -214,6 +214,19 @@ test("briefs are made at the mentor's time, in their zone, by a role that may ca
     Action: "lambda:InvokeFunction",
     Resource: Target.Arn,
   });
+});
+
+test("the console, which can send to every queue, sweeps every ten minutes", () => {
+  const { Target, ScheduleExpression } = named("Scheduler::Schedule", "Sweep");
+  expect([ScheduleExpression, constructOf(Target.Arn), JSON.parse(Target.Input).tick]).toEqual([
+    "rate(10 minutes)",
+    "Console.Arn",
+    "sweep",
+  ]);
+  const policy = stack.all("IAM::Policy").find(({ Roles }) => Target.RoleArn === `${Roles[0]}.Arn`);
+  expect(policy.PolicyDocument.Statement).toEqual([
+    { Effect: "Allow", Action: "lambda:InvokeFunction", Resource: Target.Arn },
+  ]);
 });
 
 test("every alarm can reach the mentor's email", () => {

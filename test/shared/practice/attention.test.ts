@@ -82,14 +82,13 @@ describe("attention", () => {
     expect((await everyone(mentor))[0].attention).toMatchObject([{ code: "slot_needs_date" }]);
   });
 
-  it("lists the others when one student's record is damaged", async () => {
+  it("lists a student whose session is damaged, with a warning", async () => {
     const mentor = testPractice();
     const [ana] = [await mentor.add("Ana Silva", WEEKLY), await mentor.add("Bo Chen", WEEKLY)];
     await mentor.services.records.put(sessionsOf(ana.id), "ses_0123456789abcdef", { value: { v: 2 }, createdAt: 1 });
     expect(await listAttention(await mentor.open())).toMatchObject({
-      items: [{ name: "Bo Chen" }],
-      complete: false,
-      warnings: [{ code: "student_unread", message: expect.stringContaining("Ana Silva") }],
+      items: expect.arrayContaining(["Ana Silva", "Bo Chen"].map((name) => expect.objectContaining({ name }))),
+      warnings: [{ code: "incomplete", message: expect.stringContaining("Ana Silva") }],
     });
   });
 

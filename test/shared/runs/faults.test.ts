@@ -122,7 +122,7 @@ describe("an approval", () => {
     await writing.reached;
     await deleteRun(services, first.id);
     void clock.sleep(10_000).then(writing.open);
-    expect([await approve(second), await deleted, savesByPage()]).toEqual(["already_saved", "run_not_found", [1]]);
+    expect([await approve(second), await deleted, savesByPage()]).toEqual(["already_saved", "saved", [1]]);
   });
 
   it("shares one new page with another that is allowed beside it", async () => {

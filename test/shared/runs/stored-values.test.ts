@@ -19,7 +19,7 @@ describe("a stored run", () => {
 
       await expect(getRun(services, id)).rejects.toMatchObject({
         code: "unreadable_record",
-        message: `The stored record ${id} is damaged. Restore it from a backup, or remove it.`,
+        message: `The stored record ${id} is damaged. Restore it from a backup, or run mentor doctor to see how to remove it.`,
       });
       expect((await listRuns(services, {}, { limit: 10 })).items.map((run) => run.id)).toEqual([sound.id]);
       await deleteRun(services, id);
@@ -37,7 +37,7 @@ describe("a stored run", () => {
 });
 
 describe("a stored student", () => {
-  it("whose saved notes are damaged gets an error and no brief, while the others get theirs", async () => {
+  it("whose saved notes are damaged gets a brief that says so, and the others get theirs", async () => {
     const services = testServices();
     const run = await runOnce(services, "post-session", {
       student: "Maya Okafor",
@@ -47,7 +47,7 @@ describe("a stored student", () => {
     const { sessionId } = await approveRun(services, run.id, {}, deadlineOf(services));
     await overwrite(services, `sessions.${run.student.id}`, sessionId, { content: { lines: [{ kind: "todo" }] } });
 
-    expect((await brief(services)).error.code).toBe("unreadable_record");
+    expect((await brief(services)).warnings).toContainEqual(expect.objectContaining({ code: "incomplete" }));
     expect((await brief(services, "José")).status).toBe("completed");
   });
 });

@@ -30,6 +30,15 @@ describe.each([
   const replace = (key, value, revision) => store.put("runs", key, { value, createdAt: START }, revision);
   const keysOf = (page) => page.items.map(({ key }) => key);
 
+  test("a filtered list fills each page with the records that pass", async () => {
+    for (let at = 0; at < 9; at++) await create(`k${at}`, { value: at, createdAt: START + at });
+    const query = { limit: 2, where: ({ value }) => value % 4 === 0 };
+    const first = await store.list("runs", query);
+    const second = await store.list("runs", { ...query, after: first.next });
+    expect([first, second].map(({ items }) => items.map(({ value }) => value))).toEqual([[8, 4], [0]]);
+    expect(second.next).toBeUndefined();
+  });
+
   test("gives back exactly what was put", async () => {
     const value = { text: 'Zoë 🙂 "q"\n\u0000\ud800', empty: "", nested: [1.5, null, { ok: false }] };
     const body = { value, createdAt: START, expiresAt: START + 1500 };

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { systemClock } from "../../../shared/base/clock.ts";
 import { dynamoRecords } from "../../../shared/storage/dynamo-records.ts";
 import { updateRecord } from "../../../shared/storage/records.ts";
+import { replacingDamaged } from "../../../shared/storage/unreadable.ts";
 import { recordsTable } from "../../../shared/wiring/aws/tables.ts";
 import { startDynamo } from "../../stand-ins/dynamo.ts";
 
@@ -66,10 +67,30 @@ test("an item of a newer version is named when read, and left out of lists", asy
   const bump = { UpdateExpression: "SET v = :v", ExpressionAttributeValues: { ":v": { N: "2" } } };
   await dynamo.client.send(new UpdateItemCommand({ ...itemAt("newer"), ...bump }));
   await expect(store.get("runs", "newer")).rejects.toMatchObject({ code: "unreadable_record" });
+  await expect(replacingDamaged(store).get("runs", "newer")).rejects.toMatchObject({ record: { problem: "newer" } });
   const keys = (await store.list("runs", { limit: 50 })).items.map(({ key }) => key);
   expect(keys).toContain("current");
   expect(keys).not.toContain("newer");
 });
+
+test.each(["value", "revision"])(
+  "an item whose %s is damaged is named by its list, and can be replaced",
+  async (name) => {
+    const key = `bad-${name}`;
+    await store.put("runs", key, body(1), undefined);
+    const harm = {
+      UpdateExpression: "SET #name = :bad",
+      ExpressionAttributeNames: { "#name": name },
+      ExpressionAttributeValues: { ":bad": { N: "0" } },
+    };
+    await dynamo.client.send(new UpdateItemCommand({ ...itemAt(key), ...harm }));
+    expect((await store.list("runs", { limit: 50 })).unreadable).toContainEqual(
+      expect.objectContaining({ key, problem: "damaged" }),
+    );
+    await updateRecord(replacingDamaged(store), "runs", key, () => body(2));
+    expect((await store.get("runs", key)).value).toBe(2);
+  },
+);
 
 test("a cursor that it did not give out is refused", async () => {
   await expect(store.list("runs", { limit: 1, after: "" })).rejects.toMatchObject({ code: "invalid_request" });

@@ -67,14 +67,14 @@ test("a damaged file is named, is never written over, and does not break the lis
   writeFileSync(join(folder, "a.json"), '{"v":1,"val');
   const named = { code: "unreadable_record", message: expect.stringContaining(join(folder, "a.json")) };
   await expect(store.get("runs", "a")).rejects.toMatchObject(named);
-  await expect(create("a")).rejects.toMatchObject(named);
+  expect(await create("a")).toBe(false);
   expect(readFileSync(join(folder, "a.json"), "utf8")).toBe('{"v":1,"val');
   expect((await store.list("runs", { limit: 5 })).items.map(({ key }) => key)).toEqual(["b"]);
   await store.delete("runs", "a");
   expect(await create("a")).toBe(true);
 });
 
-test("any later use removes expired files, whole or cut short, and what a killed writer left", async () => {
+test("use on a later day removes expired files, whole or cut short, and what a killed writer left", async () => {
   const { home, folder, create } = setUp();
   await create("expired", { expiresAt: Date.now() + DAY });
   await create("cut", { expiresAt: Date.now() + DAY });
@@ -85,8 +85,27 @@ test("any later use removes expired files, whole or cut short, and what a killed
   utimesSync(join(folder, "old.tmp"), 0, 0);
   writeFileSync(join(folder, "in-use.tmp"), "half");
 
-  await fileRecords(home, { now: () => Date.now() + 2 * DAY }).get("claims", "anything");
+  for (const days of [2, 3.1])
+    await fileRecords(home, { now: () => Date.now() + days * DAY }).get("claims", "anything");
   expect(readdirSync(folder).sort()).toEqual(["in-use.tmp", "kept.json", "later.json"]);
+});
+
+test("a clock that is a month ahead for some hours erases nothing", async () => {
+  const { home, create } = setUp();
+  const useAt = (days) => fileRecords(home, { now: () => Date.now() + days * DAY }).get("runs", "waiting");
+  await create("waiting", { expiresAt: Date.now() + 30 * DAY });
+  for (const days of [0.1, 31, 31.1, 31.9]) await useAt(days);
+  for (const days of [0.2, 2, 4]) expect(await useAt(days)).toMatchObject({ key: "waiting" });
+});
+
+test("the next process removes the temporary file of a write that was killed", async () => {
+  const { home, create } = setUp();
+  await create("a");
+  const staged = () => readdirSync(home, { recursive: true }).filter((name) => name.endsWith(".tmp"));
+  await expect(run(process.execPath, [...WRITER, home, "dieWriting"])).rejects.toThrow();
+  expect(staged()).toHaveLength(1);
+  await fileRecords(home, systemClock).get("claims", "anything");
+  expect(staged()).toEqual([]);
 });
 
 test("what a writer left when it was killed just now can be removed at once", async () => {
@@ -103,7 +122,7 @@ test("what a writer left when it was killed just now can be removed at once", as
 test("removing leftovers does not break a writer that is waiting for its lock", async () => {
   const { store, folder, create } = setUp();
   await create("a");
-  const staged = () => readdirSync(folder).filter((name) => name.endsWith(".tmp"));
+  const staged = () => readdirSync(join(folder, "..")).filter((name) => name.endsWith(".tmp"));
   mkdirSync(join(folder, "b.json.lock"));
   const writing = create("b", { value: "kept" });
   await vi.waitUntil(() => staged().length > 0, 10_000);

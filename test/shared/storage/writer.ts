@@ -1,4 +1,5 @@
 // A second process for the file store's tests: `writer.ts HOME ACTION [ARGUMENT]`.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { systemClock } from "../../../shared/base/clock.ts";
 import { fileRecords } from "../../../shared/storage/file-records.ts";
@@ -17,6 +18,12 @@ const actions = {
   async grow() {
     const big = () => ({ value: "x".repeat(Number(argument)), createdAt: 1 });
     await updateRecord(store, "runs", "a", big).catch((error) => process.stdout.write(error.code));
+  },
+  // The store asks the clock under its lock, after it has staged the new file.
+  dieWriting() {
+    const isLocked = () => existsSync(join(home, "records/runs/a.json.lock"));
+    const now = () => (isLocked() ? process.kill(process.pid, "SIGKILL") : Date.now());
+    return fileRecords(home, { now }).put("runs", "a", { value: "content", createdAt: 1 }, undefined);
   },
   dieStaged: () =>
     withStagedFile(join(home, "records/runs/a.json"), "content", async () => process.kill(process.pid, "SIGKILL")),

@@ -1,3 +1,4 @@
+import { damagedStudentWarnings } from "../../../../shared/practice/read-each.ts";
 import { listStudents } from "../../../../shared/practice/students.ts";
 import type { CommandContext } from "../../context.ts";
 import { EXAMPLE_HINT, showsInventedStudents } from "../../record/example-hint.ts";
@@ -8,6 +9,7 @@ export async function listCommand(context: CommandContext, options: { json?: boo
   const { terminal } = context;
   const practice = await openRecords(context, "Reading the roster");
   const students = (await listStudents(practice)).sort((a, b) => a.name.localeCompare(b.name));
+  for (const { message } of await damagedStudentWarnings(practice)) terminal.warn(message);
   if (options.json) {
     terminal.printJson(students);
     return 0;

@@ -2,8 +2,10 @@ import * as z from "zod";
 import { isSameSession } from "../../../base/dates.ts";
 import { studentIdOf } from "../../../base/ids.ts";
 import { whenSchema } from "../../../base/schemas.ts";
+import { hasMarker, putMarker } from "../../../storage/markers.ts";
 import { allRecords, type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
-import { parseUnlessDamaged } from "../../../storage/stored-value.ts";
+import { parseIfReadable } from "../../../storage/stored-value.ts";
+import { replacingUnreadable } from "../../../storage/unreadable.ts";
 import { studentFacts } from "../../facts.ts";
 import { noteBlock } from "../../notes/blocks.ts";
 import { sessionIdOf } from "../../session.ts";
@@ -32,6 +34,9 @@ const savedNotes = z.object({
 type SavedNotes = z.output<typeof savedNotes>;
 const notesIndex = z.object({ v, saved: z.array(z.object({ runId: z.string() })) });
 
+export const format1Student = z.union([addedStudent, erasedRecord]);
+export const format1Notes = z.union([savedNotes, notesIndex, erasedRecord]);
+
 const MARKER = "format-1";
 
 export type Migration = {
@@ -45,7 +50,7 @@ export type Migration = {
 
 /** Safe to repeat, and to run in several processes at once: it never overwrites a record. */
 export async function migrateFormat1({ from, to, fileStudents, mentorNames, now }: Migration): Promise<void> {
-  if (await to.get("migrations", MARKER)) return;
+  if (await hasMarker(to, "migrations", MARKER)) return;
   const [students, notes] = await Promise.all([listed(from, "example-students"), listed(from, "example-notes")]);
   if (students.length + notes.length === 0) return;
 
@@ -53,7 +58,7 @@ export async function migrateFormat1({ from, to, fileStudents, mentorNames, now 
   const names = new Map([...inFile].map(([id, { name }]) => [id, name]));
   let isWhole = true;
   for (const stored of students) {
-    const student = parseUnlessDamaged(addedStudent, stored);
+    const student = parseIfReadable(addedStudent, stored);
     isWhole &&= student !== undefined;
     if (!student) continue;
     const value: StudentValue = { ...student, v: 2, kind: "student" };
@@ -61,7 +66,7 @@ export async function migrateFormat1({ from, to, fileStudents, mentorNames, now 
     names.set(stored.key, student.name);
   }
 
-  const saved = notes.flatMap((stored) => parseUnlessDamaged(savedNotes, stored) ?? []);
+  const saved = notes.flatMap((stored) => parseIfReadable(savedNotes, stored) ?? []);
   for (const studentId of new Set(saved.map((each) => each.studentId))) {
     const people = { student: [names.get(studentId) ?? []].flat(), mentor: mentorNames };
     const own = saved.filter((each) => each.studentId === studentId);
@@ -72,17 +77,17 @@ export async function migrateFormat1({ from, to, fileStudents, mentorNames, now 
   }
 
   const found = new Set(saved.map(({ runId }) => runId));
-  const expected = notes.flatMap((stored) => parseUnlessDamaged(notesIndex, stored)?.saved ?? []);
+  const expected = notes.flatMap((stored) => parseIfReadable(notesIndex, stored)?.saved ?? []);
   // While a record is damaged the migration stays unfinished, so that it is copied once it has been restored.
   if (isWhole && expected.every(({ runId }) => found.has(runId))) {
-    await to.put("migrations", MARKER, { value: { v: 2 }, createdAt: now }, undefined);
+    await putMarker(to, "migrations", MARKER, now);
   }
 }
 
 async function listed(records: RecordStore, collection: "example-students" | "example-notes"): Promise<StoredRecord[]> {
   const all: StoredRecord[] = [];
   for await (const stored of allRecords(records, collection)) {
-    if (!parseUnlessDamaged(erasedRecord, stored)) all.push(stored);
+    if (!parseIfReadable(erasedRecord, stored)) all.push(stored);
   }
   return all;
 }
@@ -100,10 +105,15 @@ function sessionsWith(saved: SavedNotes[], student: ExampleStudent | undefined):
 
 export async function eraseFormat1(records: RecordStore, studentId: string): Promise<void> {
   const erase = (collection: "example-students" | "example-notes", key: string): Promise<unknown> =>
-    updateRecord(records, collection, key, (stored) => stored && { value: ERASED, createdAt: stored.createdAt });
+    updateRecord(
+      replacingUnreadable(records),
+      collection,
+      key,
+      (stored) => stored && { value: ERASED, createdAt: stored.createdAt },
+    );
   const owner = z.object({ studentId: z.literal(studentId) });
   for (const stored of await listed(records, "example-notes")) {
-    if (stored.key === studentId || parseUnlessDamaged(owner, stored)) await erase("example-notes", stored.key);
+    if (stored.key === studentId || parseIfReadable(owner, stored)) await erase("example-notes", stored.key);
   }
   await erase("example-students", studentId);
 }

@@ -3,8 +3,9 @@ import type { Clock } from "../../../base/clock.ts";
 import { isSameSession } from "../../../base/dates.ts";
 import { hasCode } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/text.ts";
-import { allRecords, type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
-import { parseStored, parseUnlessDamaged } from "../../../storage/stored-value.ts";
+import { type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
+import { parseIfReadable, parseStored, readCollection } from "../../../storage/stored-value.ts";
+import { replacingUnreadable, skipUnreadable } from "../../../storage/unreadable.ts";
 import { contentOf, mergeSessions, revisionOf, type Session, type SessionContent, sessionIdOf } from "../../session.ts";
 import { changedMeanwhile, type StudentRef, type StudentStore } from "../../store.ts";
 import { ERASED, type SessionValue, sessionsOf, sessionValue } from "./records.ts";
@@ -45,9 +46,8 @@ export function ownSessions({
   fileSessions,
   requireStudent,
 }: Parts): Pick<StudentStore, SessionMethods> {
-  async function entryOf(stored: StoredRecord): Promise<Entry> {
+  async function entryOf(stored: StoredRecord, value = parseStored(sessionValue, stored)): Promise<Entry> {
     const { key: id, createdAt } = stored;
-    const value = parseStored(sessionValue, stored);
     if (value.kind !== "session") return { id, stored, savedBy: value.kind === "removed" ? value.savedBy : [] };
     if (value.arriving) {
       const old = await records.get(sessionsOf(value.arriving.from), id);
@@ -58,13 +58,16 @@ export function ownSessions({
     return { id, stored, session, savedBy: session.savedBy, isArriving: value.arriving !== undefined };
   }
 
-  async function entriesOf(student: StudentRef): Promise<Entry[]> {
+  /** `incomplete` if a record cannot be read. Its session is left out, and the file's does not stand in for it. */
+  async function entriesOf(student: StudentRef): Promise<{ entries: Entry[]; incomplete: boolean }> {
     await requireStudent(student);
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, Entry | undefined>();
     for (const session of fileSessions(student)) entries.set(session.id, { id: session.id, session, savedBy: [] });
-    for await (const stored of allRecords(records, sessionsOf(student.id)))
-      entries.set(stored.key, await entryOf(stored));
-    return [...entries.values()];
+    const { records: sound, unreadable } = await readCollection(records, sessionsOf(student.id), sessionValue);
+    for (const stored of sound) entries.set(stored.key, await entryOf(stored, stored.value).catch(skipUnreadable));
+    for (const { key } of unreadable) entries.set(key, undefined);
+    const read = [...entries.values()].flatMap((entry) => entry ?? []);
+    return { entries: read, incomplete: read.length < entries.size };
   }
 
   async function entryAt(student: StudentRef, id: string): Promise<Entry> {
@@ -120,16 +123,15 @@ export function ownSessions({
 
   return {
     async sessions(student) {
-      const sessions = (await entriesOf(student)).flatMap(({ session }) => session ?? []);
-      const damaged = await records.countDamaged?.(sessionsOf(student.id));
-      return { sessions, incomplete: Boolean(damaged), unread: 0 };
+      const { entries, incomplete } = await entriesOf(student);
+      return { sessions: entries.flatMap(({ session }) => session ?? []), incomplete, unread: 0 };
     },
 
     session: async (student, id) => (await entryAt(student, id)).session,
 
     async saveSession(student, content, { separate, restore } = {}) {
       for (;;) {
-        const entries = (await entriesOf(student)).filter(({ session }) => session || !restore);
+        const entries = (await entriesOf(student)).entries.filter(({ session }) => session || !restore);
         const saved = entries.find(({ savedBy }) => content.savedBy.some((key) => savedBy.includes(key)));
         if (saved) return saved.id;
         const matching = entries.filter(({ session }) => session && isSameSession(session.when, content.when));
@@ -180,10 +182,11 @@ export function ownSessions({
  */
 export async function eraseSessions(records: RecordStore, studentId: string): Promise<void> {
   const collection = sessionsOf(studentId);
-  for await (const { key } of allRecords(records, collection)) {
-    await updateRecord(records, collection, key, (stored) => {
+  const { records: sound, unreadable } = await readCollection(records, collection, sessionValue);
+  for (const { key } of [...sound, ...unreadable]) {
+    await updateRecord(replacingUnreadable(records), collection, key, (stored) => {
       if (!stored) return undefined;
-      const isRemoved = parseUnlessDamaged(sessionValue, stored)?.kind === "removed";
+      const isRemoved = parseIfReadable(sessionValue, stored)?.kind === "removed";
       return { value: isRemoved ? stored.value : ERASED, createdAt: stored.createdAt };
     });
   }

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { Clock } from "../../../base/clock.ts";
 import { AppError } from "../../../base/errors.ts";
 import { studentIdOf } from "../../../base/ids.ts";
-import { allRecords, type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
-import { parseStored, parseUnlessDamaged } from "../../../storage/stored-value.ts";
+import { type RecordStore, type StoredRecord, updateRecord } from "../../../storage/records.ts";
+import { parseIfReadable, parseStored, readCollection } from "../../../storage/stored-value.ts";
+import { replacingUnreadable } from "../../../storage/unreadable.ts";
 import { withChanges } from "../../facts.ts";
 import {
   changedMeanwhile,
@@ -80,10 +81,11 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
     existing(id, valueIn(await records.get("students", id)));
 
   async function roster(): Promise<RosterEntry[]> {
-    const stored: StoredRecord[] = [];
-    for await (const record of allRecords(records, "students")) stored.push(record);
+    const { records: stored, unreadable } = await readCollection(records, "students", studentValue);
     const values = new Map<string, StudentValue | undefined>([...inFile.keys()].map((id) => [id, undefined]));
-    for (const record of stored.reverse()) values.set(record.key, parseUnlessDamaged(studentValue, record));
+    for (const { key, value } of stored.reverse()) values.set(key, value);
+    // The file's entry must not stand in: the record may have changed or erased it.
+    for (const { key } of unreadable) values.delete(key);
     return [...values].flatMap(([id, value]) => {
       const student = studentIn(id, value);
       return student ? [{ id, recordId: student.recordId, name: student.name, facts: student.facts }] : [];
@@ -93,12 +95,7 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
   return {
     roster,
 
-    async damagedStudents() {
-      let count = (await records.countDamaged?.("students")) ?? 0;
-      for await (const record of allRecords(records, "students"))
-        if (!parseUnlessDamaged(studentValue, record)) count++;
-      return count;
-    },
+    damagedStudents: async () => (await readCollection(records, "students", studentValue)).unreadable.length,
 
     async student(ref) {
       const { name, facts, background } = await requireStudent(ref);
@@ -150,7 +147,7 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
 
     async eraseStudent({ id }) {
       // The student goes first: from then on, every write for them is refused or undone.
-      await updateRecord(records, "students", id, (stored) => ({
+      await updateRecord(replacingUnreadable(records), "students", id, (stored) => ({
         value: ERASED,
         createdAt: stored?.createdAt ?? clock.now(),
       }));
@@ -162,8 +159,10 @@ export async function ownStore(options: OwnStoreOptions): Promise<StudentStore> 
     },
 
     async erased(id) {
-      const isErased = valueIn(await records.get("students", id))?.kind === "erased";
-      return isErased ? { id, recordId: id, name: id } : undefined;
+      const stored = await replacingUnreadable(records).get("students", id);
+      // One who cannot be read is off the roster too, and must still be found for an erase.
+      const isOffRoster = stored && (parseIfReadable(studentValue, stored) ?? ERASED).kind === "erased";
+      return isOffRoster ? { id, recordId: id, name: id } : undefined;
     },
 
     ...ownSessions({

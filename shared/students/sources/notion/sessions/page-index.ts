@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { type Clock, DAY, MINUTE, SECOND } from "../../../../base/clock.ts";
-import { hasCode } from "../../../../base/errors.ts";
 import { type Collection, type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
+import { parseUnlessDamaged } from "../../../../storage/stored-value.ts";
+import { replacingDamaged, replacingUnreadable, skipUnreadable } from "../../../../storage/unreadable.ts";
 import { sessionContent } from "../../../session.ts";
 import { asCacheMiss } from "../errors.ts";
 import type { Block } from "../reader.ts";
@@ -32,7 +33,7 @@ export type Reading = z.output<typeof reading>;
 /** Notion's edit time may not show our own writes. `id` makes each differ, so a slower reader sees that one happened. */
 const written = z.object({ kind: z.literal("written"), id: z.string(), busyUntil: z.number() });
 
-const indexValue = z.object({
+export const indexValue = z.object({
   v: z.literal(2),
   /** Changes when the student is erased, so that a reader who began before that cannot store what it read. */
   generation: z.string(),
@@ -70,7 +71,8 @@ export type PageIndex = {
 
 export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
   const collectionOf = (studentId: string): Collection => `notion-index.${studentId}`;
-  const valueIn = (stored: StoredRecord | undefined): IndexValue => indexValue.safeParse(stored?.value).data ?? EMPTY;
+  const valueIn = (stored: StoredRecord | undefined): IndexValue =>
+    (stored && parseUnlessDamaged(indexValue, stored)) ?? EMPTY;
   const isCurrent = (entry: IndexValue["entries"][string]): boolean =>
     (entry.kind === "read" ? entry.readAt : entry.busyUntil) + KEPT_MS > clock.now();
 
@@ -78,7 +80,7 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
   const unrecordedWrites = new Map<string, number>();
 
   async function update(studentId: string, change: (value: IndexValue) => IndexValue | undefined): Promise<void> {
-    await updateRecord(records, collectionOf(studentId), KEY, (stored) => {
+    await updateRecord(replacingDamaged(records), collectionOf(studentId), KEY, (stored) => {
       const changed = change(valueIn(stored));
       if (!changed) return undefined;
       const entries = Object.fromEntries(Object.entries(changed.entries).filter(([, entry]) => isCurrent(entry)));
@@ -88,7 +90,7 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
 
   return {
     async load(studentId) {
-      const loaded = valueIn(await records.get(collectionOf(studentId), KEY).catch(asCacheMiss));
+      const loaded = (await records.get(collectionOf(studentId), KEY).then(valueIn).catch(asCacheMiss)) ?? EMPTY;
       const changes = new Map<string, Reading | undefined>();
 
       function merged(stored: IndexValue): IndexValue | undefined {
@@ -131,17 +133,13 @@ export function pageIndex(records: RecordStore, clock: Clock): PageIndex {
       });
     },
 
-    erasing: async (studentId) => valueIn(await records.get(collectionOf(studentId), KEY)).erasing,
+    erasing: async (studentId) =>
+      (await records.get(collectionOf(studentId), KEY).then(valueIn).catch(skipUnreadable))?.erasing,
 
     async erase(studentId, recordId) {
-      const clear = (): Promise<void> =>
-        update(studentId, () => ({ ...EMPTY, generation: randomUUID(), erased: true, erasing: recordId }));
-      await clear().catch(async (error: unknown) => {
-        if (!hasCode(error, "unreadable_record")) throw error;
-        // A damaged file cannot be overwritten, and may still hold notes.
-        await records.delete(collectionOf(studentId), KEY);
-        await clear();
-      });
+      const value: IndexValue = { ...EMPTY, generation: randomUUID(), erased: true, erasing: recordId };
+      const body = { value, createdAt: clock.now(), expiresAt: clock.now() + KEPT_MS };
+      await updateRecord(replacingUnreadable(records), collectionOf(studentId), KEY, () => body);
     },
   };
 }

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { type Clock, DAY } from "../../../../base/clock.ts";
 import { groupBy } from "../../../../base/group-by.ts";
 import { type RecordStore, type StoredRecord, updateRecord } from "../../../../storage/records.ts";
+import { parseUnlessDamaged } from "../../../../storage/stored-value.ts";
+import { replacingDamaged } from "../../../../storage/unreadable.ts";
 import { asCacheMiss, unlessHidden } from "../errors.ts";
 import { markerIn } from "../markers.ts";
 import type { NotionPage, Reader } from "../reader.ts";
@@ -18,7 +20,7 @@ const CACHE_LIFETIME_MS = 30 * DAY;
 
 /** `saved`: mentor-desk wrote some of the page. */
 const openedRow = z.object({ saved: z.boolean(), id: z.string().optional() });
-const cacheValue = z.object({ v: z.literal(2), rows: z.record(z.string(), openedRow) });
+export const rowIdsValue = z.object({ v: z.literal(2), rows: z.record(z.string(), openedRow) });
 type OpenedRow = z.output<typeof openedRow>;
 
 export type RowIds = {
@@ -30,12 +32,12 @@ export type RowIds = {
 
 export function createRowIds(rootId: string, clock: Clock, records?: RecordStore): RowIds {
   const rowsIn = (stored: StoredRecord | undefined): Record<string, OpenedRow> =>
-    cacheValue.safeParse(stored?.value).data?.rows ?? {};
+    (stored && parseUnlessDamaged(rowIdsValue, stored)?.rows) ?? {};
 
   /** Undefined removes a row's entry. */
   async function save(changes: Record<string, OpenedRow | undefined>): Promise<void> {
     if (!records || Object.keys(changes).length === 0) return;
-    await updateRecord(records, "notion-ids", rootId, (stored) => {
+    await updateRecord(replacingDamaged(records), "notion-ids", rootId, (stored) => {
       const rows = Object.fromEntries(Object.entries({ ...rowsIn(stored), ...changes }).filter(([, row]) => row));
       const createdAt = stored?.createdAt ?? clock.now();
       return { value: { v: 2, rows }, createdAt, expiresAt: createdAt + CACHE_LIFETIME_MS };
@@ -43,7 +45,7 @@ export function createRowIds(rootId: string, clock: Clock, records?: RecordStore
   }
 
   async function read(reader: Reader, rows: readonly NotionPage[], owner: string | undefined): Promise<IdLine[]> {
-    const known = rowsIn(await records?.get("notion-ids", rootId).catch(asCacheMiss));
+    const known = (await records?.get("notion-ids", rootId).then(rowsIn).catch(asCacheMiss)) ?? {};
     const learned: Record<string, OpenedRow> = {};
 
     async function open(row: NotionPage): Promise<OpenedRow> {
