@@ -2,8 +2,8 @@ import { defineConfig } from "vitest/config";
 
 const common = { setupFiles: ["test/support/clean-environment.ts"], testTimeout: 60_000, hookTimeout: 180_000 };
 
-/** Suites that need more than Node: Chromium, moto, a package registry and llama.cpp. Each has its own npm script. */
-const suitesApart = ["browser", "bundles", "install", "llama"];
+/** Suites that need more than Node: Chromium, moto, a package registry, llama.cpp and ntfy. Each has an npm script. */
+const suitesApart = ["browser", "bundles", "install", "llama", "ntfy"];
 
 export default defineConfig({
   test: {

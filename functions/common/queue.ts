@@ -1,10 +1,12 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import * as z from "zod";
-import { type AppError, httpStatusOf, toAppError } from "../../shared/base/errors.ts";
+import { type AppError, httpStatusOf, isTransient, toAppError } from "../../shared/base/errors.ts";
 import { RUN_ID } from "../../shared/base/id-patterns.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
+import { ARRIVAL_ID } from "../../shared/runs/arrivals/record.ts";
 import type { Deadline } from "../../shared/runs/deadline.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
+import { workWebhook } from "../../shared/runs/webhooks/work.ts";
 import { type Delivery, DONE, workRun } from "../../shared/runs/work/work.ts";
 import { runQueueVariable, stackVariable, TICK } from "../../shared/wiring/aws/deployment.ts";
 import type { LambdaHost } from "../../shared/wiring/aws/lambda-host.ts";
@@ -16,7 +18,11 @@ export type RunTick = (aws: LambdaHost, deadline: Deadline) => Promise<boolean>;
 
 export type Worker = { workflow: WorkflowName; aws: () => Promise<LambdaHost>; runTick?: RunTick };
 
-const message = z.union([z.object({ runId: z.string().regex(RUN_ID) }), z.object({ tick: z.literal(TICK.tick) })]);
+const message = z.union([
+  z.object({ runId: z.string().regex(RUN_ID) }),
+  z.object({ webhookId: z.string().regex(ARRIVAL_ID) }),
+  z.object({ tick: z.literal(TICK.tick) }),
+]);
 
 const AGAIN: Delivery = { kind: "later", delayMs: 0 };
 
@@ -39,6 +45,7 @@ async function deliver(record: SQSRecord, worker: Worker, deadline: Deadline): P
   const runId = body && "runId" in body ? body.runId : undefined;
   try {
     if (runId) return await work(runId, worker, deadline);
+    if (body && "webhookId" in body) return await deliverWebhook(body.webhookId, worker, deadline);
     if (body && runTick) {
       const isLastTry = Date.now() - Number(record.attributes.SentTimestamp) > RETRY_WINDOW_MS;
       return (await runTick(await worker.aws(), deadline)) || isLastTry ? DONE : AGAIN;
@@ -60,6 +67,19 @@ async function work(runId: string, { workflow, aws }: Worker, deadline: Deadline
   if (code && delivery.kind === "done" && httpStatusOf(code) >= 500)
     log({ event: "work_failed", workflow, runId, code });
   return delivery;
+}
+
+async function deliverWebhook(id: string, { aws }: Worker, { signal }: Deadline): Promise<Delivery> {
+  const { services, queue } = await aws();
+  try {
+    await workWebhook(services, queue, id, signal);
+    return DONE;
+  } catch (error) {
+    const { code } = toAppError(error);
+    if (!isTransient(code)) throw error;
+    log({ event: "webhook_delayed", code });
+    return AGAIN;
+  }
 }
 
 /** If this fails, the message comes back when the queue's own visibility timeout ends. */

@@ -54,6 +54,15 @@ export class AppFunction extends Construct {
     this.allow(actions, resources);
   }
 
+  /** It may write to this one collection, and read nothing. */
+  writeCollection(variable: string, table: Table, collection: string): void {
+    this.lambda.addEnvironment(variable, table.tableName);
+    const conditions = { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [collection] } };
+    this.lambda.addToRolePolicy(
+      new PolicyStatement({ actions: ["dynamodb:PutItem"], resources: [table.tableArn], conditions }),
+    );
+  }
+
   sendTo(variable: string, queue: Queue): void {
     this.lambda.addEnvironment(variable, queue.queueUrl);
     this.allow(["sqs:SendMessage"], [queue.queueArn]);

@@ -8,7 +8,7 @@ import { promptFilesIn } from "../../shared/drafting/prompts/prompts.ts";
 import { OWN_PROMPTS_FOLDER, PAGE_FOLDER } from "../../shared/wiring/aws/deployment.ts";
 import type { StackSettings } from "./settings.ts";
 
-export const FUNCTION_NAMES = [...WORKFLOWS, "console", "trace"] as const;
+export const FUNCTION_NAMES = [...WORKFLOWS, "console", "trace", "hooks"] as const;
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
 /** The AWS SDK is bundled too, so a function runs the version that was tested and not the one in Lambda's runtime. */
@@ -41,7 +41,7 @@ export async function bundleFunction(
     entryPoints: { index: `functions/${name}/handler.ts` },
     outdir: outDir,
   });
-  if (name === "trace") return;
+  if (name === "trace" || name === "hooks") return;
 
   // A file of its own, so that the PDF library is loaded only when a PDF arrives.
   const pdfWorker = shippedPath("shared/transcript/bytes/pdf/pdf-worker.mjs");

@@ -32,13 +32,13 @@ export class Gateway extends Construct {
     });
   }
 
-  route(routeKey: HttpRouteKey, target: AppFunction): void {
+  route(routeKey: HttpRouteKey, target: AppFunction, id: string = target.node.id): void {
     const integration = new HttpLambdaIntegration("Integration", target.lambda);
-    const route = new HttpRoute(this, target.node.id, { httpApi: this.api, routeKey, integration });
+    const route = new HttpRoute(this, id, { httpApi: this.api, routeKey, integration });
     Validations.of(route).acknowledge({
       id: "AwsSolutions-APIG4",
       reason:
-        "The function checks the token before any work. An authorizer cannot see the token in a plain form's body.",
+        "The function checks the token or the signature before any work. An authorizer cannot see the token in a plain form's body.",
     });
   }
 }

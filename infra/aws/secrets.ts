@@ -3,7 +3,7 @@ import { CfnSecret, type CfnSecretProps } from "aws-cdk-lib/aws-secretsmanager";
 import type { Construct } from "constructs";
 import { SECRETS, type SecretKey, URL_TAG } from "../../shared/wiring/aws/deployment.ts";
 
-/** The Anthropic and Notion secrets are created empty, which needs `CfnSecret`, so a deployment cannot overwrite them. */
+/** All but the API token are created empty, which needs `CfnSecret`, so a deployment cannot overwrite them. */
 export function createSecrets(scope: Construct, apiUrl: string): Record<SecretKey, CfnSecret> {
   function create(id: string, key: SecretKey, whyNotRotated: string, props: CfnSecretProps = {}): CfnSecret {
     const { name, label } = SECRETS[key];
@@ -17,6 +17,10 @@ export function createSecrets(scope: Construct, apiUrl: string): Record<SecretKe
     ANTHROPIC_API_KEY: create("AnthropicKey", "ANTHROPIC_API_KEY", "Anthropic issues the key; AWS cannot rotate it."),
     NOTION_TOKEN: create("NotionToken", "NOTION_TOKEN", "Notion issues the token; AWS cannot rotate it."),
     MENTOR_CALENDAR: create("Calendar", "MENTOR_CALENDAR", "The calendar's provider issues it; AWS cannot rotate it."),
+    MENTOR_UPLOAD_TOKEN: create("UploadToken", "MENTOR_UPLOAD_TOKEN", "Rotation would break saved shortcuts."),
+    MENTOR_NOTIFY_URL: create("NotifyUrl", "MENTOR_NOTIFY_URL", "The mentor's phone subscribes to this address."),
+    ZOOM_WEBHOOK_SECRET: create("ZoomSecret", "ZOOM_WEBHOOK_SECRET", "Zoom issues it; AWS cannot rotate it."),
+    FATHOM_WEBHOOK_SECRET: create("FathomSecret", "FATHOM_WEBHOOK_SECRET", "Fathom issues it; AWS cannot rotate it."),
     MENTOR_TOKEN: create(
       "ApiToken",
       "MENTOR_TOKEN",

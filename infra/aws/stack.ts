@@ -7,15 +7,21 @@ import type { Construct } from "constructs";
 import { deliveriesToOutlast } from "../../functions/common/redelivery.ts";
 import { HOUR } from "../../shared/base/clock.ts";
 import { OFFLINE_MODEL, WORKFLOWS, type WorkflowName } from "../../shared/base/names.ts";
+import { UPLOAD_WORKFLOW } from "../../shared/http/upload-only.ts";
+import { webhookPath } from "../../shared/http/webhooks/routes.ts";
 import { RETRY_WINDOW_MS } from "../../shared/runs/state.ts";
+import { WEBHOOK_SOURCES, WEBHOOKS_COLLECTION } from "../../shared/runs/webhooks/record.ts";
 import { RUNS_TABLE } from "../../shared/storage/dynamo-records.ts";
 import { TRACES_TABLE } from "../../shared/trace/dynamo-store.ts";
 import {
+  PAGE_URL_VARIABLE,
   runQueueVariable,
   type SecretKey,
   STACK_NAME,
   TRACE_QUEUE_VARIABLE,
+  WEBHOOK_WORKFLOW,
 } from "../../shared/wiring/aws/deployment.ts";
+import { WEBHOOK_SECRETS } from "../../shared/wiring/optional-secrets.ts";
 import { SCHEDULED_WORKFLOW } from "../../shared/workflows/index.ts";
 import { Alarms } from "./alarms.ts";
 import { AppFunction } from "./app-function.ts";
@@ -30,6 +36,7 @@ import { createRunsTable, createStudentsTable, createTracesTable } from "./table
 const WORKER_TIMEOUT = Duration.minutes(14);
 /** Longer than an approval's deadline of 25 seconds, and shorter than its lease of 55. */
 const CONSOLE_TIMEOUT = Duration.seconds(45);
+const HOOKS_TIMEOUT = Duration.seconds(20);
 const TRACE_TIMEOUT = Duration.seconds(30);
 
 /** If a worker is killed, its message returns just after its lease expires. Otherwise the worker sets the retry delay. */
@@ -62,10 +69,11 @@ export class MentorDeskStack extends Stack {
   ) {
     super(scope, STACK_NAME, { description: "mentor-desk: session briefs, notes and reports for a mentor." });
     const consoleFunction = this.addConsole();
-    const workers = WORKFLOWS.map((workflow) => {
+    const workers = WORKFLOWS.flatMap((workflow) => {
       const queue = createQueue(this, `${idOf(workflow)}Queue`, { ...RUN_DELIVERY, deadLetters: this.deadRuns });
       consoleFunction.sendTo(runQueueVariable(workflow), queue);
-      return this.addWorker(workflow, queue);
+      const worker = this.addWorker(workflow, queue);
+      return workflow === WEBHOOK_WORKFLOW ? [worker, this.addHooks(queue)] : worker;
     });
     new Alarms(this, "Alarms", {
       api: this.gateway.api,
@@ -81,6 +89,9 @@ export class MentorDeskStack extends Stack {
     worker.sendTo(runQueueVariable(workflow), queue);
     worker.consume(queue, { batchSize: 1 });
     if (this.settings.model !== OFFLINE_MODEL) worker.readSecret("ANTHROPIC_API_KEY", this.secrets.ANTHROPIC_API_KEY);
+    if (workflow === UPLOAD_WORKFLOW) worker.readSecret("MENTOR_UPLOAD_TOKEN", this.secrets.MENTOR_UPLOAD_TOKEN);
+    worker.readSecret("MENTOR_NOTIFY_URL", this.secrets.MENTOR_NOTIFY_URL);
+    worker.lambda.addEnvironment(PAGE_URL_VARIABLE, this.gateway.api.apiEndpoint);
     this.gateway.route(HttpRouteKey.with(`/v1/${workflow}`, HttpMethod.POST), worker);
     if (workflow === SCHEDULED_WORKFLOW.name) scheduleBriefs(this, worker, this.deadRuns, this.settings);
     return worker;
@@ -130,6 +141,23 @@ export class MentorDeskStack extends Stack {
     fn.readSecret("MENTOR_TOKEN", this.secrets.MENTOR_TOKEN);
     fn.readSecret("MENTOR_CALENDAR", this.secrets.MENTOR_CALENDAR);
     if (profile === "notion") fn.readSecret("NOTION_TOKEN", this.secrets.NOTION_TOKEN);
+    return fn;
+  }
+
+  /** Anyone can call it without a token, so it can read no record and no other secret. */
+  private addHooks(queue: Queue): AppFunction {
+    const fn = new AppFunction(this, "Hooks", {
+      description: "Checks the signatures of Zoom's and Fathom's webhooks, and queues them.",
+      bundle: this.bundleOf("hooks"),
+      timeout: HOOKS_TIMEOUT,
+      memorySize: MEMORY_MB,
+    });
+    fn.writeCollection("MENTOR_RUNS_TABLE", this.runs, WEBHOOKS_COLLECTION);
+    fn.sendTo(runQueueVariable(WEBHOOK_WORKFLOW), queue);
+    for (const source of WEBHOOK_SOURCES) {
+      fn.readSecret(WEBHOOK_SECRETS[source], this.secrets[WEBHOOK_SECRETS[source]]);
+      this.gateway.route(HttpRouteKey.with(webhookPath(source), HttpMethod.POST), fn, `${idOf(source)}Hook`);
+    }
     return fn;
   }
 

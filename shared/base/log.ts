@@ -12,6 +12,8 @@ const logLine = z.object({
     "trace_lost",
     "trace_dropped",
     "brief_failed",
+    "webhook_delayed",
+    "notification_lost",
     "watch_failed",
     "tick",
     "sweep",

@@ -7,6 +7,8 @@ export type Api = {
   queue: RunQueue;
   /** Called for each request, so that a rotated token takes effect. */
   token: () => Promise<string>;
+  /** Undefined while none is set. Only the route that it may use asks for it. */
+  uploadToken?: () => Promise<string | undefined>;
   /** When it aborts, requests that are waiting for a run respond at once. */
   stopping?: AbortSignal;
 };

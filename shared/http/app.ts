@@ -11,9 +11,9 @@ import { requireToken, type TokenEnv } from "./middleware/token.ts";
 export type App = OpenAPIHono<TokenEnv>;
 
 /** An app with no routes yet. The token covers unknown `/v1` paths too, so nothing there responds without it. */
-export function createApp({ services, token }: Api): App {
+export function createApp({ services, token }: Api, uploadToken?: Api["uploadToken"]): App {
   const app = baseApp(services);
-  app.use("/v1/*", requireToken(token));
+  app.use("/v1/*", requireToken({ token, uploadToken }));
   return app;
 }
 
@@ -24,7 +24,8 @@ export async function refuseRequest(services: Services, error: AppError): Promis
     .request("/");
 }
 
-function baseApp(services: Services): App {
+/** Logging, headers and errors, with no token check. */
+export function baseApp(services: Pick<Services, "clock" | "log">): App {
   // Unlike Hono's default router, this one accepts a trailing slash.
   const app = new OpenAPIHono<TokenEnv>({ router: new PatternRouter() });
   app.use(requestLog(services), securityHeaders, noStore, wrapThrownValues);

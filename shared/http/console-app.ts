@@ -15,6 +15,7 @@ import { studentRoutes } from "./routes/students.ts";
 import { traceRoutes } from "./routes/traces.ts";
 import { weekRoutes } from "./routes/week.ts";
 import { workflowRoute } from "./routes/workflows.ts";
+import { WEBHOOK_OPERATIONS } from "./webhooks/routes.ts";
 
 const CONSOLE_ROUTES: Route<ConsoleApi>[] = [
   ...runRoutes,
@@ -41,11 +42,12 @@ export function consoleApp(api: ConsoleApi, page: PageFiles): App {
   return app;
 }
 
-/** Describes the whole API, including the routes that the workflows' own Lambdas serve. */
+/** Describes the whole API, including the routes that other Lambdas serve. */
 function openApiDocument(app: App): object {
   for (const { openApi } of [...WORKFLOWS.map(workflowRoute), ...CONSOLE_ROUTES]) {
     app.openAPIRegistry.registerPath(openApi);
   }
+  for (const operation of WEBHOOK_OPERATIONS) app.openAPIRegistry.registerPath(operation);
   app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   return app.getOpenAPI31Document({
     openapi: "3.1.0",

@@ -3,7 +3,7 @@ import { AppError } from "../base/errors.ts";
 import type { FieldsSchema } from "../base/request-fields.ts";
 import type { Api } from "./api.ts";
 import type { App } from "./app.ts";
-import type { TokenSource } from "./middleware/token.ts";
+import type { Access, TokenSource } from "./middleware/token.ts";
 import { describeBody, readBody } from "./request/body.ts";
 import { invalidQuery, querySchema } from "./request/query.ts";
 import { ERROR_RESPONSES, type Responses } from "./responses.ts";
@@ -16,6 +16,7 @@ export type ValidRequest<Params = unknown, Query = unknown, Body = unknown> = {
   /** For links back to this server. */
   origin: string;
   tokenSource: TokenSource;
+  access: Access;
 };
 
 type Declaration<Host, Params, Query, Body> = {
@@ -54,13 +55,14 @@ export function defineRoute<Params, Query, Body, Host extends Api = Api>(
       // Hono validates the path and the query. It is not told of the body, which `readBody` validates.
       app.openapi<RouteConfig, { out: { param: Params; query: Query } }>(
         { ...operation, request, responses, hide: true },
-        async ({ req, var: { tokenSource } }) =>
+        async ({ req, var: { tokenSource, access } }) =>
           handle(api, {
             params: req.valid("param") as Params,
             query: req.valid("query") as Query,
             body: (body && (await readBody(req.raw, body))) as Body,
             origin: new URL(req.url).origin,
             tokenSource,
+            access,
           }),
         (result, { req }) => {
           if (result.success) return undefined;

@@ -27,9 +27,11 @@ type RunRouteRequest = ValidRequest<unknown, z.output<typeof runQuery>>;
 const namedRun = runSchema.meta({ id: "Run" });
 
 export const RUN_ENDED: Responses = { 200: jsonOrTextResponse(namedRun, "The run has ended: read `status`.") };
-export const RUN_PENDING: Responses = {
-  202: { ...jsonOrTextResponse(namedRun, "The run has not ended yet."), headers: locationHeader("Where to poll.") },
-};
+const pendingAs = (schema: z.ZodType): Responses => ({
+  202: { ...jsonOrTextResponse(schema, "The run has not ended yet."), headers: locationHeader("Where to poll.") },
+});
+export const RUN_PENDING = pendingAs(namedRun);
+export const runPendingOr = (other: z.ZodType): Responses => pendingAs(z.union([namedRun, other]));
 export const FORM_REDIRECT: Responses = {
   303: { description: "For a form that gave `token` as a field.", headers: locationHeader("The run's `viewUrl`.") },
 };

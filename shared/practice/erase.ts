@@ -9,6 +9,7 @@ import { type RunRecord, storedRun } from "../runs/record.ts";
 import { pointersOf } from "../runs/run-index.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
 import { removeOrphanTranscripts } from "../runs/sweep.ts";
+import { eraseWebhooks } from "../runs/webhooks/erase.ts";
 import { readCollection } from "../storage/stored-value.ts";
 import { findStudent } from "../students/match.ts";
 import type { Session } from "../students/session.ts";
@@ -47,7 +48,9 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   // Runs go first, since some are found only through the record. Deleting one also stops its approval.
   for (const { id } of found.runs) await deleteRun(services, id);
   const listed = (await store.roster()).find(({ id }) => id === found.student.id);
-  await eraseArrivals(services, listed ?? { ...found.student, facts: {} });
+  const entry = listed ?? { ...found.student, facts: {} };
+  await eraseWebhooks(services, entry);
+  await eraseArrivals(services, entry);
   await eraseBookings(services, found.student.id);
   const remains = await store.eraseStudent(found.student);
   await eraseFromCalendar(services, found.student.id);

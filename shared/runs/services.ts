@@ -7,6 +7,7 @@ import type { RecordStore } from "../storage/records.ts";
 import type { Feed } from "../students/calendar/feed.ts";
 import type { OpenStore } from "../students/store.ts";
 import type { TraceSink } from "../trace/store.ts";
+import type { Notifier } from "./notify.ts";
 
 /**
  * Everything that a run needs from outside. The command, the server, the Lambdas and the tests each build their own.
@@ -22,6 +23,8 @@ export type Services = {
   openStore: OpenStore;
   /** The mentor's calendar, if one is set. Read it with `readCalendar`. */
   calendar?(): Promise<Feed | undefined>;
+  /** Only a server or a Lambda has one: a command's user is already watching. */
+  notifier?(): Promise<Notifier | undefined>;
   records: RecordStore;
   /** True if students are kept in a DynamoDB table, whose backups outlive an erase. */
   hasBackups?: boolean;

@@ -34,6 +34,8 @@ export type Collection =
   | "arrivals"
   | "watched"
   | "fingerprints"
+  | "webhooks"
+  | "notified"
   | PerStudent;
 
 /** A collection for each student, named by their ID, so that theirs are found without reading everyone's. */

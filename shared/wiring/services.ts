@@ -14,7 +14,10 @@ import type { Settings } from "./settings.ts";
 /** Asked at each use, so that a rotated key takes effect. An unset one throws `not_configured`. */
 export type Secrets = { anthropicKey(): Promise<string>; notionToken(): Promise<string> };
 
-export type HostServices = Pick<Services, "records" | "traces" | "clock" | "log" | "process" | "calendar"> & {
+export type HostServices = Pick<
+  Services,
+  "records" | "traces" | "clock" | "log" | "process" | "calendar" | "notifier"
+> & {
   secrets: Secrets;
   /** Holds the students of the own and example profiles: the same files as `records` on a laptop, a table of its own in AWS. */
   studentRecords: RecordStore;

@@ -4,6 +4,12 @@ import { isClaudeModel, isLocalModel, LOCAL_MODEL, OFFLINE_MODEL, type Profile }
 import { collapseSpace } from "../base/text.ts";
 import { readRate } from "../students/rate.ts";
 import { readCalendarSetting } from "./calendar.ts";
+import {
+  OPTIONAL_SECRETS,
+  type OptionalSecrets,
+  readOptionalSecret,
+  requireSeparateTokens,
+} from "./optional-secrets.ts";
 import { gatherSettings, type SettingSources, userDataFolder } from "./setting-sources.ts";
 
 export type Settings = {
@@ -21,6 +27,7 @@ export type Settings = {
   promptsFolder?: string;
   exampleData?: string;
   token?: string;
+  optionalSecrets: OptionalSecrets;
   runsTable?: string;
   studentsTable?: string;
   tracesTable?: string;
@@ -83,6 +90,11 @@ export function readSettings(sources: SettingSources, defaultModel: string = OFF
 
   const model = setting("MENTOR_MODEL", SETTING_RULES.model) ?? defaultModel;
   const profile = setting("MENTOR_PROFILE", SETTING_RULES.profile) ?? "example";
+  const token = secret("MENTOR_TOKEN");
+  const optionalSecrets: OptionalSecrets = Object.fromEntries(
+    OPTIONAL_SECRETS.map((name) => [name, readOptionalSecret(name, find(name))]),
+  );
+  requireSeparateTokens(token, optionalSecrets.MENTOR_UPLOAD_TOKEN);
   return {
     model,
     profile,
@@ -101,7 +113,8 @@ export function readSettings(sources: SettingSources, defaultModel: string = OFF
     watch: findPath("MENTOR_WATCH"),
     promptsFolder: findPath("MENTOR_PROMPTS"),
     exampleData: findPath("MENTOR_EXAMPLE_DATA"),
-    token: secret("MENTOR_TOKEN"),
+    token,
+    optionalSecrets,
     runsTable: table("MENTOR_RUNS_TABLE"),
     studentsTable: table("MENTOR_STUDENTS_TABLE"),
     tracesTable: table("MENTOR_TRACES_TABLE"),

@@ -1,6 +1,6 @@
 // Imported first by every test and benchmark, so that none can reach a real account.
 for (const name of Object.keys(process.env)) {
-  if (/^(ANTHROPIC|NOTION|AWS|MENTOR)_/.test(name)) delete process.env[name];
+  if (/^(ANTHROPIC|NOTION|AWS|MENTOR|ZOOM|FATHOM)_/.test(name)) delete process.env[name];
 }
 
 const closedPort = "http://127.0.0.1:9";

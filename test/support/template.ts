@@ -28,10 +28,11 @@ export function readTemplate(template, values = new Map()) {
     return all("IAM::Policy")
       .filter(({ Roles }) => Roles.includes(resolve({ Ref: roleId })))
       .flatMap(({ PolicyDocument }) => PolicyDocument.Statement)
-      .flatMap(({ Effect, Action, Resource, ...rest }) => {
-        if (Effect !== "Allow" || Object.keys(rest).length > 0)
+      .flatMap(({ Effect, Action, Resource, Condition, ...rest }) => {
+        const keys = Condition?.["ForAllValues:StringEquals"]?.["dynamodb:LeadingKeys"];
+        if (Effect !== "Allow" || Object.keys(rest).length > 0 || (Condition && !keys))
           throw new Error(`${roleId} has a statement that is not a plain Allow.`);
-        return [Action].flat().flatMap((action) => [Resource].flat().map((resource) => ({ action, resource })));
+        return [Action].flat().flatMap((action) => [Resource].flat().map((resource) => ({ action, resource, keys })));
       });
   }
 

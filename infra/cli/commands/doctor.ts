@@ -10,6 +10,7 @@ import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
 import { checkCalendar } from "../doctor/calendar.ts";
 import { type Check, failed, ok } from "../doctor/check.ts";
+import { checkConnections } from "../doctor/connections.ts";
 import { checkModel } from "../doctor/model.ts";
 import { checkRecords } from "../doctor/records.ts";
 import { removeRecord } from "../doctor/remove-record.ts";
@@ -76,6 +77,7 @@ async function* examine(context: CommandContext): AsyncGenerator<Check> {
 
   if (settings.calendar) terminal.progress("Reading the calendar…");
   yield* await checkCalendar(services, signal).catch((error) => [failed("calendar", error)]);
+  yield* checkConnections(settings);
 }
 
 function checkPrompts({ promptsFolder }: Settings): Check {

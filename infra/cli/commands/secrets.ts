@@ -5,11 +5,15 @@ import { decodeText } from "../../../shared/base/decode.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { SECRETS } from "../../../shared/wiring/aws/deployment.ts";
 import { openStackSecrets, type StackSecrets } from "../../../shared/wiring/aws/stack-secrets.ts";
+import { requireSeparateTokens } from "../../../shared/wiring/optional-secrets.ts";
 import { gatherSettings } from "../../../shared/wiring/setting-sources.ts";
 import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { KEYS, type Key, keyProblem, kindOfKey } from "../keys.ts";
 import { promptStreams } from "../prompt-streams.ts";
+
+/** A stray line must not become a token, so the other keys need their names. */
+const KEYS_BY_LINE: Key[] = ["ANTHROPIC_API_KEY", "NOTION_TOKEN", "MENTOR_CALENDAR"];
 
 type Given = Partial<Record<Key, string>>;
 
@@ -41,6 +45,7 @@ async function storeKeys(context: CommandContext, stack: StackSecrets, json?: bo
   const { terminal, stdin } = context;
   const given = stdin.isTTY ? await askForKeys(context, stack) : await readPipedKeys(context);
   for (const key of KEYS) checkKey(key, given[key]);
+  if (given.MENTOR_UPLOAD_TOKEN) requireSeparateTokens(await stack.readApiToken(), given.MENTOR_UPLOAD_TOKEN);
 
   const states: [Key, string][] = [];
   for (const key of KEYS) {
@@ -90,7 +95,7 @@ function bareKeys(text: string): Given {
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     const value = line.trim();
     if (!value) continue;
-    const key = kindOfKey(value) ?? KEYS[index];
+    const key = kindOfKey(value) ?? KEYS_BY_LINE[index];
     if (!key || given[key]) {
       throw new AppError("invalid_request", `Line ${index + 1} is one key too many. Write each as NAME=value.`);
     }

@@ -27,6 +27,7 @@ export async function serveCommand(
     token,
     port,
     briefTime,
+    optionalSecrets: settings.optionalSecrets,
     catchUp: true,
     watch: watchedFolder(context),
     page: loadPage(shippedPath("dist", "page")),

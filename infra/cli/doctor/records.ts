@@ -9,6 +9,7 @@ import { storedInput, storedRun } from "../../../shared/runs/record.ts";
 import { runPointer } from "../../../shared/runs/run-index.ts";
 import { runsListed } from "../../../shared/runs/submit/same-transcript.ts";
 import { requestRecord } from "../../../shared/runs/submit/submit.ts";
+import { webhookRecord } from "../../../shared/runs/webhooks/record.ts";
 import { marker } from "../../../shared/storage/markers.ts";
 import type { Collection, RecordStore } from "../../../shared/storage/records.ts";
 import { readCollection, type StoredSchema } from "../../../shared/storage/stored-value.ts";
@@ -32,6 +33,7 @@ const KINDS: Record<Kind, { schema: StoredSchema<unknown>; loses: string; withSt
   runs: { schema: storedRun, loses: "that run's draft, edits and transcript" },
   inputs: { schema: storedInput, loses: "that run's transcript" },
   arrivals: { schema: arrivalRecord, loses: "a transcript that is waiting to be claimed" },
+  webhooks: { schema: webhookRecord, loses: "a meeting that Zoom or Fathom announced, if not yet drafted" },
   students: { schema: studentValue, loses: "that student's name, facts and background", withStudents: true },
   "sessions.": { schema: sessionValue, loses: "that session", withStudents: true },
   salts: { schema: saltValue, loses: "the IDs that an imported roster's rows were given", withStudents: true },
@@ -48,6 +50,7 @@ const KINDS: Record<Kind, { schema: StoredSchema<unknown>; loses: string; withSt
   requests: { schema: requestRecord, loses: MADE_AGAIN },
   claims: { schema: lockRecord, loses: MADE_AGAIN },
   fingerprints: { schema: runsListed, loses: MADE_AGAIN },
+  notified: { schema: marker, loses: MADE_AGAIN },
   migrations: { schema: marker, loses: MADE_AGAIN },
   stack: { schema: tablePointer, loses: MADE_AGAIN },
 };

@@ -5,7 +5,7 @@ import type { Services } from "../../runs/services.ts";
 
 /** Logs one line per request. Hono's own logger prints the path and the query, which could hold a student's name. */
 export const requestLog =
-  ({ clock, log }: Services): MiddlewareHandler =>
+  ({ clock, log }: Pick<Services, "clock" | "log">): MiddlewareHandler =>
   async (context, next) => {
     const startedAt = clock.now();
     await next();

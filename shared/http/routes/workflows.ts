@@ -2,7 +2,8 @@ import type { WorkflowName } from "../../base/names.ts";
 import { readSubmission, submitRun } from "../../runs/submit/submit.ts";
 import { WORKFLOW_BY_NAME } from "../../workflows/index.ts";
 import { defineRoute, type Route } from "../define-route.ts";
-import { FORM_REDIRECT, RUN_ENDED, RUN_PENDING, runQuery, startedRunResponse } from "../run-response.ts";
+import { FORM_REDIRECT, RUN_ENDED, RUN_PENDING, runPendingOr, runQuery, startedRunResponse } from "../run-response.ts";
+import { startUpload, UPLOAD_WORKFLOW, uploadReceipt } from "../upload-only.ts";
 
 const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -15,8 +16,13 @@ export const workflowRoute = (workflow: WorkflowName): Route =>
     path: `/v1/${workflow}`,
     query: runQuery,
     body: WORKFLOW_BY_NAME[workflow].request,
-    responses: { ...RUN_ENDED, ...RUN_PENDING, ...FORM_REDIRECT },
+    responses: {
+      ...RUN_ENDED,
+      ...(workflow === UPLOAD_WORKFLOW ? runPendingOr(uploadReceipt) : RUN_PENDING),
+      ...FORM_REDIRECT,
+    },
     async handle(api, request) {
+      if (request.access === "upload") return startUpload(api, request);
       const run = await submitRun(api.services, api.queue, readSubmission(api.services, workflow, request.body));
       return startedRunResponse(api, run, request);
     },

@@ -2,6 +2,7 @@ import { whenAt } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
 import { toCandidate } from "../../students/match.ts";
 import { refOf } from "../../students/store.ts";
+import { notifyOfArrival } from "../notify.ts";
 import type { RunParams, RunRecord } from "../record.ts";
 import { createRun, findRun } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
@@ -55,8 +56,11 @@ export async function receiveTranscript(
   const arrivedAt = services.clock.now();
   const title = arrival.title || arrival.fileName;
   const common = { v: 2, id, source: arrival.source, title: title && shortLine(title), arrivedAt } as const;
-  const keep = async (kept: OpenArrival): Promise<Received> =>
-    (await storeArrival(services, kept)) ? { kind: kept.state, arrival: kept } : { kind: "repeat" };
+  const keep = async (kept: OpenArrival): Promise<Received> => {
+    if (!(await storeArrival(services, kept))) return { kind: "repeat" };
+    await notifyOfArrival(services, kept);
+    return { kind: kept.state, arrival: kept };
+  };
 
   const read = readOrError(services, arrival);
   if (read instanceof AppError) return keep({ ...common, state: "unreadable", error: read.toJSON() });

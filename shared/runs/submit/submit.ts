@@ -27,7 +27,14 @@ const JOIN_COMPLETED_MS = 10 * MINUTE;
 const ABANDONED_AFTER_MS = 5 * MINUTE;
 
 /** A request that has been parsed and validated. */
-export type Submission = { params: RunParams; transcript?: Transcript; rerun?: boolean; replaces?: string };
+export type Submission = {
+  params: RunParams;
+  transcript?: Transcript;
+  rerun?: boolean;
+  replaces?: string;
+  /** Its sender may learn nothing about any run, not even from which run it joins. */
+  uploadOnly?: boolean;
+};
 
 /** Reads the date and the transcript. Bad input is thrown here, before anything is stored. */
 export function readSubmission(services: Services, workflow: WorkflowName, request: RunRequest): Submission {
@@ -207,10 +214,16 @@ async function joinOrCreate(
   const { params, transcript } = submission;
   const startedAt = clock.now();
   // The minute at which a brief was asked for, or what a file is called, does not make it another request.
-  const compared = { ...params, clues: undefined, askedAt: params.askedAt !== undefined };
+  const compared = {
+    ...params,
+    clues: undefined,
+    askedAt: params.askedAt !== undefined,
+    uploadOnly: submission.uploadOnly,
+  };
   const key = sha256(
     JSON.stringify([compared, transcript?.fingerprint, services.profile, services.modelId, services.prompts.hash]),
   );
+  const joins = submission.uploadOnly ? isRecent : isJoinable;
   const create = (id: string): Promise<RunRecord | undefined> =>
     createRun(services, newRun(services, id, submission, trigger), transcript);
 
@@ -219,7 +232,7 @@ async function joinOrCreate(
     if (earlierId) {
       const found = await findReadableRun(services, earlierId);
       const earlier = submission.rerun ? undefined : (found ?? (await create(earlierId).catch(skipUnreadable)));
-      if (earlier && isJoinable(earlier, clock.now())) return earlier;
+      if (earlier && joins(earlier, clock.now())) return earlier;
       // The earlier run may never have reached the queue. Queue it now: once the record points at the rerun,
       // no later request can find it.
       if (found?.status === "queued" && found.attempt === 0) await queue.send(found.workflow, found.id);
@@ -248,6 +261,9 @@ async function readRequest(
     return { isNewer: true };
   }
 }
+
+/** Unlike `isJoinable`, it does not depend on how the run ended, which would show whether a name is a student's. */
+const isRecent = (run: RunRecord, now: number): boolean => now - run.createdAt <= JOIN_COMPLETED_MS;
 
 const isJoinable = (run: RunRecord, now: number): boolean =>
   isUnfinished(run) ||

@@ -6,6 +6,7 @@ import type { Stage } from "../../trace/events.ts";
 import { approveUnread } from "../approve/approve.ts";
 import type { Deadline } from "../deadline.ts";
 import { isLive, leaseFor } from "../lease.ts";
+import { notifyOfRun } from "../notify.ts";
 import type { RunRecord } from "../record.ts";
 import { changeRun, findRun, retryWrite } from "../run-store.ts";
 import { tracerFor } from "../run-trace.ts";
@@ -49,11 +50,18 @@ export async function workRun(
   else if (begun) await traceGivenUp(services, begun);
 
   const run = await findRun(services, id);
-  if (!run || !hasWorkLeft(run)) return DONE;
+  if (!run || !hasWorkLeft(run)) return finish(services, run);
   const lease = run.lease ?? run.approval?.lease;
   if (lease && isLive(lease, services)) return later(lease.until - services.clock.now());
   if (isUnfinished(run)) return later((run.retryAt ?? 0) - services.clock.now());
-  return (await approveUnread(services, run, deadline, options)) ? DONE : later(MINUTE);
+  if (!(await approveUnread(services, run, deadline, options))) return later(MINUTE);
+  // A save that was refused leaves the draft for the mentor.
+  return services.notifier ? finish(services, await findRun(services, id)) : DONE;
+}
+
+async function finish(services: Services, run: RunRecord | undefined): Promise<Delivery> {
+  if (run) await notifyOfRun(services, run);
+  return DONE;
 }
 
 export const DONE: Delivery = { kind: "done" };

@@ -26,6 +26,26 @@ export const SECRETS = {
     label: "calendar address",
   },
   MENTOR_TOKEN: { name: `${STACK_NAME}/api-token`, variable: "MENTOR_API_SECRET_ARN", label: "API token" },
+  MENTOR_UPLOAD_TOKEN: {
+    name: `${STACK_NAME}/upload-token`,
+    variable: "MENTOR_UPLOAD_SECRET_ARN",
+    label: "upload token",
+  },
+  MENTOR_NOTIFY_URL: {
+    name: `${STACK_NAME}/notify-url`,
+    variable: "MENTOR_NOTIFY_SECRET_ARN",
+    label: "ntfy topic's address",
+  },
+  ZOOM_WEBHOOK_SECRET: {
+    name: `${STACK_NAME}/zoom-webhook`,
+    variable: "MENTOR_ZOOM_SECRET_ARN",
+    label: "Zoom webhook's secret",
+  },
+  FATHOM_WEBHOOK_SECRET: {
+    name: `${STACK_NAME}/fathom-webhook`,
+    variable: "MENTOR_FATHOM_SECRET_ARN",
+    label: "Fathom webhook's secret",
+  },
 } as const;
 export type SecretKey = keyof typeof SECRETS;
 
@@ -43,6 +63,12 @@ export const TICK = { v: 1, tick: "briefs" } as const;
 
 /** What the schedule sends to the console function. */
 export const SWEEP = { v: 1, tick: "sweep" } as const;
+
+/** The web page's address, for a notification's link. */
+export const PAGE_URL_VARIABLE = "MENTOR_PAGE_URL";
+
+/** Webhooks wait in this workflow's queue, and its function works them. */
+export const WEBHOOK_WORKFLOW: WorkflowName = "post-session";
 
 export const TRACE_QUEUE_VARIABLE = "MENTOR_TRACE_QUEUE_URL";
 

@@ -2,6 +2,7 @@ import { GetSecretValueCommand, type SecretsManagerClient } from "@aws-sdk/clien
 import { type Clock, MINUTE } from "../../base/clock.ts";
 import { AppError } from "../../base/errors.ts";
 import { isAwsRefusal } from "../../storage/errors.ts";
+import { type OptionalSecret, readOptionalSecret } from "../optional-secrets.ts";
 import { SECRETS, type SecretKey, stackVariable } from "./deployment.ts";
 
 /** A changed key takes effect within this time, with no deployment. */
@@ -46,6 +47,14 @@ export function optionalSecrets(
     return value;
   };
 }
+
+/** Reads them by the same rules as a laptop's settings, since the AWS console lets any value be stored. */
+export const checkedSecrets =
+  (read: ReturnType<typeof optionalSecrets>) =>
+  async (key: OptionalSecret): Promise<string | undefined> => {
+    const value = await read(key);
+    return readOptionalSecret(key, value ? { value, place: `The stack's ${key}` } : undefined);
+  };
 
 /** Empty for a secret that has no value yet, which Secrets Manager reports as not found. */
 async function readSecret(client: SecretsManagerClient, arn: string, label: string): Promise<string> {

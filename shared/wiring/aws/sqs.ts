@@ -2,9 +2,10 @@ import { ChangeMessageVisibilityCommand, SendMessageCommand, SQSClient } from "@
 import { SECOND } from "../../base/clock.ts";
 import { AppError } from "../../base/errors.ts";
 import type { RunQueue } from "../../runs/services.ts";
+import type { WebhookQueue } from "../../runs/webhooks/record.ts";
 import type { TraceSink } from "../../trace/store.ts";
 import { awsClientConfig } from "./client-config.ts";
-import { runQueueVariable, stackVariable } from "./deployment.ts";
+import { runQueueVariable, stackVariable, WEBHOOK_WORKFLOW } from "./deployment.ts";
 
 export type Sqs = {
   send(queueUrl: string, message: object): Promise<void>;
@@ -37,6 +38,11 @@ export function connectSqs(): Sqs {
 /** A message names a run and holds nothing else. */
 export const sqsRunQueue = (sqs: Sqs): RunQueue => ({
   send: (workflow, runId) => sqs.send(stackVariable(runQueueVariable(workflow)), { v: 1, runId }),
+});
+
+/** A message names a stored webhook and holds nothing else. */
+export const sqsWebhookQueue = (sqs: Sqs): WebhookQueue => ({
+  send: (webhookId) => sqs.send(stackVariable(runQueueVariable(WEBHOOK_WORKFLOW)), { v: 1, webhookId }),
 });
 
 /** Sends events to the trace Lambda. Each message is an array of events. */

@@ -33,8 +33,12 @@ export async function startIamProxy(grants, arnOf) {
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
     const { authorization, "content-type": type, "x-amz-target": target } = request.headers;
-    const { action, resource } = permissionFor(target, JSON.parse(body.toString() || "{}"), arnOf);
-    const allowed = iam.grants.some((grant) => grant.action === action && grant.resource === resource);
+    const input = JSON.parse(body.toString() || "{}");
+    const { action, resource } = permissionFor(target, input, arnOf);
+    const fitsKey = ({ keys }) => !keys || keys.includes(input.Item?.collection?.S);
+    const allowed = iam.grants.some(
+      (grant) => grant.action === action && grant.resource === resource && fitsKey(grant),
+    );
     iam.calls.push({ action, resource, allowed });
     if (!allowed) {
       response.writeHead(400, { "content-type": type }).end('{"__type":"AccessDeniedException"}');

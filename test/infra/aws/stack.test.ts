@@ -91,6 +91,8 @@ describe("permissions", () => {
         NotionToken: "GetSecretValue",
         ApiToken: "GetSecretValue",
         Calendar: "GetSecretValue",
+        NotifyUrl: "GetSecretValue",
+        ...(name === "PostSession" && { UploadToken: "GetSecretValue" }),
         [`${name}Logs`]: WRITE_LOGS,
       });
     },
@@ -102,6 +104,18 @@ describe("permissions", () => {
     expect(permissions.Traces).toBe("Query");
     expect(permissions.PostSessionQueue).toBe("SendMessage");
     expect(permissions).not.toHaveProperty("AnthropicKey");
+  });
+
+  test("the webhooks' function can add to one collection and one queue, and read only its two secrets", () => {
+    expect(permissionsOf("Hooks")).toEqual({
+      Runs: "PutItem",
+      PostSessionQueue: "SendMessage",
+      ZoomSecret: "GetSecretValue",
+      FathomSecret: "GetSecretValue",
+      HooksLogs: WRITE_LOGS,
+    });
+    const grants = stack.grantsOf(named("Lambda::Function", "Hooks").id);
+    expect(grants.find(({ action }) => action === "dynamodb:PutItem").keys).toEqual(["webhooks"]);
   });
 
   test("no role has a wildcard", () => {
@@ -198,7 +212,7 @@ test("the gateway is throttled, and logs no path, address or header", () => {
 });
 
 test("every log expires, and is deleted with the stack", () => {
-  expect(stack.all("Logs::LogGroup")).toMatchObject(Array(6).fill({ RetentionInDays: 30, DeletionPolicy: "Delete" }));
+  expect(stack.all("Logs::LogGroup")).toMatchObject(Array(7).fill({ RetentionInDays: 30, DeletionPolicy: "Delete" }));
 });
 
 test("briefs are made at the mentor's time, in their zone, by a role that may call the function", () => {
@@ -232,7 +246,7 @@ test("the console, which can send to every queue, sweeps every ten minutes", () 
 test("every alarm can reach the mentor's email", () => {
   const [{ TopicArn, Endpoint }] = stack.all("SNS::Subscription");
   expect(Endpoint).toBe("mentor@example.com");
-  expect(stack.all("CloudWatch::Alarm")).toMatchObject(Array(10).fill({ AlarmActions: [TopicArn] }));
+  expect(stack.all("CloudWatch::Alarm")).toMatchObject(Array(11).fill({ AlarmActions: [TopicArn] }));
   const publisher = expect.objectContaining({ Effect: "Allow", Principal: { Service: "cloudwatch.amazonaws.com" } });
   expect(stack.all("SNS::TopicPolicy")[0].PolicyDocument.Statement).toContainEqual(publisher);
 });

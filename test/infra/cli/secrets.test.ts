@@ -50,14 +50,18 @@ test("one piped key leaves the other as it is, whatever the environment holds", 
   const result = await testCli({ ANTHROPIC_API_KEY: "sk-ant-other" }).mentor(["secrets", "--json"], {
     stdin: "ntn_n1",
   });
-  expect(result.json()).toEqual({ ANTHROPIC_API_KEY: "unchanged", NOTION_TOKEN: "stored", MENTOR_CALENDAR: "not set" });
+  expect(result.json()).toMatchObject({
+    ANTHROPIC_API_KEY: "unchanged",
+    NOTION_TOKEN: "stored",
+    MENTOR_CALENDAR: "not set",
+  });
   expect(stored[ANTHROPIC]).toBe("sk-ant-old");
 });
 
 test("with nothing piped it takes the keys in the settings", async () => {
   const { mentor, cwd } = testCli();
   writeFileSync(join(cwd, ".env"), "ANTHROPIC_API_KEY=sk-ant-a1\n");
-  expect((await mentor(["secrets", "--json"])).json()).toEqual({
+  expect((await mentor(["secrets", "--json"])).json()).toMatchObject({
     ANTHROPIC_API_KEY: "stored",
     NOTION_TOKEN: "not set",
     MENTOR_CALENDAR: "not set",
@@ -68,6 +72,9 @@ test("with nothing piped it takes the keys in the settings", async () => {
 test.each([
   ["", "No key was given"],
   ["ANTHROPIC_API_KEY=sk-ant-a1\nNOTION_TOKEN=sk-ant-a1", "looks like your Anthropic API key"],
+  ["MENTOR_UPLOAD_TOKEN=generated", "same as the API token"],
+  ["MENTOR_NOTIFY_URL=topic-a1", "must be an ntfy topic"],
+  ["ZOOM_WEBHOOK_SECRET=whsec_a1a1", "looks like your Fathom"],
   ["sk-ant-a1 and more", "one word"],
   ["sk-ant-a1\nsk-ant-a1", "one key too many"],
 ])("stores nothing from %j", async (stdin, message) => {
@@ -88,8 +95,16 @@ test("on a terminal it asks without echoing, and Enter keeps a stored key", asyn
   stdin.write("sk-ant-typed\r");
   await vi.waitUntil(() => shown.includes("Notion token (Enter keeps the stored one)"), 20_000);
   stdin.write("\r");
-  await vi.waitUntil(() => shown.includes("calendar address (Enter skips it)"), 20_000);
-  stdin.write("\r");
+  for (const label of [
+    "calendar address",
+    "upload token",
+    "topic's address",
+    "Zoom webhook's secret",
+    "Fathom webhook's secret",
+  ]) {
+    await vi.waitUntil(() => shown.includes(`${label} (Enter skips it)`), 20_000);
+    stdin.write("\r");
+  }
   expect(await exit).toBe(0);
   expect(stored).toMatchObject({ [ANTHROPIC]: "sk-ant-typed", [NOTION]: "ntn_old" });
   expect(shown).not.toContain("typed");

@@ -8,11 +8,19 @@ import { testServices } from "../../support/services.ts";
 // The requests are read from the docs, so that a recipe cannot drift from the API.
 
 const TOKEN = "recipe-token";
+const UPLOAD_TOKEN = "recipe-upload-token";
 const sample = (file: string) => readFileSync(shippedPath("test", "shared", "transcript", "samples", file));
 const doc = (file: string) => readFileSync(shippedPath("docs", file), "utf8");
 
 async function serve() {
-  const server = await startServer({ services: testServices(), token: TOKEN, port: 0, briefTime: "06:00", page: {} });
+  const server = await startServer({
+    services: testServices(),
+    token: TOKEN,
+    port: 0,
+    briefTime: "06:00",
+    page: {},
+    optionalSecrets: { MENTOR_UPLOAD_TOKEN: UPLOAD_TOKEN },
+  });
   onTestFinished(server.close);
   const { origin } = new URL(server.url);
   const runAt = async (viewUrl: string) => {
@@ -24,42 +32,36 @@ async function serve() {
 }
 
 describe("the Apple Shortcut", () => {
-  const [listStudents, sendTranscript] = [...doc("web.md").matchAll(/```http\n(.*?)```/gs)].map(([, text]) => text);
+  const [, request] = /```http\n(.*?)```/s.exec(doc("web.md"));
 
-  async function replay(origin: string, request: string, chosen = "", file: Uint8Array = Buffer.of()) {
-    const [head, ...body] = request.replace("TOKEN", TOKEN).replace("CHOSEN_ITEM", chosen).split("\n\n");
+  async function replay(origin: string, file: Uint8Array) {
+    const [head, ...body] = request.replace("UPLOAD_TOKEN", UPLOAD_TOKEN).split("\n\n");
     const [start, ...headers] = head.trim().split("\n");
     const [method, path] = start.split(" ");
-    const [before, after] = body.join("\n\n").replaceAll("\n", "\r\n").split("SHORTCUT_INPUT");
+    const [before, after] = body.join("\n\n").replaceAll("\n", "\r\n").split("SHARED_INPUT");
     const response = await fetch(origin + path, {
       method,
       headers: headers.map((line) => line.split(": ") as [string, string]),
-      body: before ? Buffer.concat([Buffer.from(before), file, Buffer.from(after)]) : undefined,
+      body: Buffer.concat([Buffer.from(before), file, Buffer.from(after)]),
     });
     return response.json();
   }
 
-  test.for(["zoom-cloud.vtt", "teams.docx", "plain-utf16.txt"])("shares %s and opens its draft", async (file) => {
-    const { origin, runAt } = await serve();
-    const chosen = (await replay(origin, listStudents)).items.find(({ name }) => name === "Maya Okafor");
-    const { viewUrl } = await replay(origin, sendTranscript, chosen.name, sample(file));
-
-    const run = await runAt(viewUrl);
-    expect(run).toMatchObject({ status: "completed", student: { id: chosen.id, name: chosen.name } });
-    expect(run.notes).toContain("pipeline");
-    expect((await replay(origin, sendTranscript, chosen.name, sample(file))).viewUrl).toBe(viewUrl);
-  });
-
-  test("sends a name with accents intact", async () => {
-    const { origin, runAt } = await serve();
-    const file = readFileSync(shippedPath("example-data", "transcripts", "jose-alvarez.txt"));
-    const { viewUrl } = await replay(origin, sendTranscript, "José Álvarez", file);
-    expect(await runAt(viewUrl)).toMatchObject({ status: "completed", student: { name: "José Álvarez" } });
-  });
+  test.for(["zoom-cloud.vtt", "teams.docx", "plain.txt", "plain-utf16.txt"])(
+    "shares %s and opens its draft",
+    async (file) => {
+      const { origin, runAt } = await serve();
+      const { viewUrl } = await replay(origin, sample(file));
+      const run = await runAt(viewUrl);
+      expect(run).toMatchObject({ status: "completed", student: { name: "Maya Okafor" } });
+      expect(run.notes).toContain("pipeline");
+      expect((await replay(origin, sample(file))).viewUrl).toBe(viewUrl);
+    },
+  );
 
   test("has a message for its alert, and no address to open, when the file is refused", async () => {
     const { origin } = await serve();
-    const answer = await replay(origin, sendTranscript, "Maya Okafor", Buffer.from("Maya: Hello."));
+    const answer = await replay(origin, Buffer.from("Maya: Hello."));
     expect(answer).toEqual({ error: { code: "transcript_too_short", message: expect.stringContaining("100") } });
   });
 });

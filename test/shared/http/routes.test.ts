@@ -25,7 +25,7 @@ it("describes exactly the routes that are served, with no token", async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/{(\w+)}/g, ":$1")}`),
   );
   expect(openapi).toBe("3.1.0");
-  expect(described.sort()).toEqual([...servedRoutes().keys()].sort());
+  expect(described.sort()).toEqual([...servedRoutes().keys(), "POST /hooks/fathom", "POST /hooks/zoom"].sort());
 });
 
 it.each([...servedRoutes().keys()])("refuses %s without the token, and logs that template", async (route) => {
