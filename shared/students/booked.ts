@@ -1,6 +1,7 @@
 import { DAY } from "../base/clock.ts";
 import { addDays, daysBetween, formatWhen, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import type { Candidate, Notice } from "../base/errors.ts";
+import type { Attendance } from "../base/names.ts";
 import { findWhen } from "../base/typed-date.ts";
 import type { StudentCalendar } from "./calendar/sessions.ts";
 import { isActive, type StudentFacts } from "./facts.ts";
@@ -33,6 +34,10 @@ export const hasPassed = ({ date, time = "24:00" }: When, now: Required<When>): 
 
 export const isSkipped = ({ date, time }: When, skipped: readonly When[] = []): boolean =>
   skipped.some((skip) => skip.date === date && (!skip.time || skip.time === time));
+
+/** Sessions that are recorded as not held. Like a skipped one, one that was called off in advance is not the next. */
+export const calledOff = (sessions: readonly { attendance: Attendance; when: When }[]): When[] =>
+  sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when));
 
 /** The student's next session, in the mentor's time zone. A student who is paused or finished has none. */
 export function nextSessionOf(booking: Booking, at: Now): When | undefined {

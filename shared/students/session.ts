@@ -10,7 +10,10 @@ export const reportAnswer = z.object({
   answer: z.string(),
   kind: z.string().describe("Its question's kind. A recap uses only the answer of kind `message`.").optional(),
   forStudent: z.literal(false).describe("The student is not meant to read it.").optional(),
-  unconfirmed: z.literal(true).describe("It was flagged in its draft, and approved unread.").optional(),
+  unconfirmed: z
+    .literal(true)
+    .describe("It may be wrong, and nobody has checked it. A new answer clears this.")
+    .optional(),
 });
 export type SavedAnswer = z.output<typeof reportAnswer>;
 

@@ -43,8 +43,7 @@ export const preSession: Workflow<PreSessionAnswer> = {
     }
     const openItems = history.shownItems.map((item) => openItemLine(item, input));
     const more = history.openItems.length - openItems.length;
-    if (more > 0)
-      openItems.push(plainLine(`And ${more} more. See them all with: mentor items --student ${input.job.student.id}`));
+    if (more > 0) openItems.push(plainLine(`And ${more} more. They are all in the student's open items.`));
     const assumed: Notice = {
       code: "no_session_length",
       message: `No session length is on record, so the agenda assumes ${minutes} minutes.`,

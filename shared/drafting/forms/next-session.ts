@@ -1,7 +1,7 @@
 import { HOUR } from "../../base/clock.ts";
 import { instantOf, type When } from "../../base/dates.ts";
 import type { ShownEvidence } from "../../checks/evidence/types.ts";
-import { nextSessionOf } from "../../students/booked.ts";
+import { calledOff, nextSessionOf } from "../../students/booked.ts";
 import type { StudentCalendar } from "../../students/calendar/sessions.ts";
 import { type FactName, type StudentFacts, toFacts } from "../../students/facts.ts";
 import type { Session } from "../../students/session.ts";
@@ -35,11 +35,10 @@ export function sessionAfter(held: When, notes: readonly CheckedLine[], calendar
   // The time that the mentor gave may be a little before the slot's. With no time, any slot of that day may be this one.
   const now = instantOf({ date: held.date, time: held.time ?? "00:00" }, timeZone) + (held.time ? HOUR : 0);
   const thisDay = held.time || agreed.nextSession?.startsWith(held.date) ? [] : [held];
-  const notHeld = sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when));
   const booking = {
     facts: { ...facts, ...agreed },
     sessions: [...sessions, { when: held }],
-    skipped: [...thisDay, ...(agreed.nextSession ? [] : [...skipped, ...notHeld])],
+    skipped: [...thisDay, ...(agreed.nextSession ? [] : [...skipped, ...calledOff(sessions)])],
     // What was just agreed may not be in the calendar yet.
     calendar: changes.length > 0 ? undefined : booked,
   };

@@ -5,7 +5,7 @@ import type { Attendance } from "../../base/names.ts";
 import { noticeSchema, whenSchema } from "../../base/schemas.ts";
 import { fold, plural } from "../../base/text.ts";
 import { skippedSessions } from "../../runs/bookings/record.ts";
-import { type Booking, bookingProblems, LOOK_AHEAD_DAYS, nextSessionOf } from "../../students/booked.ts";
+import { type Booking, bookingProblems, calledOff, LOOK_AHEAD_DAYS, nextSessionOf } from "../../students/booked.ts";
 import { calendarOf } from "../../students/calendar/sessions.ts";
 import { calendarWarnings } from "../../students/calendar/warnings.ts";
 import { isActive, type StudentFacts } from "../../students/facts.ts";
@@ -36,11 +36,10 @@ export async function bookingOf(
   { services, calendar }: Practice,
   { id, facts, sessions }: StudentRecord,
 ): Promise<Required<Booking>> {
-  const calledOff = sessions.flatMap(({ attendance, when }) => (attendance === "held" ? [] : when));
   return {
     facts,
     sessions,
-    skipped: [...(id ? await skippedSessions(services, id) : []), ...calledOff],
+    skipped: [...(id ? await skippedSessions(services, id) : []), ...calledOff(sessions)],
     calendar: calendarOf(await calendar(), id),
   };
 }

@@ -36,7 +36,7 @@ export async function fillIn(
     ...differing.filter((fact) => !missing.includes(fact)),
     ...(hasOtherBackground && !addsBackground ? ["background"] : []),
   ];
-  const message = `These fields of ${record.name} differ from the export, and were left as they are: ${kept.join(", ")}. Change them with mentor students set.`;
+  const message = `These fields of ${record.name} differ from the export, and were left as they are: ${kept.join(", ")}. To change them, edit the student's facts.`;
   const warnings = kept.length > 0 ? [{ code: "fields_left", message }] : [];
   if (dryRun || fields.length === 0) return { fields, warnings };
 

@@ -70,7 +70,7 @@ function validated(json: unknown): StudentsExport {
   if (format !== EXPORT_FORMAT) {
     throw new AppError(
       "unsupported_format",
-      "This is JSON, but not an export. Import a roster as CSV, or a file from mentor students export.",
+      "This is JSON, but not an export. Import a roster as CSV, or a file that mentor-desk exported.",
     );
   }
   if (typeof v === "number" && v > EXPORT_VERSION) {
@@ -126,6 +126,6 @@ function editedWarnings({ students }: StudentsExport): Notice[] {
   const sessions = students.flatMap((student) => student.sessions);
   const edited = sessions.filter(({ notes, lines }) => notes !== toMarkdown(lines.map(toBlock)));
   if (edited.length === 0) return [];
-  const message = `In ${plural(edited.length, "session")} of this export, "notes" and "lines" differ. Only "lines" is imported; change notes with mentor sessions amend.`;
+  const message = `In ${plural(edited.length, "session")} of this export, "notes" and "lines" differ. Only "lines" is imported; to change notes, correct the session afterwards.`;
   return [{ code: "export_edited", message }];
 }

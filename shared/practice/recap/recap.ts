@@ -56,6 +56,7 @@ export async function makeRecap(practice: Practice, source: RecapSource): Promis
     studentName: student.name,
     mentorName: practice.services.mentor.names[0],
     date: session.when.date,
+    isAhead: session.when.date > practice.today,
     attendance: session.attendance,
     message: messageOf(session, leaveOut),
     ...tasksOf(source, practice.today, leaveOut),
@@ -76,7 +77,7 @@ function messageOf({ attendance, report = [] }: Session, leaveOut: LeaveOut): st
   if (attendance !== "held") return undefined;
   const messages = report.filter(({ kind, forStudent }) => kind === "message" && forStudent !== false);
   if (messages.some(({ unconfirmed }) => unconfirmed))
-    leaveOut("The report's message was flagged and nobody has checked it, so it is left out.");
+    leaveOut("The report's message may be wrong, so it is left out. Correct it in the session to include it.");
   return messages
     .filter(({ answer, unconfirmed }) => !unconfirmed && answer !== NOT_DISCUSSED)
     .map(({ answer }) => withoutPrivateText(answer).trim())

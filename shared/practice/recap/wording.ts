@@ -9,6 +9,8 @@ export type RecapContent = {
   studentName: string;
   mentorName?: string;
   date: string;
+  /** The date is still to come, as when a session is cancelled in advance. */
+  isAhead: boolean;
   attendance: Attendance;
   message?: string;
   /** Agreed in this session. */
@@ -19,11 +21,13 @@ export type RecapContent = {
   timeZone: string;
 };
 
-const OPENINGS: Record<Attendance, (day: string) => string> = {
+const OPENINGS: Record<Attendance, (day: string, isAhead: boolean) => string> = {
   held: (day) => `Here is a recap of our session on ${day}.`,
   "no-show": (day) => `I'm sorry we missed each other on ${day}. I hope all is well with you.`,
-  cancelled: (day) => `Our session on ${day} didn't go ahead. We'll pick up where we left off.`,
-  "late-cancelled": (day) => `I'm sorry we couldn't meet on ${day}. I hope all is well with you.`,
+  cancelled: (day, isAhead) =>
+    `Our session on ${day} ${isAhead ? "won't" : "didn't"} go ahead. We'll pick up where we left off.`,
+  "late-cancelled": (day, isAhead) =>
+    `I'm sorry we ${isAhead ? "can't" : "couldn't"} meet on ${day}. I hope all is well with you.`,
   rescheduled: (day) => `Our session on ${day} has been moved. We'll pick up where we left off.`,
 };
 
@@ -59,7 +63,7 @@ export function recapText(content: RecapContent): string {
   });
   return [
     `Hi ${firstName(studentName)},`,
-    OPENINGS[attendance](dayInWords(date)),
+    OPENINGS[attendance](dayInWords(date), content.isAhead),
     message,
     ...lists,
     nextSessionText(content),

@@ -24,6 +24,7 @@ import {
   viewAfterChange,
 } from "./find.ts";
 import { reportLeftWarning, withReport } from "./sent-report.ts";
+import { reportAfterCorrection, unsentReportWarning } from "./unsent-report.ts";
 
 export const revisionField = z.string().describe("The revision that this change was made from.").optional();
 
@@ -56,17 +57,19 @@ export async function amendSession(practice: Practice, id: string, request: Amen
   }
   const found = await findSession(practice, id, { revision });
   const { student, session } = found;
-  const next: SessionContent = {
+  const corrected: SessionContent = {
     ...contentOf(session),
     ...(changes.notes !== undefined && (await withNotes(practice, found, changes.notes))),
     ...(changes.date !== undefined && withDate(practice, found, changes.date)),
     ...(changes.attendance && { attendance: changes.attendance }),
     ...(changes.minutes !== undefined && { minutes: changes.minutes }),
     ...(changes.charge !== undefined && withCharge(session, changes.charge ?? "")),
-    ...withReport(session, changes, practice.at.now),
   };
+  const followed = { ...session, report: reportAfterCorrection(session, corrected) };
+  const next = { ...corrected, ...withReport(followed, changes, practice.at.now) };
   const warnings = await practice.store.changeSession(student, session, next);
   warnings.push(...stillClosedWarnings(practice, found, next), ...reportLeftWarning(session, next));
+  if (!changes.report) warnings.push(...unsentReportWarning(session, next));
   const isMoved = formatWhen(next.when) !== formatWhen(session.when);
   // Billing and the report are in no brief.
   const briefed = changes.notes !== undefined || changes.attendance || isMoved ? [student.id] : [];
@@ -92,7 +95,7 @@ function stillClosedWarnings({ today }: Practice, { session, others }: FoundSess
   return next.lines.filter(isItem).flatMap(({ id, text, status, copy }) => {
     const closed = !copy && status === "open" && !texts.has(text) ? findItem(items, id)?.status : undefined;
     if (!closed || closed === "open") return [];
-    const message = `"${text}" counts as ${closed}, as it did in its old words. If it is still to do: mentor items reopen ${id}`;
+    const message = `"${text}" counts as ${closed}, as it did in its old words. If it is still to do, reopen it in the student's items (${id}).`;
     return { code: "item_still_closed", message };
   });
 }

@@ -42,7 +42,12 @@ export async function moveSession(
   const next: SessionContent = {
     ...contentOf(session),
     ...billingOf(facts, services.mentor.currency),
+    // A charge is an amount of the currency that it was set in, whoever the student is.
+    ...(session.charge !== undefined && { currency: session.currency }),
     lines: linesFor(to, found, today),
+    report: session.report?.map((saved) =>
+      saved.kind === "next_session" || namesOnly(from, to, [saved.answer]) ? { ...saved, unconfirmed: true } : saved,
+    ),
     legacy: undefined,
     legacyUntil: legacyUntilFor(theirs, session.when, today),
   };
@@ -97,16 +102,24 @@ async function removeCopies({ store }: Practice, { student, session, others }: F
   }
   return [...left].map(({ id, when }) => ({
     code: "copies_left",
-    message: `${student.name}'s notes of ${when.date} (${id}) still list items of the moved session. They no longer count; amend those notes to remove them.`,
+    message: `${student.name}'s notes of ${when.date} (${id}) still list items of the moved session. They no longer count; correct those notes to remove them.`,
   }));
+}
+
+/** Whether the texts have a part of `from`'s name that is not also in `to`'s. */
+function namesOnly(from: StudentRef, to: StudentRef, texts: string[]): boolean {
+  const words = new Set(texts.flatMap((text) => foldedWords(text.replace(/['’]s\b/g, ""))));
+  const shared = foldedWords(to.name);
+  return foldedWords(from.name).some((word) => word.length > 2 && words.has(word) && !shared.includes(word));
 }
 
 function namedWarning(from: StudentRef, to: StudentRef, { lines, report = [] }: SessionContent): Notice[] {
   const texts = [...lines.map((line) => toBlock(line).text), ...report.map(({ answer }) => answer)];
-  const words = new Set(texts.flatMap((text) => foldedWords(text.replace(/['’]s\b/g, ""))));
-  const shared = foldedWords(to.name);
-  if (!foldedWords(from.name).some((word) => word.length > 2 && words.has(word) && !shared.includes(word))) return [];
+  if (!namesOnly(from, to, texts)) return [];
   return [
-    { code: "other_student", message: `The notes or the report still name ${from.name}. Amend them if that is wrong.` },
+    {
+      code: "other_student",
+      message: `The notes or the report still name ${from.name}. Correct them if that is wrong.`,
+    },
   ];
 }

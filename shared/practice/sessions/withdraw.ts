@@ -38,6 +38,6 @@ export function factsLeftWarning({ student, session }: FoundSession): Notice[] {
   const changes = factChangesIn(session.lines);
   const labels = FACT_NAMES.filter((name) => name in changes).map((name) => FACT_LABELS[name]);
   if (labels.length === 0) return [];
-  const message = `This session changed these facts of ${student.name}, which stay as they are: ${labels.join(", ")}. To correct them, use mentor students set.`;
+  const message = `This session changed these facts of ${student.name}, which stay as they are: ${labels.join(", ")}. If they are wrong, edit the student's facts.`;
   return [{ code: "facts_not_changed", message }];
 }

@@ -16,6 +16,7 @@ import { assertIsQuestion, checkedEdits } from "../edits/check.ts";
 import { editedDraft } from "../edits/edited-draft.ts";
 import { FIRST_REVISION, hasEdits, NO_EDITS } from "../edits/edits.ts";
 import { isSame } from "../edits/merge.ts";
+import type { EditedAnswer } from "../edits/report.ts";
 import type { AnswerEdit, KeptEdits } from "../edits/schema.ts";
 import { withOwnNotes } from "../edits/sections.ts";
 import type { RunRecord } from "../record.ts";
@@ -115,8 +116,15 @@ function editedNotes(run: RunRecord, { unread, ...given }: Choices, people: Peop
   return { markdown: notesMarkdown(run.attendance, lines), lines, report, edits };
 }
 
-const reportToSave = (report: readonly DraftAnswer[] | undefined, unread = false): SessionContent["report"] =>
-  report?.map((answer) => reportAnswer.parse({ ...answer, ...(unread && answer.flagged && { unconfirmed: true }) }));
+type AnswerToSave = DraftAnswer & Partial<Pick<EditedAnswer, "isTyped" | "notesChanged">>;
+
+/** A drafted answer that may contradict the edited notes stays marked, which keeps it out of the student's recap. */
+function reportToSave(report: readonly AnswerToSave[] | undefined, unread = false): SessionContent["report"] {
+  return report?.map((answer) => {
+    const isDoubtful = (unread && answer.flagged) || (!answer.isTyped && answer.notesChanged?.length);
+    return reportAnswer.parse({ ...answer, ...(isDoubtful ? { unconfirmed: true } : {}) });
+  });
+}
 
 /** The report with the mentor's answers in place of its own. */
 export function withAnswers(

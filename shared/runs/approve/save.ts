@@ -139,7 +139,7 @@ function reopenedWarnings(replaced: SessionContent, next: SessionContent): Notic
     .filter(({ id, copy, text }) => copy && !stillClosed.some((line) => line.id === id || line.text === text))
     .map(({ id, text }) => ({
       code: "item_reopened",
-      message: `The replaced notes closed "${text}", and these do not. To close it again: mentor items done ${id}`,
+      message: `The replaced notes closed "${text}", and these do not. To close it again, tick it in the student's items (${id}).`,
     }));
 }
 

@@ -8,7 +8,7 @@ import {
   toAppError,
 } from "../../base/errors.ts";
 import { derivedRunId } from "../../base/ids.ts";
-import { bookingWarnings, needsSessions, upcomingSession } from "../../students/booked.ts";
+import { bookingWarnings, calledOff, needsSessions, upcomingSession } from "../../students/booked.ts";
 import { type Calendar, calendarOf } from "../../students/calendar/sessions.ts";
 import { calendarWarnings } from "../../students/calendar/warnings.ts";
 import { isActive } from "../../students/facts.ts";
@@ -82,9 +82,12 @@ async function dueSession(
   const { facts } = await store.student(student);
   const { skipped } = await noteFacts(services, store, student, { facts });
   if (!isActive(facts)) return { warnings: [] };
-  const list = needsSessions(facts) ? await store.sessions(student, { reread: "overview" }) : undefined;
-  const booking = { facts, sessions: list?.sessions, skipped, calendar: calendarOf(calendar, student.id) };
   const at = { now, timeZone: services.timeZone };
+  const booked = { facts, skipped, calendar: calendarOf(calendar, student.id) };
+  // Most students are not due, and reading their sessions would only cost requests.
+  const mayBeDue = needsSessions(facts) || upcomingSession(booked, at) !== undefined;
+  const sessions = mayBeDue ? (await store.sessions(student, { reread: "overview" })).sessions : [];
+  const booking = { ...booked, sessions, skipped: [...skipped, ...calledOff(sessions)] };
   return { when: upcomingSession(booking, at), warnings: bookingWarnings(student, booking, at) };
 }
 

@@ -130,7 +130,7 @@ describe.each(PRACTICES)("on %s", (_, create) => {
       const run = await draft(ANA, "2026-12-08");
       await approve(run, { notes: run.notes.replace("[ ] Read", "[x] Read") });
       const { warnings } = await amend(id, { notes: todoList("Read chapter five today") });
-      expect(warnings).toMatchObject([{ code: "item_still_closed" }]);
+      expect(warnings).toMatchObject([{ code: "item_still_closed" }, { code: "report_to_check" }]);
       expect(await openItems(ANA)).toEqual([]);
       await amend(id, { notes: todoList("Read chapter 6 today") });
       expect(await openItems(ANA)).toEqual(["Read chapter 6 today"]);

@@ -81,7 +81,7 @@ function Answer({ saved: { question, answer, forStudent, unconfirmed } }: { save
           )}{" "}
           {unconfirmed && (
             <Badge tone="warn" icon="flag">
-              Flagged, not checked
+              Not checked
             </Badge>
           )}
         </h3>
