@@ -6,6 +6,7 @@ import { notionStore } from "../../shared/students/sources/notion/store.ts";
 import { notionStandIn } from "../stand-ins/notion.ts";
 import { studentsRoot } from "../stand-ins/notion-students.ts";
 import { testPractice } from "../support/practice.ts";
+import { brokenWords } from "./check-narrow.ts";
 import { axeFindings } from "./check-screen.ts";
 import { openSite } from "./site.ts";
 
@@ -33,20 +34,6 @@ export async function openDesk(width: number, store: "own" | "notion" = "own") {
   return { ...testPractice(services), ...site };
 }
 
-function splitWords() {
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  const split = [];
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    for (const { 0: word, index } of node.textContent.matchAll(/\b[a-z]{2,12}\b/gi)) {
-      const range = new Range();
-      range.setStart(node, index);
-      range.setEnd(node, index + word.length);
-      if (range.getClientRects().length > 1) split.push(word);
-    }
-  }
-  return split;
-}
-
 /** At the page's own width, in both themes: no axe-core finding, no sideways scroll and no word split across lines. */
 export async function checkBothThemes(page: Page, name: string) {
   const { width } = page.viewportSize();
@@ -58,7 +45,7 @@ export async function checkBothThemes(page: Page, name: string) {
     expect.soft(await axeFindings(page), `${name}, ${colorScheme}`).toEqual([]);
   }
   expect.soft(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(width);
-  expect.soft(await page.evaluate(splitWords), name).toEqual([]);
+  expect.soft(await page.evaluate(brokenWords), name).toEqual([]);
 }
 
 /** The same at 320 pixels, with text half as large again. */

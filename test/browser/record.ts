@@ -1,13 +1,9 @@
-import { notionPractice, testPractice } from "../support/practice.ts";
-import { openSite } from "./site.ts";
+import { openDesk, SMALL_PHONE } from "./desk.ts";
 
-export const SMALL_PHONE = 360;
-
-/** The site with no students, on their own store or on the Notion stand-in. `mentor` fills the record behind the page. */
+/** The same desk, for tests that go straight to a screen. `mentor` fills the record behind the page. */
 export async function openRecord({ width = SMALL_PHONE, store = "own" } = {}) {
-  const notion = store === "notion" && { profile: "notion", openStore: notionPractice().services.openStore };
-  const site = await openSite({ width, students: [], profile: "own", ...notion });
-  return { ...site, mentor: testPractice(site.services), open: (link) => site.page.goto(`${site.origin}/#/${link}`) };
+  const desk = await openDesk(width, store as "own" | "notion");
+  return { ...desk, mentor: desk, open: (link) => desk.page.goto(`${desk.origin}/#/${link}`) };
 }
 
 /** Each width once, and each store. */

@@ -100,3 +100,11 @@ export const sees = (within: Pick<Page, "getByText">, text: string | RegExp) =>
   within.getByText(text).filter({ visible: true }).first().waitFor();
 
 export const runIdIn = (page: Page) => /run_\w+/.exec(page.url())?.[0];
+
+/** Holds every upload until `release`. */
+export async function stallUploads(page: Page) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/v1/post-session*", (route) => released.then(() => route.continue()).catch(() => {}));
+  return release;
+}

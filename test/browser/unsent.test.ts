@@ -6,7 +6,7 @@ import { AppError } from "../../shared/base/errors.ts";
 import { offlineModel } from "../../shared/offline/model.ts";
 import { getRun } from "../../shared/runs/run-store.ts";
 import { checkScreen } from "./check-screen.ts";
-import { example, openSite, press, region, runIdIn, sees } from "./site.ts";
+import { example, openSite, press, region, runIdIn, sees, stallUploads } from "./site.ts";
 
 const FILE = example("jose-alvarez.txt");
 const transcript = readFileSync(FILE, "utf8");
@@ -19,14 +19,6 @@ async function formWith(student: string, typed: string) {
   await site.page.getByRole("radio", { name: student }).check();
   await notes(site.page).fill(typed);
   return site;
-}
-
-/** Holds every upload until `release`. */
-async function stallUploads(page: Page) {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/v1/post-session*", (route) => released.then(() => route.continue()).catch(() => {}));
-  return release;
 }
 
 test("a file picked on Today starts another form, and typed notes are kept", async () => {
