@@ -17,9 +17,10 @@ export async function openDesk(width: number, store: "own" | "notion" = "own") {
   const site = await openSite({ width, students: [], profile: store });
   const { services } = site;
   if (store === "notion") {
-    // Notion's rate limit is not waited for.
+    // A test works far faster than a mentor, so Notion's rate limit is lifted and not waited for.
     const clock = { now: services.clock.now, sleep: async () => {} };
     const notion = notionStandIn({ now: clock.now });
+    notion.limits.perMinute = Infinity;
     const connection = { token: async () => notion.token, baseUrl: "http://127.0.0.1:9", fetch: notion.fetch };
     const root = studentsRoot(notion, "database").url;
     services.openStore = notionStore({

@@ -308,7 +308,7 @@ test("the report shows each kind of question, and what is still to be filled in"
   });
   await sees(page, "2 answers to fill in");
   const staff = page.getByRole("article", { name: "Anything for staff?" });
-  expect(await staff.innerText()).toMatch(/Still to fill in\s+Only you answer this\s+Not shown to the student/);
+  expect(await staff.innerText()).toMatch(/Still to fill in\s+Only you answer this\s+Not for the student/);
   await checkScreen(page, "review-kinds");
 
   await page.getByRole("radio", { name: "At risk" }).check();

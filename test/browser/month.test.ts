@@ -103,6 +103,9 @@ test.for([
   await press(page, "Today");
   await row(page, "Waiting for approval", "Tomasz").getByRole("link").click();
   await sees(page, "My landlord is evicting me");
+  const unanswered = page.getByRole("article", { name: "What did you cover?" });
+  await sees(unanswered, "The draft left this for you.");
+  await sees(unanswered, "Leave it empty");
   await look("draft");
   const other = await newTab(`#/runs/${runIdIn(page)}`);
   await press(other, "Edit: Add a health check");

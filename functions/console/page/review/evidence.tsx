@@ -23,9 +23,13 @@ export const Quotes = ({ evidence }: { evidence: Evidence[] }): VNode => (
   </>
 );
 
+/** The check's own message for a missing answer names the question by its id, which only a model needs. */
+export const reasonsText = (reasons: Claim["reasons"]): string =>
+  reasons.map(({ code, message }) => (code === "unanswered" ? "The draft left this for you." : message)).join(" ");
+
 export const Reasons = ({ of }: { of: Pick<Claim, "flagged" | "reasons" | "hints"> }): VNode => (
   <>
-    {of.flagged && <p class="why">{of.reasons.map(({ message }) => message).join(" ")}</p>}
+    {of.flagged && <p class="why">{reasonsText(of.reasons)}</p>}
     {of.hints?.map(({ message }) => (
       <p key={message} class="hint">
         {message}

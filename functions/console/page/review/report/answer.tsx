@@ -6,6 +6,7 @@ import { plural } from "../../client/format.ts";
 import { Badge } from "../../components/notices.tsx";
 import { CopyButton, CopyRefused, useCopy } from "../../sessions/copy-button.tsx";
 import { type Editing, focusSoon, useTyped } from "../edits/editing.ts";
+import { reasonsText } from "../evidence.tsx";
 import { LineText } from "../notes/lines.tsx";
 
 type Props = { answer: EditedAnswer; date: string; editing?: Editing };
@@ -31,7 +32,7 @@ export function Answer({ answer, date, editing }: Props): VNode {
       <h3>{question}</h3>
       <div class="answer-badges">
         {text === "" && <Badge tone="warn">Still to fill in</Badge>}
-        {flagged && (
+        {flagged && text !== "" && (
           <Badge tone="warn" icon="flag">
             Check before sending
           </Badge>
@@ -39,7 +40,7 @@ export function Answer({ answer, date, editing }: Props): VNode {
         {kind === "mentor" && <Badge>Only you answer this</Badge>}
         {forStudent === false && (
           <Badge tone="private" icon="lock">
-            Not shown to the student
+            Not for the student
           </Badge>
         )}
       </div>
@@ -136,9 +137,10 @@ const Options = ({ answer, pick }: { answer: EditedAnswer; pick(option: string):
 /** Why the answer needs checking. Being too long is not among them: the length says that. */
 function Doubts({ answer, editing }: { answer: EditedAnswer; editing: Editing }): VNode | null {
   const { id, isTyped, notesChanged, changeKeys } = answer;
+  const isEmpty = answer.answer === "";
   const flags = answer.flags.filter((line) => answer.lines.includes(line));
   const doubts = [
-    ...flags.map(({ text, reasons }) => ({ sentence: text, message: reasons.map((each) => each.message).join(" ") })),
+    ...flags.map(({ text, reasons }) => ({ sentence: isEmpty ? "" : text, message: reasonsText(reasons) })),
     ...notesChanged.map((change) => (isTyped ? { ...change, sentence: "" } : change)),
   ];
   if (doubts.length === 0) return null;
@@ -155,7 +157,7 @@ function Doubts({ answer, editing }: { answer: EditedAnswer; editing: Editing })
         </p>
       ))}
       <button type="button" class="button small" onClick={confirm}>
-        The answer is right
+        {isEmpty ? "Leave it empty" : "The answer is right"}
       </button>
     </div>
   );
