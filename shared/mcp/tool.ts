@@ -83,6 +83,7 @@ const WARNINGS_IN_FULL = new Set([
   "partial",
   "incomplete",
   "calendar_ambiguous",
+  "calendar_not_a_session",
   "calendar_uncertain",
   "calendar_event_unreadable",
   "calendar_no_sessions",

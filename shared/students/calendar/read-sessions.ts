@@ -1,12 +1,14 @@
 import { MINUTE, SECOND } from "../../base/clock.ts";
 import { addDays, instantOf, whenAt } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
+import { fold } from "../../base/text.ts";
 import { type Component, readComponents, textOf } from "./ics/components.ts";
 import { UnreadableEvent } from "./ics/library.ts";
-import { type Occurrence, occurrencesOf, type Range, seriesIn } from "./ics/occurrences.ts";
+import { isRetitled, type Occurrence, occurrencesOf, type Range, seriesIn } from "./ics/occurrences.ts";
 import { mentorTest, type Person, peopleAt } from "./ics/people.ts";
 import { timeReader } from "./ics/times.ts";
-import { addressesOf, type CalendarStudent, type EventMatch, eventMatcher } from "./match-event.ts";
+import { addressesOf, type EventMatch, eventMatcher } from "./match-event.ts";
+import type { CalendarStudent } from "./match-title.ts";
 import type { CalendarContent } from "./sessions.ts";
 
 export type SessionSearch = {
@@ -17,9 +19,9 @@ export type SessionSearch = {
   days: readonly [string, string];
 };
 
-/** Outlook leaves a cancelled meeting confirmed, and says so only in its title. */
-const CANCELLED_TITLE =
-  /^\W*(cancell?ed|declined|abgesagt|annulée?|cancelad[oa]|annullat[oa]|geannuleerd)( event)?\s*[:\])]/iu;
+/** Outlook leaves a cancelled meeting confirmed, and says so only in its title. So do people, at either end of it. */
+const CANCELLED = "(cancell?ed|abgesagt|annulee?|cancelad[oa]|annullat[oa]|geannuleerd|no (lesson|session|class))";
+const CANCELLED_TITLE = new RegExp(`^(declined|${CANCELLED})\\b|\\b${CANCELLED}$`);
 const MAX_READING_SECONDS = 15;
 
 /** The students' sessions in a feed. Of any other event, only the title and the guests are looked at. */
@@ -41,11 +43,12 @@ export function readSessions(
       if (performance.now() > giveUpAt) throw tooSlow();
       const matches = new Map<Component, EventMatch>();
       for (const event of [series.main ?? [], series.changes].flat()) {
-        const guests = peopleAt(event).filter((person) => !isMentor(person));
-        const match = matchEvent(
-          textOf(event, "SUMMARY"),
-          guests.map(({ address }) => address),
-        );
+        const title = textOf(event, "SUMMARY");
+        const people = peopleAt(event).filter((person) => !isMentor(person));
+        const usual = matchEvent(title, people);
+        // A slot that was given to another student for one day has their name, and only the series has the usual guest.
+        const named = isRetitled(series, event) ? matchEvent(title, []) : undefined;
+        const match = named?.students.every((student) => !usual?.students.includes(student)) ? named : usual;
         if (match) matches.set(event, match);
       }
       if (matches.size === 0) continue;
@@ -67,20 +70,20 @@ export function readSessions(
 
 const isCancelled = (event: Component | undefined): boolean =>
   event !== undefined &&
-  (/^cancell?ed$/i.test(textOf(event, "STATUS")) || CANCELLED_TITLE.test(textOf(event, "SUMMARY")));
+  (/^cancell?ed$/i.test(textOf(event, "STATUS")) || CANCELLED_TITLE.test(fold(textOf(event, "SUMMARY"))));
 
 function add(
   { sessions, calledOff, doubts }: CalendarContent,
   { event, start, length, isOff, isZoneGuessed }: Occurrence,
-  { students, by, isCertain }: EventMatch,
+  { students, by, doubt }: EventMatch,
   { isMentor, timeZone }: { isMentor(person: Person): boolean; timeZone: string },
 ): void {
   const { date, time } = whenAt(start, timeZone);
   const people = peopleAt(event);
   const declined = people.filter(({ hasDeclined }) => hasDeclined);
   const isOffForAll = isOff || declined.some(isMentor);
-  if (!isCertain) {
-    if (!isOffForAll) doubts.push({ reason: "ambiguous", studentIds: students.map(({ id }) => id), date });
+  if (doubt) {
+    if (!isOffForAll) doubts.push({ reason: doubt, studentIds: students.map(({ id }) => id), date });
     return;
   }
   const isOneOf = (some: readonly CalendarStudent[], { address }: Person): boolean =>

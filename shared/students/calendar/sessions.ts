@@ -13,13 +13,13 @@ export const calendarSession = z.object({
   time: z.string(),
   /** Absent if the event has no length. */
   minutes: z.number().optional(),
-  /** An address is certain. A title only suggests, since a staff call may be named after a student. */
+  /** What showed whose it is. */
   by: z.enum(["attendee", "title"]),
 });
 export type CalendarSession = z.output<typeof calendarSession>;
 
 export const calendarDoubt = z.object({
-  reason: z.enum(["ambiguous", "zone", "declined", "unreadable", "endless"]),
+  reason: z.enum(["ambiguous", "about", "zone", "declined", "unreadable", "endless"]),
   studentIds: z.array(z.string()),
   /** Absent if the event's times could not be read. */
   date: z.string().optional(),

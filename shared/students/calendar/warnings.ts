@@ -9,6 +9,10 @@ const WORDING: Record<CalendarDoubt["reason"], { code: string; text: string }> =
     code: "calendar_ambiguous",
     text: "fits more than one student, so it books nobody. Invite the student by their own address, or put only their full name in the title.",
   },
+  about: {
+    code: "calendar_not_a_session",
+    text: "seems to be about them and not with them, so it books nothing. If it is a session, invite them or put only their name in the title.",
+  },
   zone: {
     code: "calendar_uncertain",
     text: "is in an unknown time zone, and is shown as if it were in yours. Set the event's time zone again.",

@@ -32,6 +32,12 @@ export function seriesIn(calendar: Component): Series[] {
   });
 }
 
+/** Whether a change has a title of its own, but only the guests that it inherits. */
+export const isRetitled = ({ main }: Series, event: Component): boolean =>
+  main !== undefined &&
+  first(event, "ATTENDEE") === first(main, "ATTENDEE") &&
+  textOf(event, "SUMMARY") !== textOf(main, "SUMMARY");
+
 const sequenceOf = (event: Component): number => Number(textOf(event, "SEQUENCE")) || 0;
 
 /** The occurrences that start in `range`, without those that last all day. Throws `UnreadableEvent`. */

@@ -10,6 +10,8 @@ const ROSTER = [
   { id: "costa", name: "Ana Silva Costa", facts: {} },
   { id: "jose", name: "José Núñez", facts: { aliases: ["Pepe"], email: "jose@example.org" } },
   { id: "sam", name: "Sam Okoro", facts: {} },
+  { id: "jordan", name: "Jordan Taylor", facts: { status: "finished" } },
+  { id: "taylor", name: "Taylor Brooks", facts: {} },
   { id: "fang", name: "王芳", facts: {} },
 ];
 const SEARCH = {
@@ -183,6 +185,19 @@ test.each([
   ["Elena / Sam 1:1", [], ["elena title"]],
   ["Elena R. data science lesson", [], ["elena title"]],
   ["王芳的课", [], ["fang title"]],
+  ["Jordan Taylor", [], ["jordan title"]],
+  ["Elena Rossi / Sam", [], ["elena title"]],
+  ["SAT prep: Elena Rossi", [], ["elena title"]],
+  ["Lesson about fractions with Elena Rossi", [], ["elena title"]],
+  ["Elena Rossi: make-up for the cancelled lesson", [], ["elena title"]],
+  ["Elena Rossi and Sam Hale", [guest("er99@example.org")], ["elena title"]],
+  ["Elena Rossi: algebra", [guest("home@example.org", ";CN=Carla Rossi")], ["elena title"]],
+  ["Call with Elena", [guest("er99@example.org", ";CN=Elena Rossi")], ["elena title"]],
+  ["Call with Elena", [guest("ep@example.org", ";CN=Elena Petrova")], []],
+  ["Cancelled - Elena Rossi", [], []],
+  ["Elena (CANCELLED)", [], []],
+  ["No lesson: Elena Rossi", [], []],
+  ["Annulé : Elena Rossi", [], []],
   ["Lunch with Elena", [], []],
   ["Call with Elena Petrova", [], []],
   ["Meeting with Sam Hale", [], []],
@@ -195,6 +210,7 @@ test.each([
 test.each([
   ["Lesson with Ana", [], ["ana", "costa"]],
   ["Elena Rossi and Pepe", [], ["elena", "jose"]],
+  ["Elena Rossi and Rui", [], ["elena", "rui"]],
   ["Elena and Rui", [], ["elena", "rui"]],
   ["Piano", [guest("parent@example.org")], ["ana", "rui"]],
 ])("never guesses whose %s is", (title, lines, studentIds) => {
@@ -202,6 +218,36 @@ test.each([
     sessions: [],
     doubts: [{ reason: "ambiguous", studentIds, date: "2027-03-02" }],
   });
+});
+
+test.each([
+  ["Staff call: Elena Rossi", []],
+  ["Call about Elena Rossi", []],
+  ["Elena Rossi's mother", []],
+  ["Prep for Elena Rossi", []],
+  ["Elena Rossi: next steps", [guest("head@example.org")]],
+])("%s with %j is about the student, and no session", (title, lines) => {
+  expect(read(event(title, "20270302T100000Z", ...lines))).toEqual({
+    sessions: [],
+    calledOff: [],
+    doubts: [{ reason: "about", studentIds: ["elena"], date: "2027-03-02" }],
+  });
+});
+
+test.each([
+  ["José Núñez", "jose title"],
+  ["Elena, in the library", "elena attendee"],
+  ["Elena Rossi, online", "elena attendee"],
+])("one day of Elena's series that is retitled %s is for %s", (title, expected) => {
+  const { sessions } = read(
+    weekly(guest("elena@example.org")),
+    event(title, "20270309T150000Z", "UID:s", "RECURRENCE-ID:20270309T150000Z"),
+  );
+  expect(sessions.map(({ studentId, by }) => `${studentId} ${by}`)).toEqual([
+    "elena attendee",
+    expected,
+    "elena attendee",
+  ]);
 });
 
 const DECLINED = ";PARTSTAT=DECLINED";

@@ -58,6 +58,14 @@ test("a cancelled event leaves the week empty, and the typed slot counts again f
   expect(await booked({ date: "2027-01-22" })).toEqual(["2027-01-28 10:00"]);
 });
 
+test("a staff call that is named after a student leaves their typed slot in the week", async () => {
+  const { week } = await desk(ics(event("Staff call about Elena Rossi", "20261223T090000Z")));
+  expect(await week()).toMatchObject({
+    sessions: [{ date: "2026-12-24", time: "10:00" }],
+    warnings: [{ code: "calendar_not_a_session" }],
+  });
+});
+
 test("a week that is years away is read too", async () => {
   expect(await (await desk()).booked({ date: "2030-01-01" })).toEqual(["2030-01-02 16:00"]);
 });
