@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { addDays } from "../../base/dates.ts";
 import { ATTENDANCES } from "../../base/names.ts";
 import { whenSchema } from "../../base/schemas.ts";
 import { commonFields } from "../../drafting/request.ts";
@@ -8,7 +9,9 @@ import { studentNamed } from "../../practice/practice.ts";
 import { allSessionsOf, damagedStudentWarnings } from "../../practice/read-each.ts";
 import { incompleteWarning, listStudents, STILL_READING } from "../../practice/students.ts";
 import { itemView, listedStudentView, viewOfItem } from "../../practice/views.ts";
-import { withoutHiddenFacts } from "../../students/facts.ts";
+import { LOOK_AHEAD_DAYS } from "../../students/booked.ts";
+import { calendarWarnings } from "../../students/calendar/warnings.ts";
+import { isActive, withoutHiddenFacts } from "../../students/facts.ts";
 import { itemsOf } from "../../students/items.ts";
 import { isItem, OWNERS, toBlock } from "../../students/notes/lines.ts";
 import { toMarkdown } from "../../students/notes/markdown.ts";
@@ -37,6 +40,16 @@ const item = itemView.pick({
   unconfirmed: true,
 });
 
+/** A fact is free text, so it can be marked private like a line of notes. */
+const withoutPrivateFacts = <Facts extends object>(facts: Facts): Facts => ({
+  ...facts,
+  ...Object.fromEntries(
+    Object.entries(facts)
+      .filter(([name, value]) => name !== "name" && typeof value === "string" && !withoutPrivateText(value).trim())
+      .map(([name]) => [name, undefined]),
+  ),
+});
+
 export const listStudentsTool = defineMcpTool({
   name: "list_students",
   title: "List the students",
@@ -44,7 +57,7 @@ export const listStudentsTool = defineMcpTool({
   input: z.strictObject({}),
   output: z.object({ students: z.array(student), warnings: warningsField }),
   run: async (_, { practice }) => ({
-    students: await listStudents(practice),
+    students: (await listStudents(practice)).map(withoutPrivateFacts),
     warnings: safeWarnings(await damagedStudentWarnings(practice)),
   }),
 });
@@ -77,9 +90,12 @@ export const getStudent = defineMcpTool({
     const items = itemsOf(sessions ?? [], { today: practice.today });
     const privateLines = new Set(items.flatMap((each) => (each.private ? each.lineIds : [])));
     const standing = sessions && (await standingOf(practice, { id: found.id, facts, sessions }, items));
-    const calendar = await practice.calendar();
+    const until = standing?.next?.date ?? addDays(practice.today, LOOK_AHEAD_DAYS);
+    const isShown = (id: string): boolean => id === found.id && isActive(facts);
+    const roster = await practice.store.roster();
+    warnings.push(...calendarWarnings(await practice.calendar(), roster, [practice.today, until], isShown));
     return {
-      ...facts,
+      ...withoutPrivateFacts(facts),
       id: found.id,
       name,
       background: withoutHiddenFacts(withoutPrivateText(background)),
@@ -97,7 +113,7 @@ export const getStudent = defineMcpTool({
       openItems: items
         .filter((each) => each.status === "open" && !each.private)
         .map((each) => viewOfItem(found.id, each)),
-      warnings: safeWarnings([...warnings, ...(calendar?.failure ? [calendar.failure.warning] : [])]),
+      warnings: safeWarnings(warnings),
     };
   },
 });

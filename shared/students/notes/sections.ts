@@ -53,12 +53,14 @@ function belongsUnder(opener: NoteBlock, block: NoteBlock): boolean {
 }
 
 // A heading that might be private counts as private. A line must say so clearly: "Private methods in Java" is a topic.
-const PRIVATE_HEADING = /\b(private|confidential|mentor only|do not share)\b|^(my )?concerns\b/;
+const PRIVATE_HEADING = /\b(private|confidential|mentor only|do not share)\b|^(\d+ )?(my )?(concerns?|safeguarding)\b/;
 const PRIVATE_LABEL = /^\W*(my )?(private|confidential)( (observation|note|comment|remark)s?\b|\s*($|[:(,–—]|- ))/i;
+const CONCERN_LABEL = /^\W*(my |safeguarding )?(concerns?|safeguarding)\s*:/i;
 const PRIVATE_MARK = /[([](private|confidential)[)\]]/i;
 
 const isPrivate = (block: NoteBlock): boolean =>
-  isHeaded(block, PRIVATE_HEADING) || PRIVATE_LABEL.test(unmarked(block)) || PRIVATE_MARK.test(unmarked(block));
+  isHeaded(block, PRIVATE_HEADING) ||
+  [PRIVATE_LABEL, CONCERN_LABEL, PRIVATE_MARK].some((each) => each.test(unmarked(block)));
 
 export function withoutPrivate(blocks: readonly NoteBlock[]): NoteBlock[] {
   // A label may open any line of a paragraph.

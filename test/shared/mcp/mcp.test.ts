@@ -5,8 +5,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { commandBuild } from "../../../infra/command-build.ts";
+import { DAY } from "../../../shared/base/clock.ts";
 import { shippedPath } from "../../../shared/base/package-root.ts";
 import { draftedAnswer, STAND_IN_KEY, startAnthropic } from "../../stand-ins/anthropic.ts";
+import { event, ics, serveFeed } from "../../support/calendar.ts";
 import { testCli } from "../../support/cli.ts";
 import { QUIET_SESSION } from "../../support/practice.ts";
 
@@ -43,6 +45,10 @@ async function connect({ env = {}, args = [], cli = testCli({ MENTOR_PROFILE: "o
 const NOTES = `## Topics
 - Joins
 - Private: HIDDEN worry
+- **Concern:** HIDDEN worry
+
+## Safeguarding
+- HIDDEN disclosure
 
 ## Action items
 - [ ] Mentor: Send the reading list
@@ -57,13 +63,14 @@ const NOTES = `## Topics
 
 test("reads the roster, a record, the week, items and hours, with nothing private", async () => {
   const { mentor, call, client } = await connect();
-  const background = "background=Likes maps.\n\nPrivate: HIDDEN history";
+  const background = "background=Likes maps.\n\nPrivate: HIDDEN history\n\nConcerns: HIDDEN home";
   await mentor([
     "students",
     "add",
     "Elena Rossi",
     "email=HIDDEN@example.org",
     "rate=£30",
+    "currentProject=HIDDEN appeal (private)",
     "meets=Mondays 4 PM",
     background,
   ]);
@@ -127,6 +134,16 @@ test("a brief and a draft are worked after the client has left, and neither is a
     await vi.waitUntil(async () => (await status()) === "completed", { timeout: 40_000, interval: 300 });
   }
   expect((await mentor(["students", "show", "Elena", "--json"])).json().sessions).toEqual([]);
+});
+
+test("a record says when an event of the student's booked nothing, without quoting it", async () => {
+  const start = new Date(Date.now() + 3 * DAY).toISOString().replace(/[-:]|\.\d+/g, "");
+  const feed = await serveFeed(ics(event("Elena Rossi HIDDEN", start, "RRULE:FREQ=HIDDEN")));
+  const { mentor, call } = await connect({ env: { MENTOR_CALENDAR: feed.url } });
+  await mentor(["students", "add", "Elena Rossi"]);
+  const result = await call("get_student", { student: "Elena" });
+  expect(result.structuredContent.warnings).toMatchObject([{ code: "calendar_event_unreadable" }]);
+  expect(JSON.stringify(result)).not.toMatch(/HIDDEN|FEEDSECRET/);
 });
 
 test("refuses bad input clearly, and starts nothing", async () => {
