@@ -94,7 +94,7 @@ export async function startSystem({ region, settings, standIns }) {
     },
 
     fireSchedule() {
-      const [{ Target }] = stack.all("Scheduler::Schedule");
+      const { Target } = stack.all("Scheduler::Schedule").find(({ id }) => id === "Briefs");
       return functionAt(Target.Arn).invoke(JSON.parse(Target.Input));
     },
 
