@@ -13,7 +13,7 @@ export const SWEEP_EVERY_MS = 10 * MINUTE;
 /** A run that is younger than this may still be queued, or worked, by whoever stored it. */
 const UNATTENDED_AFTER_MS = 2 * MINUTE;
 /** Well past the time in which a run can still be worked. Reading no further keeps a sweep cheap. */
-const LOOK_BACK_MS = 4 * RETRY_WINDOW_MS;
+const LOOK_BACK_MS = 2 * RETRY_WINDOW_MS;
 const PAGE_SIZE = 25;
 
 /** Queues the recent runs that no message stands for, and removes the recent transcripts that have no run. */

@@ -1,6 +1,5 @@
 import { DAY, HOUR, MINUTE } from "../../shared/base/clock.ts";
 import type { WorkflowName } from "../../shared/base/names.ts";
-import { SWEEP_EVERY_MS } from "../../shared/runs/sweep.ts";
 import { type Correction, type Corrections, createCorrections } from "./corrections.ts";
 import { badSpells } from "./fault-plan.ts";
 import { checkInvariants } from "./invariants.ts";
@@ -89,10 +88,10 @@ async function play(
       corrections.push(await createCorrections(world, system, mentor, number, options.seed));
     }
     plan(mentor, corrections);
-    // The stack's sweep, on the week's clock. A story with one kill sweeps once, at its end.
-    const sweepFrom = options.spells ? START : START + 23 * HOUR;
+    // Hourly, which is less often than the stack sweeps, and quicker to simulate. A story with one kill sweeps once.
+    const sweepFrom = options.spells ? START : START + 11 * HOUR;
     const sweepUntil = options.spells ? START + (DAYS + 1) * DAY : sweepFrom;
-    for (let at = sweepFrom; at <= sweepUntil; at += SWEEP_EVERY_MS)
+    for (let at = sweepFrom; at <= sweepUntil; at += HOUR)
       world.after(at - START, undefined, () => void system.sweep());
     await system.run(START + (DAYS + 3) * DAY);
     mentor.beginAt(world.clock.now(), async () => {
