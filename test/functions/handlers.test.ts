@@ -7,7 +7,7 @@ import { withErrorBoundary } from "../../functions/common/error-boundary.ts";
 import { workflowHandler } from "../../functions/common/workflow-handler.ts";
 import { HOUR, MINUTE, systemClock } from "../../shared/base/clock.ts";
 import { dynamoRecords } from "../../shared/storage/dynamo-records.ts";
-import { TICK } from "../../shared/wiring/aws/deployment.ts";
+import { SWEEP, TICK } from "../../shared/wiring/aws/deployment.ts";
 import { STAND_IN_KEY, startAnthropic } from "../stand-ins/anthropic.ts";
 import { startDynamo } from "../stand-ins/dynamo.ts";
 import { gatewayEvent, queueEvent } from "../support/aws-events.ts";
@@ -208,3 +208,16 @@ test.each([3000, 14 * MINUTE])(
     }
   },
 );
+
+test("a run that the queue did not take is queued by the console's sweep, if nobody asks again", async () => {
+  sqs.on(SendMessageCommand).rejectsOnce(new Error("down")).resolves({});
+  await post();
+  const [lost] = sentTo("runs");
+  const later = Date.now() + 3 * MINUTE;
+  vi.spyOn(Date, "now").mockReturnValue(later);
+  // The console keeps the table that it started with. This comes last, since other tests cannot follow a reset.
+  vi.resetModules();
+  const { handler: consoleHandler } = await import("../../functions/console/handler.ts");
+  await consoleHandler(SWEEP);
+  expect(sentTo("runs")).toEqual([lost, lost]);
+});
