@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { formatWhen } from "../../base/dates.ts";
 import type { WorkflowName } from "../../base/names.ts";
 import { attendanceFields, commonFields, oneLine } from "../../drafting/request.ts";
 import { type Practice, studentNamed } from "../../practice/practice.ts";
+import { showWithOverview } from "../../practice/students.ts";
 import { RUN_STATUSES } from "../../runs/record.ts";
 import { readRunRequest } from "../../runs/requests.ts";
 import { readSubmission, submitRun } from "../../runs/submit/submit.ts";
@@ -53,7 +55,12 @@ export const startBrief = defineMcpTool({
   }),
   output: started,
   startsRun: true,
-  run: (fields, call) => start("pre-session", fields, call),
+  async run(fields, call) {
+    if (fields.date) return start("pre-session", fields, call);
+    // The week finds a session's brief by its date.
+    const { next } = (await showWithOverview(call.practice, fields.student, call.read.until)).overview;
+    return start("pre-session", { ...fields, ...(next && { date: formatWhen(next) }) }, call);
+  },
 });
 
 export const startDraft = defineMcpTool({

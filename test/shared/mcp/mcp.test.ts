@@ -136,6 +136,19 @@ test("a brief and a draft are worked after the client has left, and neither is a
   expect((await mentor(["students", "show", "Elena", "--json"])).json().sessions).toEqual([]);
 });
 
+test("a brief with no date is for the next session, and the week shows it there", async () => {
+  const { mentor, call } = await connect();
+  const date = new Date(Date.now() + 3 * DAY).toISOString().slice(0, 10);
+  await mentor(["students", "add", "Elena Rossi", `nextSession=${date} 16:00`]);
+  const { runId } = (await call("start_brief", { student: "Elena" })).structuredContent;
+  const sessions = async () => (await call("get_week")).structuredContent.sessions;
+  expect(await sessions()).toMatchObject([{ date, brief: { runId } }]);
+  await vi.waitUntil(async () => (await sessions())[0].brief.status === "completed", {
+    timeout: 40_000,
+    interval: 300,
+  });
+});
+
 test("a record says when an event of the student's booked nothing, without quoting it", async () => {
   const start = new Date(Date.now() + 3 * DAY).toISOString().replace(/[-:]|\.\d+/g, "");
   const feed = await serveFeed(ics(event("Elena Rossi HIDDEN", start, "RRULE:FREQ=HIDDEN")));
