@@ -10,7 +10,7 @@ export const STATUS_LABELS = { active: "Active", paused: "Paused", finished: "Fi
 export const FACT_FIELDS: Record<(typeof STUDENT_FIELDS)[number], Omit<Field, "name">> = {
   name: { label: "Name", required: true },
   status: { label: "Status", options: STATUS_LABELS },
-  meets: { label: "Meets", hint: "Like Tuesdays 4:30 PM, or every other Wednesday 7 PM" },
+  meets: { label: "Meets", hint: "Like Tuesdays 4:30 PM, or every other Wednesday 7 PM from 2027-01-06" },
   nextSession: { label: "Next session", hint: "Only if it is not the usual slot. Like 5 January 4:30 PM" },
   sessionMinutes: { label: "Session length", hint: "Like 45, or 1 hour" },
   path: { label: "Learning path" },
