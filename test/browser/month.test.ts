@@ -54,7 +54,7 @@ test.for([
   [SMALL_PHONE, "notion"],
   [LAPTOP, "notion"],
 ] as const)("a mentor does a month at %i pixels, on %s", { timeout: 300_000 }, async ([width, store]) => {
-  const { page, newTab, passDays, addresses } = await openDesk(width, store);
+  const { page, newTab, passDays, addresses, show } = await openDesk(width, store);
   const look = (name: string) => (store === "own" ? checkBothThemes(page, `month-${name}`) : undefined);
 
   // Tuesday 22 December, before the evening's sessions: the desk is empty.
@@ -196,5 +196,6 @@ test.for([
     "2026-12-23,10:00,Grace Kim,funded,no-show,,15.00,GBP",
     "2026-12-29,18:00,Tomasz Wiśniewski,funded,held,45,40.00,GBP",
   ]);
+  expect((await show("Tomasz")).sessions, `as ${store} keeps them`).toHaveLength(2);
   expect(addresses.join()).not.toMatch(/tomasz|hamid|grace/i);
 });

@@ -23,7 +23,8 @@ export async function openSite({ width = PHONE, signedIn = true, ...serviceOptio
   let offset = Date.parse("2026-12-22T17:30:00Z") - Date.now();
   const services = testServices({ clock: { ...systemClock, now: () => Date.now() + offset }, ...serviceOptions });
   const server = await startServer({
-    services,
+    // The server copies its services, and tests replace the store after it has started.
+    services: { ...services, openStore: (use) => services.openStore(use) },
     token: TOKEN,
     port: 0,
     briefTime: "06:00",
