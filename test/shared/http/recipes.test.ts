@@ -32,7 +32,7 @@ async function serve() {
 }
 
 describe("the Apple Shortcut", () => {
-  const [, request] = /```http\n(.*?)```/s.exec(doc("web.md"));
+  const [, request] = /```http\n(.*?)```/s.exec(doc("shortcut.md"));
 
   async function replay(origin: string, file: Uint8Array) {
     const [head, ...body] = request.replace("UPLOAD_TOKEN", UPLOAD_TOKEN).split("\n\n");
