@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Command } from "commander";
 import { expect, it } from "vitest";
+import { defineCommands } from "../infra/cli/program.ts";
 import { ERROR_CODES, httpStatusOf } from "../shared/base/errors.ts";
 import { shippedPath } from "../shared/base/package-root.ts";
 
@@ -14,6 +16,25 @@ it("lists every error code with its status, and no other", () => {
     ([, code, status]) => `${code} ${status}`,
   );
   expect(listed.sort()).toEqual(ERROR_CODES.map((code) => `${code} ${httpStatusOf(code)}`).sort());
+});
+
+it("lists every command and flag", () => {
+  const program = new Command();
+  defineCommands(program, () => {});
+  const namesIn = (command) => [
+    ...command.options.filter(({ hidden }) => !hidden).map(({ long }) => long),
+    ...command.commands.flatMap((each) => [each.name(), ...namesIn(each)]),
+  ];
+  const written = new Set(read("docs/commands.md").match(/[\w-]+/g));
+  expect(namesIn(program)).toContain("--from-notion");
+  expect(namesIn(program).filter((name) => !written.has(name))).toEqual([]);
+});
+
+it("says where every kind of record is stored", () => {
+  const [, union] = /type Collection =(.*?);/s.exec(read("shared/storage/records.ts"));
+  const collections = [...union.matchAll(/"([\w-]+)"/g)].map(([, name]) => name);
+  expect(collections).toContain("runs");
+  expect(collections.filter((name) => !read("docs/data.md").includes(`\`${name}\``))).toEqual([]);
 });
 
 it("links every page from the README", () => {
