@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../base/errors.ts";
 import { groupBy } from "../base/group-by.ts";
-import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
+import type { WorkflowName } from "../base/names.ts";
 import { percentile, sum } from "./aggregate.ts";
 import type { EventOf } from "./events.ts";
 import { eventsNamed } from "./events-named.ts";
@@ -26,7 +26,7 @@ const countByReason = (reasons: readonly ErrorCode[]): TraceStats["failures"] =>
  * Each run counts once, by its final outcome. Runs of a workflow that `addsStudent` are left out of `missingContext`,
  * because a new student has no records to find.
  */
-export function traceStats(runs: readonly TracedRun[]): TraceStats {
+export function traceStats(runs: readonly TracedRun[], addsStudent: (workflow: WorkflowName) => boolean): TraceStats {
   const completed = runs.filter(({ outcome }) => outcome === "completed");
   const failures = runs.flatMap(({ outcome, reason }) => (reason && outcome !== "retrying" ? reason : []));
   const deleted = runs.filter(({ outcome }) => outcome === "deleted").length;
@@ -72,7 +72,7 @@ export function traceStats(runs: readonly TracedRun[]): TraceStats {
     estimatedCostUsd: sum(byModel, ({ costUsd }) => costUsd ?? 0),
     unpricedModels: byModel.filter(({ costUsd }) => costUsd === null).map(({ model }) => model),
     byModel,
-    missingContext: missingContext(runs.filter(({ first }) => !WORKFLOW_BY_NAME[first.workflow].addsStudent)),
+    missingContext: missingContext(runs.filter(({ first }) => !addsStudent(first.workflow))),
     byPrompt: qualityByPrompt(completed),
   };
 }

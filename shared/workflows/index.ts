@@ -13,3 +13,5 @@ export const WORKFLOW_BY_NAME: Record<WorkflowName, Workflow> = {
 
 /** The daily schedule and `--due` start this one, for each student who has a session coming. */
 export const SCHEDULED_WORKFLOW: Workflow = preSession;
+
+export const addsStudent = (name: WorkflowName): boolean => WORKFLOW_BY_NAME[name].addsStudent;

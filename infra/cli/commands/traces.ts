@@ -8,6 +8,7 @@ import { traceStats } from "../../../shared/trace/stats.ts";
 import { allTraces, type TraceQuery } from "../../../shared/trace/store.ts";
 import { type TracedRun, tracedRuns } from "../../../shared/trace/traced-run.ts";
 import { readTranscript } from "../../../shared/transcript/read.ts";
+import { addsStudent } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
 import { readInputBytes } from "../input.ts";
 import { showStats } from "../traces/show-stats.ts";
@@ -54,10 +55,10 @@ export async function tracesCommand(
       `No trace of ${runId} was found. A queued run has none yet; list the others with mentor traces.`,
     );
   }
-  if (options.json && options.stats) terminal.printJson(traceStats(runs));
+  if (options.json && options.stats) terminal.printJson(traceStats(runs, addsStudent));
   else if (options.json) for (const event of events) terminal.printJson(event, "one-line");
   else if (runs.length === 0) terminal.print("No traces found.");
-  else if (options.stats) showStats(terminal, traceStats(runs));
+  else if (options.stats) showStats(terminal, traceStats(runs, addsStudent));
   else showRuns(context, runs, services.timeZone);
   return 0;
 }

@@ -6,6 +6,7 @@ import { traceStats } from "../../trace/stats.ts";
 import { traceStatsSchema } from "../../trace/stats-schema.ts";
 import { allTraces } from "../../trace/store.ts";
 import { tracedRuns } from "../../trace/traced-run.ts";
+import { addsStudent } from "../../workflows/index.ts";
 import type { ConsoleApi } from "../api.ts";
 import { defineRoute, type Route } from "../define-route.ts";
 import { afterParameter, listPageOf, studentParameter } from "../lists.ts";
@@ -55,7 +56,7 @@ export const traceRoutes: Route<ConsoleApi>[] = [
     async handle({ services: { clock, timeZone }, traces }, { query }) {
       const since = query.since ? readSince(query.since, { now: clock.now(), timeZone }) : undefined;
       const events = await allTraces(traces, { studentId: query.student, since });
-      return Response.json(traceStats(tracedRuns(events, clock.now())));
+      return Response.json(traceStats(tracedRuns(events, clock.now()), addsStudent));
     },
   }),
 ];

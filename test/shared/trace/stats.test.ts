@@ -2,10 +2,11 @@ import { expect, it } from "vitest";
 import { readSince } from "../../../shared/trace/since.ts";
 import { traceStats } from "../../../shared/trace/stats.ts";
 import { tracedRuns } from "../../../shared/trace/traced-run.ts";
+import { addsStudent } from "../../../shared/workflows/index.ts";
 import { approved, call, checked, completed, failed, lookup, run, span, started } from "./build-run.ts";
 import { NOW } from "./stores/events.ts";
 
-const statsOf = (...traces) => traceStats(tracedRuns(traces.flat(), NOW));
+const statsOf = (...traces) => traceStats(tracedRuns(traces.flat(), NOW), addsStudent);
 
 it("counts each run once, by its final outcome", () => {
   const stats = statsOf(
@@ -27,7 +28,7 @@ it("counts an expired run as failed, and a deleted one as neither failed nor unf
     run([started()]),
     run([started(), failed("timeout", true), { event: "run_deleted" }]),
   ].flat();
-  const hoursLater = (hours) => traceStats(tracedRuns(events, NOW + hours * 3_600_000));
+  const hoursLater = (hours) => traceStats(tracedRuns(events, NOW + hours * 3_600_000), addsStudent);
   expect(hoursLater(6.4)).toMatchObject({ failed: 0, unfinished: 2, deleted: 1, successRate: 1 });
   expect(hoursLater(6.6)).toMatchObject({
     unfinished: 0,
