@@ -1,6 +1,5 @@
 import { toAppError } from "../base/errors.ts";
 import { WORKFLOW_BY_NAME } from "../workflows/index.ts";
-import type { OpenArrival } from "./arrivals/record.ts";
 import type { RunRecord } from "./record.ts";
 import type { Services } from "./services.ts";
 import { RUNS_KEPT_MS } from "./state.ts";
@@ -24,11 +23,8 @@ export async function notifyOfRun(services: Services, run: RunRecord): Promise<v
   await notifyOnce(services, run.id, run.status === "failed" ? "failed" : ready, `/runs/${run.id}`);
 }
 
-/** A meeting that suggests no student, or a stray file in the watched folder, is listed but interrupts nobody. */
-export async function notifyOfArrival(services: Services, arrival: OpenArrival): Promise<void> {
-  const matters = arrival.state === "waiting" ? arrival.candidates.length > 0 : arrival.source !== "folder";
-  if (matters) await notifyOnce(services, arrival.id, "arrival", "/");
-}
+export const notifyOfArrival = (services: Services, id: string): Promise<void> =>
+  notifyOnce(services, id, "arrival", "/");
 
 /** Never throws. The event is recorded before it is sent, so a notification can be lost but never repeated. */
 async function notifyOnce(services: Services, id: string, kind: Kind, pagePath: string): Promise<void> {

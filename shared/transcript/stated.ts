@@ -1,4 +1,4 @@
-import { type When, whenAt } from "../base/dates.ts";
+import { daysBetween, type When, whenAt } from "../base/dates.ts";
 import { collapseSpace } from "../base/text.ts";
 import { matchDay } from "../base/typed-day.ts";
 import { inMentorsZone, matchTime, startOfRange } from "../base/typed-time.ts";
@@ -15,6 +15,11 @@ export type Header = { readings: When[]; minutes?: number; title?: string };
 const MAX_HEADER_LINES = 15;
 const MAX_LINE_LENGTH = 200;
 const [SHORTEST, LONGEST] = [5, 480];
+/** In a title, a date older than this is a birthday or a version number. */
+const OLDEST_TITLE_DAYS = 3 * 365;
+
+/** The name of the folder that Zoom makes for a meeting. */
+export const ZOOM_FOLDER = /^\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d /;
 
 const DATE_FIELD =
   /^(?:(?:meeting|session|call|recording) )?(?:date(?: ?(?:and|&|\/) ?time)?|when|start(?:ed| time)?|recorded|held)(?: (?:on|at))? ?: ?/i;
@@ -50,10 +55,14 @@ export function readHeader(input: Uint8Array | string, turns: readonly Turn[], a
   return { readings: clearest(dates), minutes: lengths.find(Boolean), title: titles[0] };
 }
 
-/** `name` may include the folders that the file is in, as Zoom dates the folder and not the file. */
+/** `name` may include the folders that the file is in, as Zoom dates the folder and not the file. No other folder counts. */
 export function datesInFileName(name: string, at: At): When[] {
-  const parts = name.replace(/\.[a-z]\w{1,4}$/i, "").split(/[/\\]/);
-  return clearest(parts.reverse().map((part) => datesInTitle(part, at)));
+  const [file = "", ...folders] = name
+    .replace(/\.[a-z]\w{1,4}$/i, "")
+    .split(/[/\\]/)
+    .reverse();
+  const parts = [file, ...folders.filter((folder) => ZOOM_FOLDER.test(folder))];
+  return clearest(parts.map((part) => datesInTitle(part, at)));
 }
 
 /** The first date with one meaning, if it agrees with any earlier one that has two. */
@@ -98,7 +107,8 @@ function datesInTitle(title: string, at: At): When[] {
       [`${year}-${month}-${day}`, ...(hour ? [`${hour}:${minute}`] : [])].join(" "),
     )
     .replaceAll("_", " ");
-  const match = matchDay(text, whenAt(at.now, at.timeZone).date, true);
+  const today = whenAt(at.now, at.timeZone).date;
+  const match = matchDay(text, today, true);
   if (
     !match ||
     ABOUT_ANOTHER_DAY.test(
@@ -111,7 +121,8 @@ function datesInTitle(title: string, at: At): When[] {
     return [];
   // Among other words, "3/4" may be a count and "3.12.10" a version.
   const isDoubtful = /^\d\d?(?:\/\d\d?|\.\d\d?\.\d\d)$/.test(text.slice(match.from, match.to));
-  return isDoubtful && match.from > 0 ? [] : readingsOf(text, at);
+  if (isDoubtful && match.from > 0) return [];
+  return readingsOf(text, at).filter(({ date }) => daysBetween(date, today) <= OLDEST_TITLE_DAYS);
 }
 
 /** A meeting that has a transcript is over, so a day that is still to come is no reading. */

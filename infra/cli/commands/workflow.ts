@@ -13,6 +13,7 @@ import { runText, viewOf } from "../../../shared/runs/view.ts";
 import { waitForRun } from "../../../shared/runs/wait.ts";
 import { workRun } from "../../../shared/runs/work/work.ts";
 import type { Stage } from "../../../shared/trace/events.ts";
+import { ZOOM_FOLDER } from "../../../shared/transcript/stated.ts";
 import { SCHEDULED_WORKFLOW, WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
 import { reportFailure, showCause } from "../failure.ts";
@@ -76,7 +77,7 @@ function refusalOf({ approvedAt, output }: RunRecord): ErrorBody | undefined {
 /** With its folder if Zoom made that, since Zoom dates the folder and not the file. */
 function fileNameOf(path: string): string {
   const folder = basename(dirname(path));
-  return `${/^\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d /.test(folder) ? `${folder}/` : ""}${basename(path)}`.slice(0, 300);
+  return `${ZOOM_FOLDER.test(folder) ? `${folder}/` : ""}${basename(path)}`.slice(0, 300);
 }
 
 export async function workNow(context: CommandContext, services: Services, id: string): Promise<RunRecord> {

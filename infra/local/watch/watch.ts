@@ -38,12 +38,12 @@ export async function openFolder(
   async function take(listed: FolderFile): Promise<void> {
     const file = await readListed(folder.path, listed);
     if (!file) return;
-    // By content, so that a copy is the same transcript. Empty files are told apart by name.
-    const content = file instanceof AppError || file.length === 0 ? listed.name : file;
-    const key = `${seen.salt} ${sha256(content)}`;
+    const keyOf = (content: Uint8Array | string): string => `${seen.salt} ${sha256(content)}`;
     const arrival = {
       source: "folder",
-      key,
+      // By content, so that a copy is the same transcript.
+      key: keyOf(file instanceof AppError ? listed.name : file),
+      unreadableKey: keyOf(listed.name),
       file,
       fileName: listed.name,
       savedAt: Math.min(listed.savedAt, services.clock.now()),

@@ -23,7 +23,7 @@ const recording = z.object({
   transcript: z
     .array(
       z.object({
-        speaker: detail(z.object({ display_name: shortText })),
+        speaker: detail(z.object({ display_name: shortText, matched_calendar_invitee_email: shortText })),
         text: z.string().nullish(),
         timestamp: shortText,
       }),
@@ -57,9 +57,19 @@ function meetingOf(event: z.output<typeof recording>): Meeting {
     source: "fathom",
     key: String(event.recording_id),
     title: event.meeting_title || event.title,
-    attendees: event.calendar_invitees?.slice(0, MAX_INVITEES),
+    attendees: attendeesOf(event),
     start: start ?? event.scheduled_start_time,
     minutes: sessionMinutes(start && end && (end - start) / MINUTE),
     transcript: segments.length > 0 ? { text: JSON.stringify({ segments }) } : { error: NO_TRANSCRIPT },
   };
+}
+
+/** An invitee whom Fathom has matched to a speaker goes by that speaker's name. */
+function attendeesOf({ calendar_invitees: invitees, transcript }: z.output<typeof recording>): Meeting["attendees"] {
+  const spokeAs = new Map(
+    transcript?.map(({ speaker }) => [speaker?.matched_calendar_invitee_email, speaker?.display_name]),
+  );
+  return invitees
+    ?.slice(0, MAX_INVITEES)
+    .map(({ name, email }) => ({ name: (email && spokeAs.get(email)) || name, email }));
 }

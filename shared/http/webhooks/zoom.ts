@@ -11,7 +11,7 @@ const TRANSCRIPT_EVENTS = ["recording.transcript_completed", "recording.complete
 
 const anyEvent = z.object({ event: z.string() });
 const challenge = z.object({ payload: z.object({ plainToken: z.string() }) });
-const transcriptFile = z.object({ id: z.string(), download_url: z.string() });
+const transcriptFile = z.object({ id: z.string(), download_url: z.string(), recording_start: instant });
 const recording = z.object({
   download_token: detail(z.string()),
   payload: z.object({
@@ -52,11 +52,11 @@ function meetingsIn({ download_token: token, payload: { object } }: z.output<typ
   const files = object.recording_files.filter((file) => file.file_type === "TRANSCRIPT");
   return files
     .map((file) => readEvent(transcriptFile, file))
-    .map(({ id, download_url: url }) => ({
+    .map(({ id, download_url: url, recording_start: partStart }) => ({
       source: "zoom",
       key: `${object.uuid} ${id}`,
       title: object.topic,
-      start: object.start_time,
+      start: (files.length > 1 && partStart) || object.start_time,
       minutes: files.length === 1 ? sessionMinutes(object.duration) : undefined,
       transcript: { url, token },
     }));

@@ -1,5 +1,5 @@
 import { whenAt } from "../../base/dates.ts";
-import { AppError } from "../../base/errors.ts";
+import { AppError, toAppError } from "../../base/errors.ts";
 import { toCandidate } from "../../students/match.ts";
 import { refOf } from "../../students/store.ts";
 import { notifyOfArrival } from "../notify.ts";
@@ -8,8 +8,9 @@ import { createRun, findRun } from "../run-store.ts";
 import type { RunQueue, Services } from "../services.ts";
 import { readWithClues, type SourceFacts, shortLine } from "../submit/clues.ts";
 import { findWhose } from "../submit/identify.ts";
-import { runsOnTranscript } from "../submit/same-transcript.ts";
+import { listUnderTranscript, runsOnTranscript } from "../submit/same-transcript.ts";
 import { newRun, undated } from "../submit/submit.ts";
+import type { Whose } from "../submit/whose.ts";
 import {
   type ArrivalSource,
   arrivalIdOf,
@@ -29,6 +30,10 @@ export type Arrival = SourceFacts & {
   file: Uint8Array | string | AppError;
   /** When the file was saved. That day is the session's if nothing states another. Now, if left out. */
   savedAt?: number;
+  /** Stands for `key` if the file is no transcript, so that one that keeps changing is listed once. */
+  unreadableKey?: string;
+  /** Its source will soon give up. If the students cannot be read, it then waits to be claimed. */
+  isLastTry?: boolean;
 };
 
 /** `repeat` is a transcript that was delivered or uploaded before. `run` is then absent if it has none, or no longer. */
@@ -56,27 +61,38 @@ export async function receiveTranscript(
   const arrivedAt = services.clock.now();
   const title = arrival.title || arrival.fileName;
   const common = { v: 2, id, source: arrival.source, title: title && shortLine(title), arrivedAt } as const;
-  const keep = async (kept: OpenArrival): Promise<Received> => {
+  const keep = async (kept: OpenArrival, notifies: boolean): Promise<Received> => {
     if (!(await storeArrival(services, kept))) return { kind: "repeat" };
-    await notifyOfArrival(services, kept);
+    if (notifies) await notifyOfArrival(services, kept.id);
     return { kind: kept.state, arrival: kept };
   };
 
   const read = readOrError(services, arrival);
-  if (read instanceof AppError) return keep({ ...common, state: "unreadable", error: read.toJSON() });
+  if (read instanceof AppError) {
+    const listedAs = arrivalIdOf(arrival.source, arrival.unreadableKey ?? arrival.key);
+    // A stray file in the watched folder interrupts nobody.
+    return keep({ ...common, id: listedAs, state: "unreadable", error: read.toJSON() }, arrival.source !== "folder");
+  }
   const uploaded = (await runsOnTranscript(services, read.transcript.fingerprint)).find((r) => r.status !== "failed");
   if (uploaded) {
     await closeArrival(services, id);
     return { kind: "repeat", run: uploaded };
   }
 
-  const store = await services.openStore({ signal });
-  const whose = await findWhose({ services, store, signal }, read.transcript, read.clues);
   const meeting = { ...common, ...read, day: whenAt(arrival.savedAt ?? arrivedAt, services.timeZone).date };
+  let whose: Whose;
+  try {
+    const store = await services.openStore({ signal });
+    whose = await findWhose({ services, store, signal }, read.transcript, read.clues);
+  } catch (error) {
+    if (!arrival.isLastTry) throw error;
+    const why = `Your students could not be read. ${toAppError(error).message}`;
+    return keep({ ...meeting, state: "waiting", why, candidates: [] }, true);
+  }
   if (whose.kind !== "student" || !whose.tookPart) {
     const why = whose.kind === "student" ? `${whose.how} That is too little to draft unasked.` : whose.why;
     const students = whose.kind === "student" ? [whose.student] : whose.kind === "candidates" ? whose.candidates : [];
-    return keep({ ...meeting, state: "waiting", why, candidates: students.map(toCandidate) });
+    return keep({ ...meeting, state: "waiting", why, candidates: students.map(toCandidate) }, students.length > 0);
   }
   const chosen = { student: refOf(whose.student), found: { student: whose.how } };
   const { run, isNew } = await startArrivalRun(services, queue, meeting, chosen);
@@ -109,6 +125,8 @@ export async function startArrivalRun(
     ...chosen,
   };
   const made = newRun(services, runIdOfArrival(id), { params, transcript }, source === "folder" ? "folder" : "webhook");
+  // Not left to the worker, since the same transcript may arrive in another format before that starts.
+  await listUnderTranscript(services, made);
   const run = await createRun(services, made, transcript);
   if (run?.status === "queued") await queue.send(run.workflow, run.id);
   return { run, isNew: run === made };

@@ -24,16 +24,21 @@ export async function runsOnTranscript(services: Services, fingerprint: string):
   return runs.flatMap((run) => (run?.profile === services.profile ? run : []));
 }
 
-/** Lists the run under its transcript, and warns if that transcript already stands for another student or day. */
-export async function noteTranscript(services: Services, run: RunRecord): Promise<Notice[]> {
-  const { fingerprint } = run;
-  if (!fingerprint) return [];
-  await updateRecord(replacingDamaged(services.records), "fingerprints", fingerprint, (stored) => {
+export async function listUnderTranscript(services: Services, run: RunRecord): Promise<void> {
+  if (!run.fingerprint) return;
+  await updateRecord(replacingDamaged(services.records), "fingerprints", run.fingerprint, (stored) => {
     const ids = runIdsIn(stored);
     const value: z.output<typeof runsListed> = { v: 2, runIds: [run.id, ...ids].slice(0, RUNS_LISTED) };
     const createdAt = services.clock.now();
     return ids.includes(run.id) ? undefined : { value, createdAt, expiresAt: createdAt + RUNS_KEPT_MS };
   }).catch(skipUnreadable);
+}
+
+/** Lists the run under its transcript, and warns if that transcript already stands for another student or day. */
+export async function noteTranscript(services: Services, run: RunRecord): Promise<Notice[]> {
+  const { fingerprint } = run;
+  if (!fingerprint) return [];
+  await listUnderTranscript(services, run);
   const stands = (other: RunRecord): boolean =>
     other.id !== run.id &&
     other.status !== "failed" &&

@@ -41,8 +41,10 @@ export function whoseTranscript(turns: readonly Turn[], clues: Clues, { roster, 
   const students = roster.map((entry) => ({ entry, person: personNamed(entry.name, entry.facts.aliases) }));
   const mentor = mentorNamed(mentorNames);
   const speakers = [...new Set(turns.flatMap(({ speaker }) => speaker ?? []))];
+  const addressOf = (speaker: string): string | undefined =>
+    ADDRESS.exec(speaker)?.[0] ?? clues.attendees.find(({ name }) => name === speaker)?.email;
   const participants: Participant[] = [
-    ...speakers.map((name) => ({ role: "speaker" as const, name, email: ADDRESS.exec(name)?.[0] })),
+    ...speakers.map((name) => ({ role: "speaker" as const, name, email: addressOf(name) })),
     ...clues.attendees.map(({ name = "", email }) => ({ role: "attendee" as const, name, email })),
   ];
   const fits = participants
@@ -50,6 +52,9 @@ export function whoseTranscript(turns: readonly Turn[], clues: Clues, { roster, 
     .sort((a, b) => FIT_ORDER.indexOf(a.by) - FIT_ORDER.indexOf(b.by));
   const isBooked = ({ id }: RosterEntry): boolean => booked.includes(id);
   const named = speakers.map(readLabel).filter(({ names }) => names.length > 0);
+  const others = named.filter((label) => matchPerson(label, mentor) === MATCH.none);
+  // Until the mentor is recognised, one named speaker may be the mentor.
+  const hasStranger = others.length > (others.length === named.length ? 1 : 0);
   const [best] = fits;
 
   if (best) {
@@ -58,6 +63,10 @@ export function whoseTranscript(turns: readonly Turn[], clues: Clues, { roster, 
     if (!student || another) {
       const candidates = fitEveryone.length > 1 ? fitEveryone : [...new Set(fits.flatMap((fit) => fit.students))];
       return { kind: "candidates", candidates, why: `The people in it fit ${candidates.length} of your students.` };
+    }
+    // Attendees are those who were invited, and a parent may have come in the student's place.
+    if (hasStranger && fits.every(({ role }) => role === "attendee")) {
+      return { kind: "candidates", candidates: [student], why: "A student was invited, but someone else speaks." };
     }
     const needsCalendar = fitEveryone.length > 1 || best.by === "first name";
     const how = `Found by ${best.role === "speaker" ? "a speaker's" : "an attendee's"} ${best.by}`;
@@ -71,9 +80,6 @@ export function whoseTranscript(turns: readonly Turn[], clues: Clues, { roster, 
 
   const inTitle = studentsInTitles(clues.titles, students, mentor);
   const [student, another] = roster.filter(isBooked);
-  const others = named.filter((label) => matchPerson(label, mentor) === MATCH.none);
-  // Until the mentor is recognised, one named speaker may be the mentor.
-  const hasStranger = others.length > (others.length === named.length ? 1 : 0);
   if (student && !another && !hasStranger && (inTitle.length === 0 || inTitle.includes(student))) {
     return { kind: "student", student, how: "Found by your calendar.", tookPart: false };
   }

@@ -7,18 +7,25 @@ import type { Tracer } from "../../trace/tracer.ts";
 import type { Transcript } from "../../transcript/types.ts";
 import type { Clues, RunRecord } from "../record.ts";
 import { findDay, findWhose, type Lookup } from "../submit/identify.ts";
+import { statedReadings } from "../submit/which-day.ts";
 
 // Finds the student and the day that a request left out. Where it cannot be sure, the run fails and a redo settles it.
 
 const NO_CLUES: Clues = { titles: [], attendees: [], dates: [] };
 
+/** The mentor's date overrules the file's, which can only add a time to it. */
+function onGivenDay(clues: Clues, given: When): Clues {
+  const stated = given.time ? undefined : statedReadings(clues).find(({ date }) => date === given.date);
+  return { ...clues, dates: [{ from: "source", readings: [stated ?? given] }] };
+}
+
 export async function settleStudent(
   lookup: Lookup & { tracer: Tracer },
-  { clues = NO_CLUES, found }: RunRecord,
+  { clues = NO_CLUES, found, findsDay, when }: RunRecord,
   transcript: Transcript,
 ): Promise<Pick<RunRecord, "student" | "found">> {
   async function find(): Promise<Pick<RunRecord, "student" | "found">> {
-    const whose = await findWhose(lookup, transcript, clues);
+    const whose = await findWhose(lookup, transcript, findsDay ? clues : onGivenDay(clues, when));
     if (whose.kind === "student") return { student: refOf(whose.student), found: { ...found, student: whose.how } };
     const message = `${whose.why} Say whose session it is.`;
     if (whose.kind === "nobody") throw new AppError("student_not_found", message);

@@ -44,6 +44,14 @@ test("takes only files that came later, once, across restarts, and leaves them t
   expect(existsSync(join(path, name))).toBe(true);
 });
 
+test("takes no day from a folder that Zoom did not make", async () => {
+  const { save, start } = await setup();
+  const wait = await start();
+  save("Cohort 2026-09-01/hana.txt", talk("Hana Sato"));
+  const [run] = await wait();
+  expect(run.clues.dates).toEqual([]);
+});
+
 test("waits until a file has stopped growing", async () => {
   const { path, save, start } = await setup();
   const wait = await start();
@@ -67,11 +75,12 @@ test("follows no link to a file or a folder", async () => {
   expect([await wait(), await listArrivals(services)]).toEqual([[], []]);
 });
 
-test("names a file that is no transcript once, and not in the log", async () => {
+test("names a file that is no transcript once, even if it changes, and not in the log", async () => {
   const { services, named, save, start } = await setup();
   const wait = await start();
   save("MARKER.png", Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"));
   await wait();
+  save("MARKER.png", Buffer.from("89504e470d0a1a0a0000000d494844520000", "hex"));
   await (await start())();
   expect(named).toEqual(["MARKER.png"]);
   expect(await listArrivals(services)).toMatchObject([{ state: "unreadable", title: "MARKER.png" }]);

@@ -3,9 +3,12 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../../shared/base/clock.ts";
+import { AppError } from "../../../shared/base/errors.ts";
+import { listArrivals } from "../../../shared/practice/arrivals.ts";
 import { findPendingWebhook, storeWebhook } from "../../../shared/runs/webhooks/record.ts";
 import { workWebhook } from "../../../shared/runs/webhooks/work.ts";
 import { refusalOf, transcript } from "../../shared/http/setup.ts";
+import { desk, talk } from "../../shared/runs/arrivals/setup.ts";
 import { FATHOM_SECRET, fathomEvent, signedByFathom } from "../../stand-ins/fathom.ts";
 import { startNtfy } from "../../stand-ins/ntfy.ts";
 import { DOWNLOAD_TOKEN, signedByZoom, startZoom, ZOOM_SECRET, zoomEvent } from "../../stand-ins/zoom.ts";
@@ -93,6 +96,47 @@ test("Zoom's other events are accepted and dropped", async () => {
   const { hook, stored } = await setUp();
   expect((await hook("zoom", signedByZoom({ ...zoomEvent(), event: "recording.trashed" }))).status).toBe(200);
   expect(await stored()).toEqual([]);
+});
+
+test("each part of a Zoom recording has its own day", async () => {
+  const { hook, get, notified } = await setUp();
+  const event = zoomEvent();
+  const { object } = event.payload;
+  const file = object.recording_files.find(({ file_type }) => file_type === "TRANSCRIPT");
+  object.recording_files = [
+    { ...file, id: "first", download_url: "http://zoom.us/refused" },
+    { ...file, id: "second", recording_start: "2026-12-16T09:00:00Z" },
+  ];
+  await hook("zoom", signedByZoom(event));
+  await notified("A transcript needs your attention.", "A draft is ready to review.");
+  expect((await get("/v1/runs")).items).toMatchObject([{ date: "2026-12-16" }]);
+});
+
+test("a speaker whom Fathom matched to a student's address is that student, whatever their name", async () => {
+  const { services } = await desk();
+  const { hook, get, notified } = await setUp({ services });
+  const email = "hs@example.com";
+  const event = fathomEvent(talk("Night Owl"), { calendar_invitees: [{ name: "H", email }] });
+  event.transcript[1].speaker.matched_calendar_invitee_email = email;
+  await hook("fathom", signedByFathom(event));
+  await notified("A draft is ready to review.");
+  expect((await get("/v1/runs")).items).toMatchObject([{ student: { name: "Hana Sato" } }]);
+});
+
+test("a meeting waits to be claimed if the students cannot be read for six hours", async () => {
+  const { services, clock } = await desk();
+  const notify = vi.fn();
+  services.notifier = async () => notify;
+  services.openStore = () => Promise.reject(new AppError("invalid_setting", "Check NOTION_TOKEN."));
+  const id = await storeWebhook(services, { source: "fathom", key: "k", transcript: { text: talk("Hana Sato") } });
+  const work = () => workWebhook(services, { send: async () => {} }, id, new AbortController().signal);
+  await expect(work()).rejects.toThrow("NOTION_TOKEN");
+  clock.advance(6 * HOUR);
+  await work();
+  expect(await listArrivals(services)).toMatchObject([
+    { state: "waiting", why: expect.stringContaining("NOTION_TOKEN") },
+  ]);
+  expect(notify).toHaveBeenCalledOnce();
 });
 
 const redirectTo = (location) => (response) => response.writeHead(302, { location }).end();

@@ -49,6 +49,14 @@ test("a student's meeting is drafted once however it is redelivered, and is not 
   expect(await stored("inputs")).not.toContain("notebook");
 });
 
+test("a transcript that arrives by two ways before a worker starts is drafted once", async () => {
+  const { receive } = await setup();
+  const busy = { send: async () => {} };
+  const file = talk("Hana Sato");
+  expect((await receive({ file }, busy)).kind).toBe("drafting");
+  expect((await receive({ file, source: "folder" }, busy)).kind).toBe("repeat");
+});
+
 test("a redelivery queues a run that the first delivery could not", async () => {
   const { api, receive } = await setup();
   const meeting = { file: talk("Hana Sato") };
@@ -74,6 +82,7 @@ test("a stranger's meeting reaches no model, trace or log, and is forgotten afte
 test.each([
   ["a first name alone", { file: talk("Idris") }],
   ["two students", { file: talk("Hana Sato", "Idris Haddad") }],
+  ["an invitation, when someone else speaks,", { file: talk("Sam Reed"), attendees: [{ email: "hs@example.com" }] }],
   ["the calendar alone", { file: talk("Speaker 2"), start: STRANGER.start }],
 ])("%s is too little to draft unasked", async (_, meeting) => {
   const { receive, modelUses } = await setup({ calendar: calendarOf(["Hana Sato", "20261222T163000Z"]) });

@@ -46,6 +46,12 @@ describe("with no student given", () => {
     expect(run).toMatchObject({ student: { name: "Maya Lindqvist" }, date: "2026-12-22", time: "16:30" });
   });
 
+  test("looks in the calendar on the day that was given, and not on the file's", async () => {
+    const calendar = calendarOf(["Hana Sato", "20261222T163000Z"], ["Idris Haddad", "20261224T163000Z"]);
+    const fields = { transcript: talk("Speaker 2"), fileName: "export 2026-12-24.txt", date: "2026-12-22" };
+    expect((await upload(fields, { calendar })).run.student.name).toBe("Hana Sato");
+  });
+
   test("is refused for a session that was not held", async () => {
     expect((await upload({ attendance: "no-show" })).run.error.code).toBe("invalid_request");
   });
@@ -75,6 +81,8 @@ describe("with no date given", () => {
       HEADED.replace(/^[\s\S]*?\n\n/, "").replace(/What will.*/, "15 December 2026"),
       "2026-12-25",
     ],
+    ["no birthday", "a.txt", `Maya Okafor, born 3 March 2009\n\n${maya}`, "2026-12-25"],
+    ["no version number", "maya 1-2-10.txt", maya, "2026-12-25"],
     ["no deadline", "a.txt", `Deadline 15 December 2026\n\n${maya}`, "2026-12-25"],
     ["no day that is still to come", "2027-01-20.txt", maya, "2026-12-25"],
   ])("takes %s", async (_, name, text, date) => {
