@@ -2,7 +2,9 @@ import * as z from "zod";
 import { AppError, type ErrorCode } from "../base/errors.ts";
 import { groupBy } from "../base/group-by.ts";
 import { STUDENT_ID } from "../base/id-patterns.ts";
+import { plural } from "../base/text.ts";
 import { eraseArrivals } from "../runs/arrivals/erase.ts";
+import { arrivalRecord } from "../runs/arrivals/record.ts";
 import { eraseFromCalendar } from "../runs/bookings/calendar-copy.ts";
 import { eraseBookings } from "../runs/bookings/record.ts";
 import { type RunRecord, storedRun } from "../runs/record.ts";
@@ -10,7 +12,8 @@ import { pointersOf } from "../runs/run-index.ts";
 import { allRuns, changeRun, deleteRun } from "../runs/run-store.ts";
 import { removeOrphanTranscripts } from "../runs/sweep.ts";
 import { eraseWebhooks } from "../runs/webhooks/erase.ts";
-import { readCollection } from "../storage/stored-value.ts";
+import { webhookRecord } from "../runs/webhooks/record.ts";
+import { countUnreadable, readCollection } from "../storage/stored-value.ts";
 import { findStudent } from "../students/match.ts";
 import type { Session } from "../students/session.ts";
 import { type RosterEntry, refOf, type StudentRef } from "../students/store.ts";
@@ -38,10 +41,18 @@ type Found = { student: StudentRef; sessions: Session[]; runs: RunRecord[] };
 
 /** What `eraseStudent` would remove. It changes nothing. */
 export const planErase = async (practice: Practice, sought: string): Promise<ErasePlan> =>
-  planOf(await find(practice, sought));
+  planOf(await find(withExpired(practice), sought));
 
 /** Safe to repeat, by name or by ID, if it is interrupted. */
-export async function eraseStudent(practice: Practice, sought: string): Promise<Erased> {
+export const eraseStudent = (practice: Practice, sought: string): Promise<Erased> =>
+  erase(withExpired(practice), sought);
+
+function withExpired(practice: Practice): Practice {
+  const { records } = practice.services;
+  return { ...practice, services: { ...practice.services, records: records.withExpired?.() ?? records } };
+}
+
+async function erase(practice: Practice, sought: string): Promise<Erased> {
   const { services, store } = practice;
   const found = await find(practice, sought);
   await store.assertCanErase?.(found.student);
@@ -61,7 +72,17 @@ export async function eraseStudent(practice: Practice, sought: string): Promise<
   await removeOrphanTranscripts(services);
   await removeFromCandidates(practice, found.student);
   await services.records.removeLeftovers?.();
-  return { ...planOf(found), remains: [...remains, ...remainsOn(practice)] };
+  return { ...planOf(found), remains: [...remains, ...(await unreadableRemains(practice)), ...remainsOn(practice)] };
+}
+
+/** Nothing tells whose these are, so the mentor decides. */
+async function unreadableRemains({ services: { records } }: Practice): Promise<string[]> {
+  const count =
+    (await countUnreadable(records, "runs", storedRun)) +
+    (await countUnreadable(records, "arrivals", arrivalRecord)) +
+    (await countUnreadable(records, "webhooks", webhookRecord));
+  const what = `${plural(count, "stored record")} that cannot be read, and may be theirs.`;
+  return count > 0 ? [`${what} Run mentor doctor to see how to remove such records.`] : [];
 }
 
 /** No list shows these, so they are found through the index, and through the sessions that they saved. */

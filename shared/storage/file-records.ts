@@ -13,7 +13,7 @@ import { removeStagedFiles, syncFolder, withLock, withStagedFile } from "./safe-
 import { isUnreadable, type Unreadable, UnreadableError } from "./unreadable.ts";
 
 /** One owner-only JSON file per record, under `home/records/<collection>/`. */
-export function fileRecords(home: string, clock: Clock): RecordStore {
+export function fileRecords(home: string, clock: Clock, { servesExpired = false } = {}): RecordStore {
   const root = join(home, "records");
   const sweep = sweeper(root, clock);
   const folderOf = (collection: Collection): string => join(root, collection);
@@ -21,7 +21,7 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
 
   function readLive(collection: Collection, key: string): StoredRecord | Unreadable | undefined {
     const record = readRecordFile(pathOf(collection, key), key);
-    return record && (isUnreadable(record) || !isExpired(record, clock.now())) ? record : undefined;
+    return record && (isUnreadable(record) || servesExpired || !isExpired(record, clock.now())) ? record : undefined;
   }
 
   /** Newest first, and from the start of each file alone, so that a page reads no more values than it needs. */
@@ -100,6 +100,8 @@ export function fileRecords(home: string, clock: Clock): RecordStore {
       }),
 
     removeLeftovers: () => onDisk(() => removeStagedFiles(root)),
+
+    withExpired: () => fileRecords(home, clock, { servesExpired: true }),
   };
 }
 

@@ -55,6 +55,8 @@ export type RecordStore = {
   list(collection: Collection, query: ListQuery): Promise<RecordPage>;
   /** Removes the temporary files that killed writers left, which can hold student content. Only a store of files has any. */
   removeLeftovers?(): Promise<void>;
+  /** For an erase: the same store, but serving expired records too. Files stay until a later use, which may never come. */
+  withExpired?(): RecordStore;
 };
 
 /**

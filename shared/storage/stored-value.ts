@@ -53,6 +53,12 @@ export function parseStored<Value>(schema: StoredSchema<Value>, record: StoredRe
 
 export type ReadRecord<Value> = Omit<StoredRecord, "value"> & { value: Value };
 
+export const countUnreadable = async (
+  store: RecordStore,
+  collection: Collection,
+  schema: StoredSchema<unknown>,
+): Promise<number> => (await readCollection(store, collection, schema)).unreadable.length;
+
 /** A whole collection, newest first, with the records that cannot be read set apart. */
 export async function readCollection<Value>(
   store: RecordStore,

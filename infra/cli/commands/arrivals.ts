@@ -7,7 +7,10 @@ import {
   dismissArrival,
   listArrivals,
 } from "../../../shared/practice/arrivals.ts";
+import { arrivalRecord } from "../../../shared/runs/arrivals/record.ts";
+import { countUnreadable } from "../../../shared/storage/stored-value.ts";
 import type { CommandContext } from "../context.ts";
+import { noteLeftOut } from "../left-out.ts";
 import { openRecords } from "../record/open.ts";
 import { type FormatOptions, showRun } from "../show-run.ts";
 import { workNow } from "./workflow.ts";
@@ -34,6 +37,7 @@ export async function listCommand(context: CommandContext, { json }: { json?: bo
     }
     terminal.note("To draft one: mentor arrivals claim ID --student NAME. To forget it: mentor arrivals dismiss ID");
   }
+  noteLeftOut(terminal, await countUnreadable(services.records, "arrivals", arrivalRecord), "arrival");
   return 0;
 }
 

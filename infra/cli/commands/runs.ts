@@ -2,13 +2,15 @@ import { formatWhen } from "../../../shared/base/dates.ts";
 import { AppError } from "../../../shared/base/errors.ts";
 import { plural } from "../../../shared/base/text.ts";
 import { checksOf } from "../../../shared/runs/edits/view.ts";
-import type { RunRecord } from "../../../shared/runs/record.ts";
+import { type RunRecord, storedRun } from "../../../shared/runs/record.ts";
 import { allRuns, deleteRun, getRun } from "../../../shared/runs/run-store.ts";
 import { awaitsAutoApproval } from "../../../shared/runs/state.ts";
 import { turnsAround } from "../../../shared/runs/turns.ts";
 import { viewOf } from "../../../shared/runs/view.ts";
+import { countUnreadable } from "../../../shared/storage/stored-value.ts";
 import { WORKFLOW_BY_NAME } from "../../../shared/workflows/index.ts";
 import type { CommandContext } from "../context.ts";
+import { noteLeftOut } from "../left-out.ts";
 import { type FormatOptions, showRun, wantsJson } from "../show-run.ts";
 
 export async function runsCommand(
@@ -54,6 +56,7 @@ export async function runsCommand(
     ]);
     terminal.printTable(["RUN", "WORKFLOW", "STUDENT", "SESSION", "STATE"], rows);
   }
+  noteLeftOut(terminal, await countUnreadable(services.records, "runs", storedRun), "run");
   return 0;
 }
 

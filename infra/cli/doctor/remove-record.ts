@@ -1,6 +1,6 @@
 import { AppError } from "../../../shared/base/errors.ts";
 import { indexRun } from "../../../shared/runs/run-index.ts";
-import { deleteInput, deleteRun, findReadableRun } from "../../../shared/runs/run-store.ts";
+import { deleteInput, deleteRun, findReadableRun, listRuns } from "../../../shared/runs/run-store.ts";
 import { sessionsOf } from "../../../shared/students/sources/own/records.ts";
 import type { LocalServices } from "../../../shared/wiring/local-services.ts";
 import { type BadRecord, findBadRecords } from "./records.ts";
@@ -25,7 +25,7 @@ export async function removeRecord(services: LocalServices, name: string, signal
   return `Removed ${name}.`;
 }
 
-/** Their sessions are sound, and could be neither read nor erased without a student to hold them. */
+/** Their sessions and drafts are sound, and could not be read or approved without a student to hold them. */
 async function removeStudent(services: LocalServices, bad: BadRecord, signal: AbortSignal): Promise<string> {
   const { key: id, store } = bad;
   if (services.profile === "notion") {
@@ -34,11 +34,12 @@ async function removeStudent(services: LocalServices, bad: BadRecord, signal: Ab
       "That student is not kept in Notion. Add --profile own to remove the record.",
     );
   }
-  await store.delete("students", id);
   const { items, unreadable = [] } = await store.list(sessionsOf(id), { limit: 1 });
+  const { items: runs } = await listRuns(services, { studentId: id }, { limit: 1 });
   const students = await services.openStore({ signal });
+  await store.delete("students", id);
   const isListed = (await students.roster()).some((each) => each.id === id);
-  if (isListed || items.length + unreadable.length === 0) return `Removed ${bad.name}.`;
+  if (isListed || items.length + unreadable.length + runs.length === 0) return `Removed ${bad.name}.`;
   await students.addStudent({ key: id, id, name: `Unnamed ${id}`, facts: {}, background: "" });
-  return `Removed ${bad.name}. Their sessions are kept. Give their name back with: mentor students set ${id} name=NAME`;
+  return `Removed ${bad.name}. Their sessions and drafts are kept. Give their name back with: mentor students set ${id} name=NAME`;
 }

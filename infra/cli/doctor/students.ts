@@ -92,7 +92,9 @@ async function findingsOn(student: RosterEntry, store: StudentStore, on: Student
   const isExplained = unused?.pages.some(({ reason }) => reason === "ambiguous_date");
   if (record.incomplete || (notes.incomplete && !isExplained) || notes.sessions.some(({ incomplete }) => incomplete)) {
     const where = record.incomplete ? "Their page" : "Their notes";
-    const fix = "Share any synced or related pages with the connection, and finish any half-saved approval.";
+    const fix = isNotionStore(store)
+      ? "Share any synced or related pages with the connection, and finish any half-saved approval."
+      : "Restore or remove the session that cannot be read.";
     findings.push(["incomplete", `${where} could be read only in part. ${fix}`]);
   }
   return findings;

@@ -4,6 +4,7 @@ import { AppError } from "../../base/errors.ts";
 import { readWhen } from "../../base/typed-date.ts";
 import { commonFields, oneLine } from "../../drafting/request.ts";
 import { changeBookings } from "../../runs/bookings/record.ts";
+import { skipUnreadable } from "../../storage/unreadable.ts";
 import { isSkipped, needsSessions } from "../../students/booked.ts";
 import { calendarOf } from "../../students/calendar/sessions.ts";
 import { type LongRead, type Practice, studentNamed } from "../practice.ts";
@@ -41,6 +42,7 @@ export async function skipSessions(practice: Practice, request: SkipRequest): Pr
   const calendar = await practice.calendar({ days: [first.date, last] });
 
   const changed: BookedSession[] = [];
+  const unchanged: string[] = [];
   for (const student of students) {
     student.calendar = calendarOf(calendar, student.id);
     if (needsSessions(student.facts))
@@ -55,8 +57,17 @@ export async function skipSessions(practice: Practice, request: SkipRequest): Pr
       const isWholeDay = (date: string): boolean => booked.every((when) => when.date !== date || isOff(when));
       const off = booked.filter(isOff).map((when) => (isWholeDay(when.date) ? { date: when.date } : when));
       return { ...bookings, skipped: [...otherDays, ...off] };
+    }).catch((error: unknown) => {
+      skipUnreadable(error);
+      unchanged.push(student.name);
     });
     changed.push(...chosen.map((when) => viewOfBooked(student, when, at)));
+  }
+  if (unchanged.length > 0) {
+    throw new AppError(
+      "unreadable_record",
+      `The bookings of ${unchanged.join(", ")} cannot be read, so only other students' sessions were changed. Run mentor doctor, then try again.`,
+    );
   }
   if (changed.length > 0) return earliestFirst(changed);
   if (calendar?.failure) throw new AppError(calendar.failure.code, calendar.failure.warning.message);

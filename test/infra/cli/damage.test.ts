@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
-import { systemClock } from "../../../shared/base/clock.ts";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DAY, systemClock } from "../../../shared/base/clock.ts";
+import { addDays } from "../../../shared/base/dates.ts";
 import { fileRecords } from "../../../shared/storage/file-records.ts";
 import * as safeFiles from "../../../shared/storage/safe-files.ts";
 import { testCli } from "../../support/cli.ts";
@@ -85,6 +86,58 @@ describe.each(Object.entries(HARMS))("records that are %s", (how, harm) => {
     await json("students", "erase", ada, "--yes");
     expect(await named()).toEqual([]);
   });
+});
+
+test("an erase takes the expired runs that are still on the disk, and nobody else's", async () => {
+  const { json, draft, names, pathOf } = await setUp();
+  await json("students", "add", "Bo Chen");
+  await draft("2026-01-05");
+  const other = await json("post-session", "--student", "Bo", "--attendance", "cancelled");
+  const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 31 * DAY);
+  onTestFinished(() => now.mockRestore());
+  expect(await json("runs")).toEqual([]);
+  expect((await json("students", "erase", "Ada", "--yes")).runs).toBe(1);
+  expect(names().filter((name) => /Ada|notebook/.test(readFileSync(pathOf(name), "utf8")))).toEqual([]);
+  now.mockRestore();
+  expect((await json("runs")).map(({ id }) => id)).toEqual([other.id]);
+});
+
+test("lists and an erase say that they passed over records that cannot be read", async () => {
+  const { mentor, json, draft, home, pathOf } = await setUp();
+  HARMS["cut short"](pathOf(`runs/${(await draft("2026-01-05")).id}`));
+  await fileRecords(home, systemClock).put("arrivals", "arr_1", { value: "?", createdAt: 1 }, undefined);
+  expect((await mentor(["runs"])).stderr).toContain("leaves out 1 run that");
+  expect((await mentor(["arrivals"])).stderr).toContain("leaves out 1 arrival that");
+  expect((await json("students", "erase", "Ada", "--yes")).remains[0]).toContain("1 stored record that cannot be read");
+});
+
+test("one student's damaged bookings do not stop a holiday for the others", async () => {
+  const { json, ada, pathOf } = await setUp();
+  await json("students", "set", "Ada", "meets=Mondays 6 PM");
+  const bo = await json("students", "add", "Bo Chen", "meets=Mondays 7 PM");
+  HARMS["cut short"](pathOf(`bookings/${ada}`));
+  const date = new Date(Date.now() + 2 * DAY).toISOString().slice(0, 10);
+  const { error } = await json("week", "skip", date, "--until", addDays(date, 6));
+  expect(error).toMatchObject({ code: "unreadable_record", message: expect.stringContaining("Ada Lee") });
+  const { skipped } = await json("week", "--date", date);
+  expect(skipped.map(({ studentId }) => studentId)).toEqual([bo.id]);
+});
+
+test("a student's first draft can still be approved after their damaged record is removed", async () => {
+  const { mentor, json, draft, ada, pathOf } = await setUp();
+  const { id } = await draft("2026-01-05");
+  HARMS["cut short"](pathOf(`students/${ada}`));
+  await mentor(["doctor", "--remove", `students/${ada}`]);
+  expect((await json("approve", id)).sessionId).toBeDefined();
+});
+
+test("doctor gives no advice about Notion for a damaged session of the own store", async () => {
+  const { json, draft, ada, pathOf } = await setUp();
+  const { sessionId } = await json("approve", (await draft("2026-01-05")).id);
+  HARMS["cut short"](pathOf(`sessions.${ada}/${sessionId}`));
+  expect((await json("doctor")).checks.find(({ code }) => code === "incomplete").message).toContain(
+    "Restore or remove",
+  );
 });
 
 test("doctor does not remove a sound record", async () => {
