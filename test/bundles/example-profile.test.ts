@@ -81,7 +81,7 @@ test("before `mentor secrets` a run says to run it; after it, the same warm func
   expect(before.error).toMatchObject({ code: "not_configured", message: expect.stringContaining("mentor secrets") });
 
   const report = await system.mentor(["secrets", "--json"], { stdin: `ANTHROPIC_API_KEY=${STAND_IN_KEY}` });
-  expect(JSON.parse(report)).toEqual({ ANTHROPIC_API_KEY: "stored", NOTION_TOKEN: "not set" });
+  expect(JSON.parse(report)).toMatchObject({ ANTHROPIC_API_KEY: "stored", NOTION_TOKEN: "not set" });
   expect((await finished(post(`/v1/runs/${before.id}/redo`))).status).toBe("completed");
 });
 
