@@ -1,6 +1,7 @@
 import { readFields } from "../../../shared/base/request-fields.ts";
 import { redoRequest } from "../../../shared/runs/requests.ts";
-import { startRedo, storeRun } from "../../../shared/runs/submit/submit.ts";
+import { startRedo } from "../../../shared/runs/submit/redo.ts";
+import { storeRun } from "../../../shared/runs/submit/submit.ts";
 import type { CommandContext } from "../context.ts";
 import { type FormatOptions, showRun } from "../show-run.ts";
 import { workNow } from "./workflow.ts";
