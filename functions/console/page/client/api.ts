@@ -103,7 +103,7 @@ function readBody<Body>({ ok, status }: Response, text: string): Body {
 }
 
 const NO_WAIT = { wait: "0" };
-const runPath = (id: string): string => `runs/${encodeURIComponent(id)}`;
+export const runPath = (id: string): string => `runs/${encodeURIComponent(id)}`;
 
 export const isUnfinished = ({ status }: Run): boolean => status === "queued" || status === "running";
 

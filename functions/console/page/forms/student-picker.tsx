@@ -2,8 +2,9 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Roster, Student } from "../client/api.ts";
 import type { Loaded } from "../client/hooks.ts";
 import { LoadState } from "../components/notices.tsx";
+import { StudentSearch } from "../components/student-search.tsx";
 
-type Choice = { studentId?: string; name?: string };
+export type Choice = { studentId?: string; name?: string };
 /** `children` says what to do when nobody matches. */
 type Props = { roster: Loaded<Roster>; choice: Choice; change(choice: Choice): void; children?: ComponentChildren };
 
@@ -38,15 +39,7 @@ export function StudentPicker({ roster, choice: { studentId, name = "" }, change
   return (
     <fieldset class="stack tight">
       <legend>Student{picked && <span class="picked"> · {labelOf(picked, students)}</span>}</legend>
-      <input
-        type="search"
-        aria-label="Search students"
-        placeholder="Search by name"
-        autocomplete="off"
-        maxLength={200}
-        value={name}
-        onInput={(event) => search(event.currentTarget.value)}
-      />
+      <StudentSearch placeholder="Search by name" value={name} onSearch={search} />
       <LoadState of={roster} />
       <div class="chips">
         {shown.map((student) => (

@@ -1,8 +1,6 @@
 import type { RunEdits } from "../../../../shared/runs/edits/schema.ts";
 import type { Turns } from "../../../../shared/runs/turns.ts";
-import { call, type Run } from "../client/api.ts";
-
-const runPath = (id: string): string => `runs/${encodeURIComponent(id)}`;
+import { call, type Run, runPath } from "../client/api.ts";
 
 export const putEdits = (id: string, edits: RunEdits, revision: string): Promise<Run> =>
   call(`${runPath(id)}/edits`, { method: "PUT", body: { ...edits, revision } });

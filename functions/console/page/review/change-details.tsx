@@ -6,9 +6,7 @@ import { go, links } from "../client/links.ts";
 import { watchPlace } from "../client/place.ts";
 import { PAGE_WORKFLOWS } from "../client/workflows.ts";
 import { Dialog } from "../components/dialog.tsx";
-import { StudentPicker } from "../forms/student-picker.tsx";
-
-type Choice = { studentId?: string; name?: string };
+import { type Choice, StudentPicker } from "../forms/student-picker.tsx";
 
 /** Open items and due dates depend on the student and the date, so a change to either drafts the session again. */
 export function ChangeDetails({ run }: { run: Run }): VNode {

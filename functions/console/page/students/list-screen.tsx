@@ -7,6 +7,7 @@ import { usePlaceState } from "../client/place.ts";
 import { Badge, Empty, LoadState } from "../components/notices.tsx";
 import { Row } from "../components/row.tsx";
 import { Screen } from "../components/screen.tsx";
+import { StudentSearch } from "../components/student-search.tsx";
 import { labelOf, matchesName } from "../forms/student-picker.tsx";
 import { getAttention, lastingWarnings, type StudentStanding } from "./api.ts";
 import { ExportButton } from "./export-button.tsx";
@@ -45,15 +46,7 @@ export function StudentsScreen(): VNode {
       </div>
       {students.length > 0 && (
         <>
-          <input
-            type="search"
-            aria-label="Search students"
-            placeholder="Search by name, path or payer"
-            autocomplete="off"
-            maxLength={200}
-            value={query}
-            onInput={(event) => setQuery(event.currentTarget.value)}
-          />
+          <StudentSearch placeholder="Search by name, path or payer" value={query} onSearch={setQuery} />
           {standings.error && !roster.error && <LoadState of={standings} />}
           <Warnings of={lastingWarnings(standings.value?.warnings ?? [])} />
           <p class="hint list-status" role="status">
