@@ -90,3 +90,6 @@ export function instantOf(when: Required<When>, timeZone: string): number {
   const after = withOffsetAt(wall + DAY);
   return [before, after].find((instant) => asUtc(whenAt(instant, timeZone)) === wall) ?? before;
 }
+
+/** An instant, and the time zone in which the mentor reads it. */
+export type Now = { now: number; timeZone: string };

@@ -1,10 +1,8 @@
-import { daysBetween, isCalendarDate, isLikelyDay, type When, weekdayOf, whenAt } from "./dates.ts";
+import { daysBetween, isCalendarDate, isLikelyDay, type Now, type When, weekdayOf, whenAt } from "./dates.ts";
 import { AppError } from "./errors.ts";
 import { collapseSpace, withoutControls } from "./text.ts";
 import { matchDay, matchRelativeDay, splitTrailingWeekday } from "./typed-day.ts";
 import { inMentorsZone, matchTime, startOfRange, withImpliedPm } from "./typed-time.ts";
-
-type At = { now: number; timeZone: string };
 
 const MAX_LENGTH = 300;
 
@@ -17,7 +15,7 @@ const normalise = (text: string): string =>
  * Reads a typed date, with or without a time, in the mentor's time zone. Throws unless the whole text has one meaning.
  * With `preferPast`, a date without a year is the most recent one instead of the nearest.
  */
-export function readWhen(text: string, at: At & { preferPast?: boolean }): When {
+export function readWhen(text: string, at: Now & { preferPast?: boolean }): When {
   const typed = normalise(text);
   const today = whenAt(at.now, at.timeZone).date;
   const invalid = (why: string): AppError =>
@@ -54,7 +52,7 @@ export function readWhen(text: string, at: At & { preferPast?: boolean }): When 
 }
 
 /** The first calendar date among other words, such as a page's title. Undefined if there is none, or it is unclear. */
-export function findWhen(text: string, at: At): When | undefined {
+export function findWhen(text: string, at: Now): When | undefined {
   const title = normalise(text);
   const today = whenAt(at.now, at.timeZone).date;
   const match = matchDay(title, today);

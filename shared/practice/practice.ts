@@ -1,11 +1,10 @@
-import { whenAt } from "../base/dates.ts";
+import { type Now, whenAt } from "../base/dates.ts";
 import { type CalendarRequest, readCalendar } from "../runs/bookings/calendar.ts";
 import { keepingBookings } from "../runs/bookings/history.ts";
 import type { Deadline } from "../runs/deadline.ts";
 import { LEASE_MARGIN_MS } from "../runs/deadline.ts";
 import type { Services } from "../runs/services.ts";
 import type { Calendar } from "../students/calendar/sessions.ts";
-import type { Now } from "../students/fact-values.ts";
 import { findOnRoster } from "../students/find-on-roster.ts";
 import { refOf, type StudentRef, type StudentStore } from "../students/store.ts";
 

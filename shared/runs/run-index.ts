@@ -7,13 +7,11 @@ import { allRecords, type ListPage, type ListQuery, type RecordStore, type Store
 import { parseIfReadable, readCollection } from "../storage/stored-value.ts";
 import { skipUnreadable } from "../storage/unreadable.ts";
 import { type RunRecord, runRecord } from "./record.ts";
-import type { Services } from "./services.ts";
+import type { Stores } from "./services.ts";
 import { RUNS_KEPT_MS } from "./state.ts";
 
 // The collection `runs.<studentId>` holds a pointer to each of that student's runs. A pointer has no student content.
 // It is written before its run names the student, so a crash can leave a spare pointer but never an unlisted run.
-
-type Stores = Pick<Services, "records" | "clock">;
 
 export const runPointer = z.object({ v: z.literal(2), runId: z.string() });
 const BACKFILL_KEY = "run-index";

@@ -37,3 +37,6 @@ export type Services = {
 
 /** Delivers a run's id to `workRun`, at least once. Throws `queue_unavailable` if it cannot. */
 export type RunQueue = { send(workflow: WorkflowName, runId: string): Promise<void> };
+
+/** All that reading and writing a record needs. */
+export type Stores = Pick<Services, "records" | "clock">;

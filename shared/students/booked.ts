@@ -1,5 +1,5 @@
 import { DAY } from "../base/clock.ts";
-import { addDays, daysBetween, formatWhen, instantOf, type When, weekdayOf, whenAt } from "../base/dates.ts";
+import { addDays, daysBetween, formatWhen, instantOf, type Now, type When, weekdayOf, whenAt } from "../base/dates.ts";
 import type { Candidate, Notice } from "../base/errors.ts";
 import type { Attendance } from "../base/names.ts";
 import { findWhen } from "../base/typed-date.ts";
@@ -8,8 +8,6 @@ import { isActive, type StudentFacts } from "./facts.ts";
 import { readMeets, SLOT_EXAMPLES, type Slot } from "./slots.ts";
 
 // The sessions that a student's `Meets` and `Next session` facts book, and the calendar, which wins over both.
-
-type Now = { now: number; timeZone: string };
 
 export type Booking = {
   facts: Pick<StudentFacts, "meets" | "nextSession" | "status">;

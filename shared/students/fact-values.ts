@@ -1,4 +1,4 @@
-import { formatWhen } from "../base/dates.ts";
+import { formatWhen, type Now } from "../base/dates.ts";
 import { AppError } from "../base/errors.ts";
 import { collapseSpace, withoutControls } from "../base/text.ts";
 import { readWhen } from "../base/typed-date.ts";
@@ -7,8 +7,6 @@ import { readRate } from "./rate.ts";
 import { readMeets, SLOT_EXAMPLES } from "./slots.ts";
 
 // Facts that are given to mentor-desk to keep. Unlike those found in Notion, one that cannot be read is refused.
-
-export type Now = { now: number; timeZone: string };
 
 const MAX_LENGTH = 300;
 

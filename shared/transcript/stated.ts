@@ -1,4 +1,4 @@
-import { daysBetween, type When, whenAt } from "../base/dates.ts";
+import { daysBetween, type Now, type When, whenAt } from "../base/dates.ts";
 import { collapseSpace } from "../base/text.ts";
 import { matchDay } from "../base/typed-day.ts";
 import { inMentorsZone, matchTime, startOfRange } from "../base/typed-time.ts";
@@ -6,8 +6,6 @@ import { toText } from "./bytes/to-text.ts";
 import type { Turn } from "./types.ts";
 
 // What a file's header and name say about its meeting. Nothing here changes what is read as speech.
-
-type At = { now: number; timeZone: string };
 
 /** `readings` are in the mentor's time zone. There are two for a date such as 03/04, and none if no date is stated. */
 export type Header = { readings: When[]; minutes?: number; title?: string };
@@ -37,7 +35,7 @@ const ABOUT_ANOTHER_DAY =
 const ENDS_A_SENTENCE = /(?<![ap]\.m)[.?!]["”)]?$/i;
 
 /** Reads the lines above the first speech, so that a date that someone says is never taken for the meeting's. */
-export function readHeader(input: Uint8Array | string, turns: readonly Turn[], at: At): Header {
+export function readHeader(input: Uint8Array | string, turns: readonly Turn[], at: Now): Header {
   const lines = linesAboveSpeech(toText(input), turns);
   const valuesOf = (field: RegExp): string[] =>
     lines.filter((line) => field.test(line)).map((line) => line.replace(field, ""));
@@ -56,7 +54,7 @@ export function readHeader(input: Uint8Array | string, turns: readonly Turn[], a
 }
 
 /** `name` may include the folders that the file is in, as Zoom dates the folder and not the file. No other folder counts. */
-export function datesInFileName(name: string, at: At): When[] {
+export function datesInFileName(name: string, at: Now): When[] {
   const [file = "", ...folders] = name
     .replace(/\.[a-z]\w{1,4}$/i, "")
     .split(/[/\\]/)
@@ -99,7 +97,7 @@ function linesAboveSpeech(text: string, turns: readonly Turn[]): string[] {
 const readsAsTitle = (line: string): boolean =>
   !ENDS_A_SENTENCE.test(line) && !/^(?:[-*•] |WEBVTT|\D{1,30}: )/.test(line) && line.split(" ").length <= 16;
 
-function datesInTitle(title: string, at: At): When[] {
+function datesInTitle(title: string, at: Now): When[] {
   const text = title
     .replace(/GMT(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d/, " $1-$2-$3 $4:$5 UTC ")
     .replace(/(?<!\d)(20\d\d)(\d\d)(\d\d)[_-](\d\d)(\d\d)\d\d(UTC)?(?!\d)/, " $1-$2-$3 $4:$5 $6 ")
@@ -126,7 +124,7 @@ function datesInTitle(title: string, at: At): When[] {
 }
 
 /** A meeting that has a transcript is over, so a day that is still to come is no reading. */
-function readingsOf(text: string, { now, timeZone }: At): When[] {
+function readingsOf(text: string, { now, timeZone }: Now): When[] {
   const today = whenAt(now, timeZone).date;
   const match = matchDay(text, today, true);
   if (!match) return [];

@@ -1,8 +1,9 @@
+import type { Now } from "../../base/dates.ts";
 import { AppError } from "../../base/errors.ts";
 import { STUDENT_ID } from "../../base/id-patterns.ts";
 import { collapseSpace, fold } from "../../base/text.ts";
 import { hasNoForm } from "../../drafting/forms/forms.ts";
-import { type Now, readFactChanges } from "../../students/fact-values.ts";
+import { readFactChanges } from "../../students/fact-values.ts";
 import { FACT_NAMES, type FactName, type StudentFacts, withChanges } from "../../students/facts.ts";
 import { readRate } from "../../students/rate.ts";
 import type { Column, Field } from "./columns.ts";

@@ -1,6 +1,6 @@
+import type { Now } from "../../base/dates.ts";
 import { AppError, type Notice } from "../../base/errors.ts";
 import { collapseSpace } from "../../base/text.ts";
-import type { Now } from "../../students/fact-values.ts";
 import { nameKey } from "../../students/match.ts";
 import { encodingWarnings } from "../../transcript/bytes/to-text.ts";
 import { hasValue, type RosterRow, readRows } from "./cells.ts";

@@ -1,10 +1,9 @@
 import { MINUTE } from "../../base/clock.ts";
-import { addDays, formatWhen, instantOf, type When, whenAt } from "../../base/dates.ts";
+import { addDays, formatWhen, instantOf, type Now, type When, whenAt } from "../../base/dates.ts";
 import { knownBookings, noteFacts, pausesUntil } from "../../runs/bookings/history.ts";
 import type { Bookings } from "../../runs/bookings/record.ts";
 import { bookedBetween, hasPassed, withCalendar } from "../../students/booked.ts";
 import type { StudentCalendar } from "../../students/calendar/sessions.ts";
-import type { Now } from "../../students/fact-values.ts";
 import type { StudentFacts } from "../../students/facts.ts";
 import type { Session } from "../../students/session.ts";
 import { refOf, type StudentRef } from "../../students/store.ts";

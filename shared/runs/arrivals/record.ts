@@ -7,12 +7,10 @@ import { allRecords, updateRecord } from "../../storage/records.ts";
 import { parseIfReadable, parseUnlessDamaged } from "../../storage/stored-value.ts";
 import { replacingUnreadable } from "../../storage/unreadable.ts";
 import { clues, runInput } from "../record.ts";
-import type { Services } from "../services.ts";
+import type { Stores } from "../services.ts";
 import { RUNS_KEPT_MS } from "../state.ts";
 
 // A transcript that arrived by itself and was not drafted. The transcript is in the same record, so they expire together.
-
-type Stores = Pick<Services, "records" | "clock">;
 
 export const ARRIVALS_KEPT_MS = 7 * DAY;
 export const ARRIVAL_ID = /^arr_[0-9a-f]{20}$/;

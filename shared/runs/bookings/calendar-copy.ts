@@ -4,12 +4,10 @@ import { updateRecord } from "../../storage/records.ts";
 import { parseUnlessDamaged } from "../../storage/stored-value.ts";
 import { replacingDamaged, skipUnreadable } from "../../storage/unreadable.ts";
 import { type CalendarContent, calendarContent } from "../../students/calendar/sessions.ts";
-import type { Services } from "../services.ts";
+import type { Stores } from "../services.ts";
 
 // The last reading of the calendar, in `calendar`. It saves fetching the feed for every page, and stands in while the
 // feed is down. It holds student IDs and times, and no text of the feed.
-
-type Stores = Pick<Services, "records" | "clock">;
 
 /** Far-off days have a copy of their own, so that looking at them does not displace the usual one. */
 const KEYS = ["usual", "other-days"] as const;

@@ -6,12 +6,10 @@ import { type StoredRecord, updateRecord } from "../../storage/records.ts";
 import { parseStored } from "../../storage/stored-value.ts";
 import { replacingUnreadable, skipUnreadable } from "../../storage/unreadable.ts";
 import { studentFacts } from "../../students/facts.ts";
-import type { Services } from "../services.ts";
+import type { Stores } from "../services.ts";
 
 // What the week must remember of a student, and their record does not tell. It is kept with the runs under every
 // profile, in `bookings` under the student ID. These are released formats: a change needs a migration.
-
-type Stores = Pick<Services, "records" | "clock">;
 
 export const bookingFacts = studentFacts.pick({ meets: true, nextSession: true, status: true });
 

@@ -5,11 +5,9 @@ import { errorSchema } from "../../base/schemas.ts";
 import { allRecords, updateRecord } from "../../storage/records.ts";
 import { parseIfReadable, parseUnlessDamaged } from "../../storage/stored-value.ts";
 import { ARRIVALS_KEPT_MS, arrivalIdOf } from "../arrivals/record.ts";
-import type { Services } from "../services.ts";
+import type { Stores } from "../services.ts";
 
 // What a webhook announced, kept until a worker takes it. A queue carries only the record's id.
-
-type Stores = Pick<Services, "records" | "clock">;
 
 export const WEBHOOKS_COLLECTION = "webhooks";
 export const WEBHOOK_SOURCES = ["zoom", "fathom"] as const;

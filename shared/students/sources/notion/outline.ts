@@ -6,7 +6,7 @@ import { headingLevel, textOf } from "./rich-text.ts";
 
 const MAX_DEPTH = 16;
 /** Each nested list is a request, so this is about a minute of reading. */
-const MAX_LISTS = 180;
+export const MAX_LISTS = 180;
 
 /** A block with all that is under it: its own children or, for a plain heading, its section. */
 export type OutlineItem = Authorship & {

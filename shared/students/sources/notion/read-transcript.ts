@@ -2,13 +2,11 @@ import { formatWhen, isSameSession, type When } from "../../../base/dates.ts";
 import { AppError } from "../../../base/errors.ts";
 import { withoutPrivate } from "../../notes/sections.ts";
 import type { KeptTranscript, StudentRef } from "../../store.ts";
-import { everyItem, type OutlineItem, readOutline, sectionOf } from "./outline.ts";
+import { everyItem, MAX_LISTS, type OutlineItem, readOutline, sectionOf } from "./outline.ts";
 import { readSessions } from "./read-sessions.ts";
 import { type Block, type Reader, requireStudentPage } from "./reader.ts";
 import { headingLevel, textOf } from "./rich-text.ts";
 
-/** Each list of nested blocks is a request, so this is about a minute of reading. */
-const MAX_LISTS = 180;
 /** Their text is a caption or an address, and not speech. */
 const NOT_TEXT = ["file", "pdf", "audio", "video", "image", "embed", "bookmark", "link_preview", "child_database"];
 
